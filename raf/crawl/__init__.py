@@ -1,0 +1,1 @@
+"""Folders, archives, WARC files and feeds, read as captures of pages."""

@@ -1,0 +1,32 @@
+"""What reading a crawl yields."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class Capture(Struct, frozen=True):
+    """One page as it was crawled once, not yet parsed."""
+
+    site: str
+    key: str
+    """Equal for all captures of one page of the site: the canonical URL, or else the name."""
+    name: str
+    url: str
+    captured: datetime | None
+    """In UTC, where the entry itself says when, as a WARC record does."""
+    digest: bytes
+    """Of the content. A capture with the key and digest of a stored one needs no parse."""
+    content: str | Mapping[str, object]
+    """HTML text, or a record's fields without those that identify it."""
+
+
+class Skip(Struct, frozen=True):
+    """An entry of a crawl that gave no page."""
+
+    reason: str
+    """One of a few fixed phrases, by which skips are counted."""
+    where: str
+    """The file, with the line, offset or URL inside it."""
+    detail: str = ""

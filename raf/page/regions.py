@@ -1,0 +1,61 @@
+"""The regions of an HTML tree (section 3.1: every text leaf is a region).
+
+This walk is the hottest loop of ingest, so it is written for speed.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from lxml import etree
+
+from raf.page.model import Regions
+from raf.page.paths import BLANKS, is_named, write_step
+
+_NOT_TEXT = frozenset({"script", "style", etree.Comment, etree.ProcessingInstruction, etree.Entity})
+_SAME_PAGE = ("#", "javascript:")
+
+
+def read_regions(roots: Iterable[etree._Element]) -> Regions:
+    """The regions under the root elements of one document."""
+    regions = Regions([], [], [], [], [])
+    paths, texts, depths, forks, in_link = regions.paths, regions.texts, regions.depths, regions.forks, regions.in_link
+    children: Iterator[Any] = iter(roots)
+    path = anchor = ""
+    linked = False
+    depth = fork = 0
+    stack: list[tuple[Iterator[Any], str, str, bool, str | None]] = []
+    while True:
+        element = next(children, None)
+        if element is None:
+            if not stack:
+                return regions
+            children, path, anchor, linked, text = stack.pop()
+            depth -= 1
+            if depth < fork:
+                fork = depth
+        elif (tag := element.tag) not in _NOT_TEXT and ((text := element.text) or len(element)):
+            stack.append((children, path, anchor, linked, element.tail))
+            children = iter(element)
+            path, anchor = _descend(path, anchor, tag, element.get("id"), element.get("class"))
+            depth += 1
+            if tag == "a":
+                linked = not element.get("href", "#").startswith(_SAME_PAGE)
+        else:
+            text = element.tail
+        if text and depth and (text := text.strip(BLANKS)):
+            paths.append(path)
+            texts.append(" ".join(text.split()) or text)
+            depths.append(depth)
+            forks.append(fork)
+            in_link.append(linked)
+            fork = depth
+
+
+@lru_cache(maxsize=1 << 14)
+def _descend(path: str, anchor: str, tag: str, element_id: str | None, element_class: str | None) -> tuple[str, str]:
+    """A child's path, and its anchor: the part of the path from the nearest named element."""
+    step = write_step(tag, element_id, element_class)
+    if is_named(step):
+        return f"{anchor}/{step}", f"//{step}"
+    return f"{path}/{step}", f"{anchor}/{step}"

@@ -1,0 +1,1 @@
+"""From identifiers to products and models (section 6)."""

@@ -1,0 +1,74 @@
+"""The result of resolution, with the evidence for it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from raf.discover.report import ExtractorReport, SourceReport
+from raf.page.model import PageRef
+
+Level = Literal["product", "model"]
+Basis = Literal["identifier", "text", "decision", "unmatched", "no product"]
+
+
+class Identifier(Struct, frozen=True, array_like=True, gc=False):
+    """An identifier of a page's main product."""
+
+    value: str
+    """Normalised by `raf.page.tokens.normalise_identifier`: all spellings of one identifier have one value."""
+    text: str
+    """As the page prints it."""
+    kind: Literal["gtin", "part", "model", "sku"]
+    scope: Literal["global", "local"]
+    extractor: str
+    """The key of an `ExtractorReport`."""
+
+
+class Evidence(Struct, frozen=True, array_like=True, gc=False):
+    """Why a page was joined to another page, or kept apart from it.
+
+    The joining evidence of a group's pages forms a connected graph over them.
+    """
+
+    level: Level
+    joins: bool
+    kind: Literal["identifier", "text", "variant", "decision", "conflict", "community"]
+    other: PageRef
+    value: str
+    """The identifier or the words that the two pages share, or what they differ in."""
+    weight: float
+
+
+class PageLink(Struct, frozen=True, array_like=True, gc=False):
+    """A page's place in the result."""
+
+    ref: PageRef
+    name: str
+    url: str
+    source: str
+    title: str
+    product: str
+    """Empty for a page that shows no single product. `resolve` gives labels; the store gives lasting ids."""
+    model: str
+    basis: Basis
+    confidence: float | None
+    """From 0 to 1, for the link to its product, or else to its model. None for a page that is linked to nothing."""
+    identifiers: tuple[Identifier, ...]
+    evidence: tuple[Evidence, ...]
+
+
+class Linkage(Struct, frozen=True):
+    pages: list[PageLink]
+    """Every page, in order of `ref`."""
+    sources: list[SourceReport]
+    extractors: list[ExtractorReport]
+    similarities: list[tuple[str, str, float]]
+    """The edges of the source graph: two source keys and their G-beta."""
+
+
+class Corrections(Struct, frozen=True):
+    """What reviewers decided. Resolution obeys it before any other evidence."""
+
+    same: tuple[tuple[PageRef, PageRef], ...] = ()
+    different: tuple[tuple[PageRef, PageRef], ...] = ()
+    not_identifiers: frozenset[str] = frozenset()
