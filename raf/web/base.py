@@ -1,0 +1,85 @@
+"""What all of RAF's pages share: one layout, one stylesheet, and the guards around every request."""
+
+from collections.abc import Awaitable, Callable
+from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.exceptions import HTTPException
+
+from raf.errors import RafError
+from raf.web.filters import FILTERS
+
+_HERE = Path(__file__).parent
+_SAFE_METHODS = ("GET", "HEAD")
+# Under Airflow the pages share an origin with its readable login cookie, so no inline script or style may run.
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; frame-ancestors 'self'; base-uri 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+_templates = Environment(
+    loader=FileSystemLoader(_HERE / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(FILTERS)
+
+
+def create_app() -> FastAPI:
+    """An app with the static files, the guards and the error pages, but no routes. It can be mounted anywhere."""
+    app = FastAPI(openapi_url=None)
+    app.mount("/static", StaticFiles(directory=_HERE / "static"))
+    app.middleware("http")(_guard)
+    for kind in (HTTPException, RequestValidationError, RafError):
+        app.add_exception_handler(kind, _error_page)
+    return app
+
+
+def root(request: Request) -> str:
+    """The prefix that the app is served under, such as `/raf`, or empty."""
+    return str(request.scope.get("root_path", ""))
+
+
+def render(request: Request, template: str, /, status: int = HTTPStatus.OK, **context: object) -> HTMLResponse:
+    html = _templates.get_template(template).render(root=root(request), **context)
+    return HTMLResponse(html, status, headers={"Cache-Control": "private, no-cache"})
+
+
+async def _guard(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
+    if request.method in _SAFE_METHODS or _is_same_origin(request):
+        response = await respond(request)
+    else:
+        refusal = HTTPException(HTTPStatus.FORBIDDEN, "Changes are accepted only from RAF's own pages.")
+        response = _error_page(request, refusal)
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _is_same_origin(request: Request) -> bool:
+    """No page can forge these two headers. Browsers send the first only to HTTPS and loopback addresses."""
+    if fetch_site := request.headers.get("sec-fetch-site"):
+        return fetch_site == "same-origin"
+    return urlsplit(request.headers.get("origin", "")).netloc == request.headers.get("host")
+
+
+def _error_page(request: Request, error: Exception) -> HTMLResponse:
+    if isinstance(error, HTTPException):
+        status, message = HTTPStatus(error.status_code), error.detail
+    elif isinstance(error, RequestValidationError):
+        problems = (f"{problem['loc'][-1]}: {problem['msg']}" for problem in error.errors())
+        status, message = HTTPStatus.BAD_REQUEST, "; ".join(problems)
+    else:
+        status, message = HTTPStatus.BAD_REQUEST, str(error)
+    return render(request, "error.html", status, heading=status.phrase, message=message)
