@@ -1,0 +1,9 @@
+"""Who is looking at a page."""
+
+from msgspec import Struct
+
+
+class Visitor(Struct, frozen=True):
+    name: str
+    """Stored with the visitor's review decisions."""
+    may_write: bool
