@@ -1,0 +1,1 @@
+"""The private Postgres and Airflow that `raf up` runs."""
