@@ -1,6 +1,5 @@
 """Server programs that run beside us, on loopback, and never outlive us."""
 
-import os
 import signal
 import socket
 import subprocess
@@ -10,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from raf.errors import RafError
 
 LOOPBACK = "127.0.0.1"
@@ -17,8 +18,8 @@ LOOPBACK = "127.0.0.1"
 START_SECONDS = 600
 """Airflow answers within a minute on a laptop. A program that dies is noticed at once, so patience costs nothing."""
 
-STOP_SECONDS = 30
-"""Time for a clean shutdown, after which a program is killed."""
+STOP_SECONDS = 8
+"""Time for a clean shutdown. After it a program is killed, which the stages and Postgres are built to survive."""
 
 POLL_SECONDS = 0.1
 
@@ -78,21 +79,30 @@ class Service:
         if self.process.wait() != 0:
             raise self._failure("failed")
 
-    def ask_to_stop(self) -> None:
-        self.process.send_signal(self._stop_signal)
-
     def stop(self) -> None:
-        """Ask the program to stop, then kill whatever is left of its group."""
-        if self._watchdog.returncode is not None:
-            return
-        self.ask_to_stop()
+        """Ask the program to stop, then kill whatever is left of it and of its descendants."""
+        # Airflow gives each task a process group of its own, so killing our group would miss the tasks.
+        descendants = self._descendants()
+        self.process.send_signal(self._stop_signal)
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(STOP_SECONDS)
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+        self.kill(*descendants)
+
+    def kill(self, *former_descendants: psutil.Process) -> None:
+        descendants = [*former_descendants, *self._descendants()]
+        self.process.kill()
+        for descendant in descendants:
+            with suppress(psutil.Error):
+                descendant.kill()
         self.process.wait()
-        self._watchdog.kill()
-        self._watchdog.communicate()
+        if self._watchdog.returncode is None:
+            self._watchdog.kill()
+            self._watchdog.communicate()
+
+    def _descendants(self) -> list[psutil.Process]:
+        if self.process.poll() is not None:
+            return []
+        return list(psutil.Process(self.process.pid).children(recursive=True))
 
     def _failure(self, what: str) -> RafError:
         lines = self.log.read_bytes()[self._log_start :].decode(errors="replace").strip().splitlines()

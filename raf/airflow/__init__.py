@@ -1,0 +1,1 @@
+"""What the DAGs and the plugin call. Nothing outside this package imports Airflow."""

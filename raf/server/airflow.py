@@ -1,0 +1,129 @@
+"""Airflow's components as child processes, configured through their environment."""
+
+import base64
+import json
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+from sqlalchemy import URL
+
+import raf.airflow
+from raf.airflow.home import HOME_VARIABLE, Home
+from raf.server.private import lasting_secret, write_private
+from raf.server.process import LOOPBACK, Service
+
+ADMIN = "admin"
+PASSWORD_VARIABLE = "RAF_ADMIN_PASSWORD"
+
+SCHEMA = "raf_airflow"
+"""Airflow's tables share a database with the store, whose table names they would clash with."""
+
+SPARE_TASK_SLOTS = 2
+"""Slots beyond one a core, for the tasks that only wait."""
+
+MAX_TASK_SLOTS = 32
+"""Airflow's own default. More would use up the connections of the private Postgres."""
+
+
+@dataclass(frozen=True)
+class Airflow:
+    """One installation, with its logs and secrets in `folder`."""
+
+    folder: Path
+    url: str
+    password: str
+    environment: Mapping[str, str]
+
+    def start(self, component: str, *options: str) -> Service:
+        command = [sys.executable, "-m", "airflow", component, *options]
+        log = self.folder / f"{component}.log"
+        return Service(f"Airflow's {component}", command, log, cwd=self.folder, env=self.environment)
+
+    def log_in(self) -> httpx.Client:
+        """A client of the REST API, as the administrator."""
+        login = {"username": ADMIN, "password": self.password}
+        answer = httpx.post(f"{self.url}/auth/token", json=login, trust_env=False, timeout=60).raise_for_status()
+        headers = {"Authorization": f"Bearer {answer.json()['access_token']}"}
+        return httpx.Client(base_url=f"{self.url}/api/v2", headers=headers, trust_env=False, timeout=120)
+
+    def is_ready(self) -> bool:
+        """Whether a run that is triggered now would start."""
+        try:
+            with self.log_in() as api:
+                health = api.get("/monitor/health").raise_for_status().json()
+                dags = api.get("/dags", params={"dag_id_pattern": "raf_"}).raise_for_status().json()
+        except httpx.HTTPError:
+            return False
+        return bool(health["scheduler"]["status"] == "healthy" and dags["total_entries"] >= 2)
+
+
+def configure_airflow(home: Home, port: int, database: URL) -> Airflow:
+    """Write the files that Airflow needs. The same home again gives the same secrets."""
+    folder = home.path / "airflow"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    url = f"http://{LOOPBACK}:{port}"
+    password = os.environ.get(PASSWORD_VARIABLE) or lasting_secret(folder / "admin-password", random_bytes=12)
+    write_private(folder / "passwords.json", json.dumps({ADMIN: password}))
+    slots = min((os.cpu_count() or 1) + SPARE_TASK_SLOTS, MAX_TASK_SLOTS)
+    environment = {
+        "AIRFLOW__CORE__PARALLELISM": str(slots),
+        "AIRFLOW__CORE__MAX_ACTIVE_TASKS_PER_DAG": str(MAX_TASK_SLOTS),
+        **os.environ,
+        HOME_VARIABLE: str(home.path),
+        **_file_settings(folder),
+        **_network_settings(url, port),
+        **_database_settings(database),
+        **_secret_settings(folder),
+    }
+    return Airflow(folder, url, password, environment)
+
+
+def shipped_folder(name: str) -> Path:
+    """`dags` or `plugins`: inside the package when installed from a wheel, else at the top of the checkout."""
+    package = Path(raf.airflow.__file__).parent
+    return package / name if (package / name).is_dir() else package.parents[1] / name
+
+
+def _file_settings(folder: Path) -> dict[str, str]:
+    return {
+        "AIRFLOW_HOME": str(folder),
+        "AIRFLOW_CONFIG": str(Path(raf.airflow.__file__).with_name("airflow.cfg")),
+        "AIRFLOW__CORE__DAGS_FOLDER": str(shipped_folder("dags")),
+        "AIRFLOW__CORE__PLUGINS_FOLDER": str(shipped_folder("plugins")),
+        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(folder / "passwords.json"),
+    }
+
+
+def _network_settings(url: str, port: int) -> dict[str, str]:
+    unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")  # noqa: SIM112 (the lower case counts first)
+    return {
+        "AIRFLOW__API__HOST": LOOPBACK,
+        "AIRFLOW__API__PORT": str(port),
+        "AIRFLOW__API__BASE_URL": url,
+        "AIRFLOW__CORE__EXECUTION_API_SERVER_URL": f"{url}/execution/",
+        "no_proxy": ",".join(filter(None, [LOOPBACK, unproxied])) if unproxied != "*" else "*",
+    }
+
+
+def _database_settings(database: URL) -> dict[str, str]:
+    metadata = database.update_query_dict({"options": f"-csearch_path={SCHEMA}"})
+    urls = {
+        "AIRFLOW_CONN_RAF": database.set(drivername="postgres"),
+        "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": metadata.set(drivername="postgresql+psycopg2"),
+        # Airflow would pick asyncpg, which knows neither `options` nor libpq's other parameters.
+        "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN_ASYNC": metadata.set(drivername="postgresql+psycopg_async"),
+    }
+    return {name: url.render_as_string(hide_password=False) for name, url in urls.items()}
+
+
+def _secret_settings(folder: Path) -> dict[str, str]:
+    fernet_key = base64.urlsafe_b64encode(lasting_secret(folder / "fernet-key").encode()[:32])
+    return {
+        "AIRFLOW__CORE__FERNET_KEY": fernet_key.decode(),
+        "AIRFLOW__API__SECRET_KEY": lasting_secret(folder / "secret-key"),
+        "AIRFLOW__API_AUTH__JWT_SECRET": lasting_secret(folder / "jwt-secret", random_bytes=64),
+    }

@@ -1,0 +1,102 @@
+"""All that `raf up` runs, started in order and stopped in reverse."""
+
+import fcntl
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import URL, NullPool, create_engine, inspect, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.schema import CreateSchema
+
+from raf.airflow.home import Home
+from raf.errors import RafError
+from raf.server.airflow import SCHEMA, Airflow, configure_airflow
+from raf.server.postgres import private_postgres
+from raf.server.private import write_private
+from raf.server.process import Service, free_port
+
+COMPONENTS = (
+    ("api-server",),
+    ("dag-processor",),
+    ("scheduler", "--skip-serve-logs"),  # Its log server would listen on every interface.
+)
+
+WATCH_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Stack:
+    home: Home
+    airflow: Airflow
+    database_url: str
+    services: list[Service]
+
+    def watch(self) -> None:
+        """Return only by raising: when a service dies, or on a signal."""
+        while True:
+            for service in self.services:
+                service.check()
+            time.sleep(WATCH_SECONDS)
+
+
+@contextmanager
+def running_stack(home: Home, port: int, database_url: str | None = None) -> Iterator[Stack]:
+    """Run Airflow on this port, and a private Postgres unless one is given."""
+    with ExitStack() as running:
+        running.enter_context(_sole_use_of(home))
+        if free_port(port) != port:
+            raise RafError(f"Port {port} is taken or not allowed: stop what uses it, or pick another with --port")
+        services = []
+        if database_url is None:
+            postgres = running.enter_context(private_postgres(home.path / "postgres"))
+            database_url = postgres.create_database("raf")
+            services += [postgres.service] if postgres.service else []
+        database = _prepare_database(database_url)
+        airflow = configure_airflow(home, port, database)
+        with airflow.start("db", "migrate") as migration:
+            migration.finish()
+        services += [running.enter_context(airflow.start(*component)) for component in COMPONENTS]
+        services[-1].wait_until(lambda: _all_alive(services) and airflow.is_ready())
+        yield Stack(home, airflow, database.render_as_string(hide_password=False), services)
+
+
+@contextmanager
+def _sole_use_of(home: Home) -> Iterator[None]:
+    try:
+        home.inbox.mkdir(parents=True, exist_ok=True)
+        lock = (home.path / ".lock").open("w")
+    except OSError as error:
+        raise RafError(f"Cannot use {home.path} as the home: {error.strerror}. Pick another with --home") from error
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise RafError(f"`raf up` already runs in {home.path}: use that one, or pick another --home") from None
+        yield
+
+
+def _prepare_database(database_url: str) -> URL:
+    """Check that it is a Postgres that answers, and give Airflow its schema there."""
+    try:
+        url = make_url(database_url)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
+        raise RafError("Airflow needs Postgres: give --db postgresql://USER:PASSWORD@HOST/DATABASE, or leave it out")
+    url = url.set(drivername="postgresql+psycopg2")
+    try:
+        with create_engine(url, poolclass=NullPool, connect_args={"connect_timeout": 10}).begin() as connection:
+            if not inspect(connection).has_schema(SCHEMA):
+                connection.execute(CreateSchema(SCHEMA))
+    except DBAPIError as error:
+        raise RafError(f"Cannot use the database {url}: {str(error.orig).splitlines()[0]}") from error
+    return url
+
+
+def _all_alive(services: list[Service]) -> bool:
+    for service in services:
+        service.check()
+    return True
