@@ -1,0 +1,45 @@
+"""The `raf` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import NoReturn
+
+from raf.cli.terminal import printable
+from raf.errors import RafError
+
+COMMANDS = (
+    *("link", "explain", "evaluate", "export", "crawls", "skipped", "withdraw"),
+    *("catalog", "serve", "decisions", "train", "extract", "up", "example"),
+)
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {printable(message)} (see {self.prog} --help)\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = Parser(prog="raf", description="Link the product pages of many shops, with no labels and no rules.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        if find_spec(f"raf.cli.{name}"):
+            import_module(f"raf.cli.{name}").add_parser(commands)
+    options = parser.parse_args(arguments)
+    try:
+        status = options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (RafError, OSError) as error:
+        print(f"raf: {printable(str(error))}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("raf: interrupted", file=sys.stderr)
+        return 130
+    return int(status or 0)

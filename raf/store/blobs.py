@@ -1,0 +1,61 @@
+"""Bytes by name, for the state that a stage keeps in a format of its own."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+
+import zstandard
+from sqlalchemy import Connection, Table, delete, select
+
+from raf.store.bulk import batched, upsert
+from raf.store.columns import fingerprint
+from raf.store.database import Database
+
+NAMES_PER_QUERY = 200
+
+Transaction = Callable[[], AbstractContextManager[Connection]]
+
+
+class Blobs:
+    """The blobs of one job or one collection. They are compressed here."""
+
+    def __init__(self, database: Database, table: Table, owner_id: int, write: Transaction) -> None:
+        self._database, self._table, self._owner_id, self._write = database, table, owner_id, write
+        self._owned = table.c.owner_id == owner_id
+
+    def get(self, name: str) -> bytes | None:
+        return self.get_many([name]).get(name)
+
+    def get_many(self, names: Iterable[str]) -> dict[str, bytes]:
+        """Those of the names that have a blob."""
+        table, found = self._table, {}
+        with self._database.read() as connection:
+            for hashes in batched(map(fingerprint, names), NAMES_PER_QUERY):
+                query = select(table.c.name, table.c.data).where(self._owned, table.c.name_hash.in_(hashes))
+                found.update({name: zstandard.decompress(data) for name, data in connection.execute(query)})
+        return found
+
+    def names(self, prefix: str = "") -> list[str]:
+        with self._database.read() as connection:
+            names = connection.scalars(select(self._table.c.name).where(self._owned))
+            return sorted(name for name in names if name.startswith(prefix))
+
+    def put(self, name: str, data: bytes) -> None:
+        self.put_many({name: data})
+
+    def put_many(self, blobs: Mapping[str, bytes]) -> None:
+        """Save or replace all of them, or none."""
+        rows = [
+            {"owner_id": self._owner_id, "name_hash": fingerprint(name), "name": name, "data": zstandard.compress(data)}
+            for name, data in sorted(blobs.items())
+        ]
+        if rows:
+            insert = upsert(self._database, self._table)
+            key = self._table.primary_key
+            statement = insert.on_conflict_do_update(index_elements=key, set_={"data": insert.excluded.data})
+            with self._write() as connection:
+                connection.execute(statement, rows)
+
+    def delete(self, names: Iterable[str]) -> None:
+        with self._write() as connection:
+            for hashes in batched(map(fingerprint, names), NAMES_PER_QUERY):
+                connection.execute(delete(self._table).where(self._owned, self._table.c.name_hash.in_(hashes)))

@@ -1,0 +1,47 @@
+"""Many rows at once, without SQLAlchemy's cost for each."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Table
+from sqlalchemy.dialects import postgresql, sqlite
+
+from raf.store.columns import AnyText, escape_text
+from raf.store.database import Database
+
+T = TypeVar("T")
+
+ROWS_PER_STATEMENT = 2000
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+def upsert(database: Database, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that takes an ON CONFLICT clause."""
+    return sqlite.insert(table) if database.file else postgresql.insert(table)
+
+
+def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
+    """Each row has a number, text, bytes or None for every column, in the table's order."""
+    quoted = connection.dialect.identifier_preparer
+    statement = f"INSERT INTO {quoted.format_table(table)} ({', '.join(map(quoted.format_column, table.c))}) VALUES "
+    for batch in batched(rows, ROWS_PER_STATEMENT):
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql(f"{statement}({', '.join('?' * len(table.c))})", _escaped(table, batch))
+        else:
+            from psycopg2.extras import execute_values
+
+            execute_values(connection.connection.cursor(), f"{statement}%s", _escaped(table, batch), None, len(batch))
+
+
+def _escaped(table: Table, rows: list[Sequence[Any]]) -> list[tuple[Any, ...]]:
+    columns = (
+        [text and escape_text(text) for text in values] if isinstance(column.type, AnyText) else values
+        for column, values in zip(table.c, zip(*rows, strict=True), strict=True)
+    )
+    return list(zip(*columns, strict=True))

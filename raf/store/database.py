@@ -1,0 +1,104 @@
+"""A connection pool, its transactions, and its failures as messages."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy.exc import DBAPIError
+
+from raf.errors import RafError
+from raf.store.schema import is_current, migrate
+from raf.store.urls import parse_url, without_password
+
+SQLITE_BUSY_SECONDS = 3600
+"""SQLite has one writer at a time, and saving the result of millions of pages keeps it for minutes."""
+
+SQLITE_CACHE_KIB = 65536
+"""Indexes of hashes are written at random places, which the default cache of 2 MB serves badly."""
+
+CONNECT_SECONDS = 10
+
+
+class StoreError(RafError):
+    """The database failed. Unlike other errors this one may pass, so the same call is worth another try."""
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.url = url
+        self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        self.engine = _sqlite_engine(url) if self.file else _postgres_engine(url)
+
+    @staticmethod
+    def open(url: str | URL, *, create: bool = False) -> "Database":
+        """The store at the URL. Calls share one pool, so it is cheap to open a store for each request."""
+        database = _shared(parse_url(url) if isinstance(url, str) else url)
+        if database.file and not database.file.exists():
+            database.close()
+            if not create:
+                raise RafError(f"There is no store at {database}: run `raf link` first, or name one with --out or --db")
+        with database.read() as connection:
+            if is_current(connection, str(database), may_be_empty=create):
+                return database
+        with database.write() as connection:
+            migrate(connection)
+        return database
+
+    def __str__(self) -> str:
+        return str(self.file) if self.file else without_password(self.url)
+
+    def read(self) -> AbstractContextManager[Connection]:
+        return self._transaction(writes=False)
+
+    def write(self) -> AbstractContextManager[Connection]:
+        """A transaction that commits when the block ends."""
+        return self._transaction(writes=True)
+
+    def close(self) -> None:
+        """Close the idle connections, as is needed before a fork. The next transaction opens a new one."""
+        self.engine.dispose()
+
+    @contextmanager
+    def explaining_failures(self) -> Iterator[None]:
+        driver = self.engine.dialect.loaded_dbapi
+        try:
+            yield
+        except (DBAPIError, driver.Error) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            reason = str(cause).strip().partition("\n")[0]
+            raise StoreError(f"Cannot use the store at {self}: {reason}") from cause
+
+    @contextmanager
+    def _transaction(self, *, writes: bool) -> Iterator[Connection]:
+        with self.explaining_failures(), self.engine.begin() as connection:
+            if self.file:
+                # A transaction that reads first cannot wait for the write lock later, so it takes the lock now.
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+            yield connection
+
+
+@lru_cache(maxsize=8)
+def _shared(url: URL) -> Database:
+    return Database(url)
+
+
+def _postgres_engine(url: URL) -> Engine:
+    defaults = {"connect_timeout": CONNECT_SECONDS, "application_name": "raf", "client_encoding": "utf8"}
+    options = {name: value for name, value in defaults.items() if name not in url.query}
+    return create_engine(url, pool_pre_ping=True, pool_size=2, hide_parameters=True, connect_args=options)
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    options = {"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None}
+    engine = create_engine(url, hide_parameters=True, connect_args=options)
+    event.listen(engine, "connect", _configure_sqlite)
+    return engine
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", f"cache_size=-{SQLITE_CACHE_KIB}"):
+        connection.execute(f"PRAGMA {pragma}")

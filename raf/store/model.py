@@ -1,0 +1,84 @@
+"""What the store says about jobs and results."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+JobState = Literal["queued", "running", "failed", "finished"]
+CrawlState = Literal["pending", "linked", "withdrawn"]
+
+
+class Request(Struct, frozen=True):
+    """What a job is asked to do. Paths are absolute."""
+
+    out: str
+    crawls: tuple[str, ...] = ()
+    withdrawn: tuple[str, ...] = ()
+    seeds: tuple[str, ...] | None = None
+    """None keeps the seeds of the collection's last finished job."""
+
+
+class Reading(Struct, frozen=True):
+    """How far a job has read its crawls."""
+
+    shards: int = 0
+    shards_done: int = 0
+    entries: int = 0
+    """Captures in those shards, whichever job read them."""
+    parsed: int = 0
+    """Captures that this job had to parse, as they were new or changed."""
+    skipped: dict[str, int] = {}
+    """Entries that gave no page, by reason, commonest first."""
+
+
+class ResultCounts(Struct, frozen=True):
+    pages: int
+    sites: int
+    product_pages: int
+    linked_pages: int
+    """Pages whose product or model is on another site too."""
+    products: int
+    linked_products: int
+    models: int
+    linked_models: int
+    largest_product: int
+    merges: int
+    splits: int
+    last_product_number: int
+    last_model_number: int
+
+
+class JobSummary(Struct, frozen=True):
+    """What a finished job read, found and wrote."""
+
+    job: int
+    collection: str
+    reading: Reading
+    counts: ResultCounts
+    iterations: int
+    changes: dict[str, int]
+    """The rows of `changes.csv`, by kind."""
+    out: str
+    files: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+class JobStatus(Struct, frozen=True):
+    id: int
+    key: str
+    state: JobState
+    stage: str
+    error: str
+    created: datetime
+    heartbeat: datetime
+    ended: datetime | None
+    summary: JobSummary | None
+
+
+class CrawlStatus(Struct, frozen=True):
+    location: str
+    state: CrawlState
+    """A crawl is pending until a job that reads it has finished."""
+    entries: int
+    skipped: int

@@ -1,0 +1,102 @@
+"""Saving a linkage as a job's result, under lasting ids."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from sys import intern
+
+from msgspec.structs import replace
+from sqlalchemy import Connection, delete, insert
+
+from raf.resolve.lasting_ids import LastingIds, assign_ids, pair_links
+from raf.resolve.result import Linkage, PageLink
+from raf.store.blobs import Transaction
+from raf.store.bulk import batched, insert_rows
+from raf.store.columns import pack, text_hash
+from raf.store.model import ResultCounts
+from raf.store.result import LINKS_PER_BLOCK, Result
+from raf.store.tables import id_history, link_blocks, links, results
+
+BLOCKS_PER_INSERT = 64
+
+
+def save_result(write: Transaction, job_id: int, linkage: Linkage, previous: Result | None) -> None:
+    pages = linkage.pages
+    products, models = _lasting_ids(pages, previous)
+    reports = {
+        "counts": _count(pages, products, models),
+        "sites": _site_spans(pages),
+        "sources": linkage.sources,
+        "extractors": linkage.extractors,
+        "similarities": linkage.similarities,
+    }
+    packed = {name: pack(report) for name, report in reports.items()}
+    named = (
+        replace(page, product=products.by_label[page.product], model=models.by_label[page.model]) for page in pages
+    )
+    with write() as connection:
+        connection.execute(delete(results).where(results.c.job_id == job_id))
+        connection.execute(delete(id_history).where(id_history.c.job_id == job_id))
+        connection.execute(insert(results).values(job_id=job_id, previous_id=previous and previous.job_id, **packed))
+        insert_rows(connection, id_history, ((job_id, *change) for change in products.changes + models.changes))
+        _insert_links(connection, job_id, named)
+
+
+def _lasting_ids(pages: Sequence[PageLink], previous: Result | None) -> tuple[LastingIds, LastingIds]:
+    old_products, old_models = [], []
+    for before, after in pair_links(previous.links() if previous else (), pages):
+        if after is not None:
+            old_products.append(intern(before.product) if before else "")
+            old_models.append(intern(before.model) if before else "")
+    last = (previous.counts.last_product_number, previous.counts.last_model_number) if previous else (0, 0)
+    return (
+        assign_ids("product", [page.product for page in pages], old_products, last[0]),
+        assign_ids("model", [page.model for page in pages], old_models, last[1]),
+    )
+
+
+def _insert_links(connection: Connection, job_id: int, pages: Iterable[PageLink]) -> None:
+    for blocks in batched(enumerate(batched(pages, LINKS_PER_BLOCK)), BLOCKS_PER_INSERT):
+        insert_rows(connection, link_blocks, ((job_id, number, pack(block)) for number, block in blocks))
+        rows = (
+            (job_id, position, text_hash(*page.ref), text_hash(page.name), *_columns(page))
+            for number, block in blocks
+            for position, page in enumerate(block, number * LINKS_PER_BLOCK)
+        )
+        insert_rows(connection, links, rows)
+
+
+def _columns(page: PageLink) -> tuple[object, ...]:
+    return page.name, page.ref.site, page.url, page.title, page.product, page.model, page.basis, page.confidence
+
+
+def _site_spans(pages: Sequence[PageLink]) -> dict[str, tuple[int, int]]:
+    sizes = Counter(page.ref.site for page in pages)
+    return {site: (end - sizes[site], end) for site, end in zip(sizes, accumulate(sizes.values()), strict=True)}
+
+
+def _count(pages: Sequence[PageLink], products: LastingIds, models: LastingIds) -> ResultCounts:
+    linked_products = _on_several_sites((page.product, page.ref.site) for page in pages)
+    linked_models = _on_several_sites((page.model, page.ref.site) for page in pages)
+    sizes = Counter(page.product for page in pages if page.product)
+    changes = Counter(change.change for change in products.changes)
+    return ResultCounts(
+        pages=len(pages),
+        sites=len({page.ref.site for page in pages}),
+        product_pages=sizes.total(),
+        linked_pages=sum(page.model in linked_models for page in pages),
+        products=len(sizes),
+        linked_products=len(linked_products),
+        models=len(models.by_label) - 1,
+        linked_models=len(linked_models),
+        largest_product=max(sizes.values(), default=0),
+        merges=changes["merged"],
+        splits=changes["split"],
+        last_product_number=products.last_number,
+        last_model_number=models.last_number,
+    )
+
+
+def _on_several_sites(sightings: Iterable[tuple[str, str]]) -> set[str]:
+    first_site: dict[str, str] = {}
+    return {group for group, site in sightings if group and first_site.setdefault(group, site) != site}

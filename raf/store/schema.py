@@ -1,0 +1,54 @@
+"""Which tables a store has, and bringing it up to date."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, MetaData, column, func, inspect, select, table
+
+from raf.errors import RafError
+from raf.store.columns import text_hash
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+REVISIONS = ("0001",)
+"""Every migration, oldest first. Listed here because importing Alembic takes longer than most commands do."""
+
+VERSION_TABLE = "raf_version"
+"""Not `alembic_version`: Airflow keeps its own there, and may share the database."""
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+
+
+def all_tables() -> MetaData:
+    from raf.store import tables
+
+    return tables.metadata
+
+
+def is_current(connection: Connection, store: str, *, may_be_empty: bool) -> bool:
+    if not inspect(connection).has_table(VERSION_TABLE):
+        if may_be_empty:
+            return False
+        raise RafError(f"There is no store at {store}: run `raf link` with it first")
+    revision = connection.scalar(select(column("version_num")).select_from(table(VERSION_TABLE)))
+    if revision not in REVISIONS:
+        raise RafError(f"The store at {store} was made by a newer release of RAF (schema {revision}): upgrade RAF")
+    return bool(revision == REVISIONS[-1])
+
+
+def migrate(connection: Connection) -> None:
+    """Runs in the caller's transaction, so an interrupted migration leaves nothing behind."""
+    from alembic import command
+
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(text_hash(VERSION_TABLE))))
+    command.upgrade(alembic_config(connection), "head")
+
+
+def alembic_config(connection: Connection) -> "Config":
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    return config
