@@ -1,0 +1,1 @@
+"""Titles, brands, prices and specifications of product pages, learnt with no labels."""

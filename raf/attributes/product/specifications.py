@@ -1,0 +1,147 @@
+"""Which of a source's layouts hold specifications, and which hold menus, offers, reviews or the shop's address."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from raf.attributes.product.layouts import Layout, Pair, possible_layouts, read_pair
+from raf.attributes.product.prices import MAX_PRICE_LENGTH, read_price
+from raf.attributes.text import name_words, squash
+from raf.page.model import Regions
+
+MIN_BLOCK = 3
+"""Specifications come in blocks. A pair or two on their own are a stock number or a delivery time."""
+MIN_PLAIN_BLOCK = 5
+"""Without a table, a definition list or colons, and without a linked page to confirm it, a block must be longer."""
+MIN_PAGES_TO_COMPARE = 3
+MIN_CONFIRMED = 0.25
+"""The share of values that the linked pages print too. Shops word much of one specification differently."""
+MIN_VARYING = 0.15
+"""The share of pairs that are not on every page. Similar products have most of their specification in common."""
+MAX_NAME_WORDS = 5
+
+_TABULAR = re.compile(r"/(?:td|th|dt)\b")
+_HEADING_OR_CONTROL = re.compile(r"/(?:h[1-3]|option|button|title)\b")
+_PAGE_FURNITURE = frozenset(
+    "footer nav navigation navbar menu cookie cookies consent cart basket shipping delivery versand payment "  # noqa: SIM905
+    "review reviews rating ratings breadcrumb contact newsletter login".split()
+)
+_FORMS = ("line", "row", "colon", "list")
+
+
+class _Seen(NamedTuple):
+    """A pair on a sampled page."""
+
+    page: int
+    pair: Pair
+    block: int
+    """The number of pairs in the unbroken run that it belongs to."""
+    is_link: bool
+
+
+def learn_layouts(pages: Sequence[Regions], witnesses: Sequence[str]) -> tuple[Layout, ...]:
+    """`witnesses` has for each page the squashed text of a page of its product on another site, or nothing."""
+    seen: defaultdict[Layout, list[_Seen]] = defaultdict(list)
+    for number, found in enumerate(_pairs_by_layout(pages)):
+        blocks = _block_sizes(pages[number], found)
+        for layout, pairs in found.items():
+            in_link = pages[number].in_link
+            seen[layout] += [_Seen(number, p, blocks[layout, p.start], in_link[p.stop - 1]) for p in pairs]
+    kept = [layout for layout in seen if _is_specification(layout, seen[layout], witnesses)]
+    kept.sort(key=lambda layout: (_strength(layout, seen[layout]), layout))
+    return tuple(sorted({layout.path: layout for layout in kept}.values()))
+
+
+def _strength(layout: Layout, seen: list[_Seen]) -> tuple[int, int]:
+    """A path has one layout: the one with the most pairs. Colons inside values can fake lines, so lines lose ties."""
+    return len(seen), _FORMS.index(layout.form)
+
+
+def _pairs_by_layout(pages: Sequence[Regions]) -> Iterator[dict[Layout, list[Pair]]]:
+    by_path: defaultdict[str, list[Layout]] = defaultdict(list)
+    for layout in sorted({layout for regions in pages for layout in possible_layouts(regions)}):
+        if not _HEADING_OR_CONTROL.search(layout.path) and _PAGE_FURNITURE.isdisjoint(name_words(layout.path)):
+            by_path[layout.path].append(layout)
+    for regions in pages:
+        found: defaultdict[Layout, list[Pair]] = defaultdict(list)
+        for index, path in enumerate(regions.paths):
+            for layout in by_path.get(path, ()):
+                if pair := read_pair(layout, regions, index):
+                    found[layout].append(pair)
+        yield found
+
+
+def _block_sizes(regions: Regions, found: dict[Layout, list[Pair]]) -> dict[tuple[Layout, int], int]:
+    """A block's rows have one form, tag and depth. Their paths may differ, as odd and even rows' do."""
+    alike: defaultdict[tuple[object, ...], list[tuple[Pair, Layout]]] = defaultdict(list)
+    for layout, pairs in found.items():
+        tag = re.split("[.#]", layout.path.rpartition("/")[2])[0]
+        for pair in pairs:
+            alike[layout.form, layout.lift, tag, regions.depths[pair.start]].append((pair, layout))
+    sizes = {}
+    for rows in alike.values():
+        rows.sort()
+        # One region between two rows is a subheading, or a name without a value.
+        breaks = [i for i in range(1, len(rows)) if rows[i][0].start > rows[i - 1][0].stop + 1]
+        for start, stop in pairwise([0, *breaks, len(rows)]):
+            sizes |= {(layout, pair.start): stop - start for pair, layout in rows[start:stop]}
+    return sizes
+
+
+def _is_specification(layout: Layout, seen: list[_Seen], witnesses: Sequence[str]) -> bool:
+    blocks = sorted(s.block for s in seen)
+    block = blocks[len(blocks) * 3 // 4]
+    if block < MIN_BLOCK or not _looks_like_pairs(seen):
+        return False
+    is_explicit = (
+        layout.form in ("colon", "line")
+        or bool(_TABULAR.search(layout.path) and 0 < layout.lift and _names_fill_cells(layout))
+    )
+    is_confirmed = _confirmed_share(seen, witnesses) >= MIN_CONFIRMED
+    pages = len({s.page for s in seen})
+    if pages < MIN_PAGES_TO_COMPARE:
+        if any(witnesses[s.page] for s in seen):
+            return is_confirmed or (is_explicit and block >= MIN_PLAIN_BLOCK)
+        return is_explicit or block >= MIN_PLAIN_BLOCK
+    names = Counter(s.pair.name for s in seen)
+    pairs = Counter((s.pair.name, s.pair.value) for s in seen)
+    varies = sum(count for count in pairs.values() if count < 0.8 * pages) >= MIN_VARYING * len(seen)
+    names_recur = 2 * sum(count for count in names.values() if count > 1) >= len(seen)
+    if is_confirmed:
+        return is_explicit or (varies and names_recur)
+    return varies and (is_explicit or names_recur) and (names_recur or block >= MIN_PLAIN_BLOCK)
+
+
+def _names_fill_cells(layout: Layout) -> bool:
+    """Whether the name's own cell is a table's or a definition list's, and not just somewhere inside one."""
+    steps = layout.path.split("/")
+    return layout.lift < len(steps) and bool(_TABULAR.match("/" + steps[-layout.lift]))
+
+
+def _looks_like_pairs(seen: list[_Seen]) -> bool:
+    """Names are short, wordy and said once; values are not mostly links, prices or whole sections."""
+    most = len(seen) / 2
+    return (
+        len({(s.page, s.pair.name) for s in seen}) > 1.4 * most
+        and sum(s.pair.name[0].isalpha() for s in seen) > most
+        and median(s.pair.name.count(" ") + 1 for s in seen) < MAX_NAME_WORDS
+        and median(s.pair.stop - s.pair.start for s in seen) <= 4
+        and median(len(s.pair.value) for s in seen) <= 100
+        and (sum(s.is_link for s in seen) <= most or all(s.pair.stop - s.pair.start <= 2 for s in seen))
+        and sum(_is_price(s.pair.value) for s in seen[:20]) < min(len(seen), 20) / 3
+    )
+
+
+def _is_price(value: str) -> bool:
+    price = read_price(value[:MAX_PRICE_LENGTH])
+    return bool(price and price.currency)
+
+
+def _confirmed_share(seen: list[_Seen], witnesses: Sequence[str]) -> float:
+    """Values of a character or two are found in any text, so they do not count."""
+    values = [(squash(s.pair.value), witnesses[s.page]) for s in seen if witnesses[s.page]]
+    checks = [value in witness for value, witness in values if len(value) > 2]
+    return sum(checks) / len(checks) if checks else 0.0
