@@ -1,30 +1,74 @@
-"""HTML text or a record, to a page."""
+"""A capture, to a page: the only parse of its HTML."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Mapping
 
 from lxml import etree
 
-from raf.page.model import Meta, Page, Regions
+from raf.crawl import reasons
+from raf.crawl.limits import MAX_FIELD_PATH, MAX_HTML_DEPTH, MAX_PAGE_PARTS, MAX_RECORD_DEPTH
+from raf.crawl.model import Capture, Skip
+from raf.crawl.reasons import Refused
+from raf.page.markup import group_of_url, read_markup
+from raf.page.model import Markup, Meta, Page, Regions
 from raf.page.regions import read_regions
+
+_PAGE_URL = re.compile(r"https?://[^/\s]+/\S*[^/\s]\S*")
+
+
+def parse_capture(capture: Capture) -> Page | Skip:
+    try:
+        if isinstance(capture.content, str):
+            return parse_html(capture.site, capture.key, capture.name, capture.url, capture.content)
+        return parse_record(capture.site, capture.key, capture.name, capture.url, capture.content)
+    except Refused as refusal:
+        return refusal.at(capture.name)
 
 
 def parse_html(site: str, key: str, name: str, url: str, html: str) -> Page:
+    """A page whose crawl gives no `url` takes the one that it declares. Raises `Refused`."""
+    data = html.encode()
+    roots = parse_roots(data)
+    metas: list[Meta] = []
+    scripts: list[etree._Element] = []
+    for root in roots:
+        for element in root.iter("meta", "script"):
+            if element.tag == "meta":
+                metas += _metas(element)
+            elif "ld+json" in element.get("type", "").lower():
+                scripts.append(element)
+    url = url or _declared_url(roots[0], metas)
+    markup = read_markup(roots[0], scripts, b"schema.org/" in data, url)
+    regions = read_regions(roots)
+    if not (regions.texts or markup.values or metas):
+        raise Refused(reasons.EMPTY, "it has no text")
+    return Page(site, key, name, url, False, regions, markup, tuple(metas))
+
+
+def parse_roots(utf8: bytes) -> list[etree._Element]:
+    """The document's root element, and the further ones that libxml2 makes of content after `</html>`."""
+    if len(utf8) > MAX_PAGE_PARTS * len("<p>") and utf8.count(b"<") - utf8.count(b"</") > MAX_PAGE_PARTS:
+        raise Refused(reasons.TOO_LARGE, f"more than {MAX_PAGE_PARTS:,} tags")
     parser = etree.HTMLParser(huge_tree=True, encoding="utf-8", collect_ids=False)
-    root = etree.fromstring(html.encode(), parser)
-    metas = tuple(
-        Meta(attribute, meta_name, content)
-        for meta in root.iter("meta")
-        for attribute in ("name", "property", "itemprop")
-        if (meta_name := meta.get(attribute)) and (content := meta.get("content"))
-    )
-    return Page(site, key, name, url, False, read_regions([root, *root.itersiblings()]), metas=metas)
+    root: etree._Element | None = etree.fromstring(utf8, parser)
+    # Past its limit libxml2 drops the rest of the page, and raises nothing.
+    if (last := parser.error_log.last_error) and last.type_name == "ERR_RESOURCE_LIMIT":
+        raise Refused(reasons.TOO_DEEP, f"more than {MAX_HTML_DEPTH:,} elements inside each other")
+    if root is None:
+        raise Refused(reasons.EMPTY, "it has no text")
+    return [root, *root.itersiblings(etree.Element)]
 
 
 def parse_record(site: str, key: str, name: str, url: str, fields: Mapping[str, object]) -> Page:
-    values = list(_values("", fields))
-    count = len(values)
-    regions = Regions([p for p, _ in values], [t for _, t in values], [1] * count, [0] * count, [False] * count)
-    return Page(site, key, name, url, True, regions)
+    """Raises `Refused`."""
+    paths: list[str] = []
+    texts: list[str] = []
+    _collect("", fields, 0, paths, texts)
+    count = len(paths)
+    if not count:
+        raise Refused(reasons.EMPTY, "its fields have no values")
+    regions = Regions(paths, texts, [1] * count, [0] * count, [False] * count)
+    return Page(site, key, name, url, True, regions, Markup(group=group_of_url(url)))
 
 
 def field_name(path: str) -> str:
@@ -32,12 +76,39 @@ def field_name(path: str) -> str:
     return path.rpartition("/")[2].replace("~1", "/").replace("~0", "~")
 
 
-def _values(path: str, value: object) -> Iterator[tuple[str, str]]:
-    if isinstance(value, Mapping):
-        for key, inner in value.items():
-            yield from _values(f"{path}/{key.replace('~', '~0').replace('/', '~1')}", inner)
+def _collect(path: str, value: object, depth: int, paths: list[str], texts: list[str]) -> None:
+    if isinstance(value, str | int | float):
+        if text := str(value).lower() if isinstance(value, bool) else str(value).strip():
+            paths.append(path)
+            texts.append(text.replace("\0", "\ufffd"))
+        if len(paths) > MAX_PAGE_PARTS:
+            raise Refused(reasons.TOO_LARGE, f"more than {MAX_PAGE_PARTS:,} values")
+    elif depth > MAX_RECORD_DEPTH or len(path) > MAX_FIELD_PATH:
+        raise Refused(
+            reasons.TOO_DEEP, f"more than {MAX_RECORD_DEPTH} levels, or {MAX_FIELD_PATH:,} characters of names"
+        )
     elif isinstance(value, list):
         for inner in value:
-            yield from _values(path, inner)
-    elif value is not None and (text := str(value).strip()):
-        yield path, text
+            _collect(path, inner, depth + 1, paths, texts)
+    elif isinstance(value, Mapping):
+        for key, inner in value.items():
+            step = key.replace("~", "~0").replace("/", "~1").replace("\0", "\ufffd")
+            _collect(f"{path}/{step}", inner, depth + 1, paths, texts)
+
+
+def _metas(element: etree._Element) -> list[Meta]:
+    content = element.get("content")
+    if not content:
+        return []
+    return [Meta(kind, name, content) for kind in ("name", "property", "itemprop") if (name := element.get(kind))]
+
+
+def _declared_url(root: etree._Element, metas: list[Meta]) -> str:
+    """From the head. A `base` with a path is where crawlers note the address; a bare host names no page."""
+    head = [element for part in root[:1] for element in part.iterchildren("link", "base")]
+    addresses = (
+        *(link.get("href", "") for link in head if link.get("rel", "").lower() == "canonical"),
+        *(meta.content for meta in metas if meta.name == "og:url"),
+        *(href for base in head if base.tag == "base" and not (href := base.get("href", "/")).endswith("/")),
+    )
+    return next(filter(_PAGE_URL.fullmatch, map(str.strip, addresses)), "")

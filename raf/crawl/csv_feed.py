@@ -1,0 +1,84 @@
+"""CSV feeds: a header that names the fields, and one record a row."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from statistics import median_low
+from typing import IO
+
+from raf.crawl import reasons
+from raf.crawl.captures import IDENTIFYING_FIELDS, record_capture
+from raf.crawl.entry import Entry
+from raf.crawl.model import Capture, Skip
+from raf.crawl.reasons import Refused
+from raf.tabular.cells import column_name, is_rounded
+from raf.tabular.rows import SEPARATORS, Line, Sheet
+
+_RESULT_COLUMNS = (
+    {"page", "product"},
+    {"page", "model"},
+    {"page", "identifier"},
+    {"attribute", "site"},
+    {"page", "value"},
+)
+_VALUE_NOT_NAME = re.compile(r"[\d.,]{5,}|https?://\S*")
+
+
+def read_csv_feed(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
+    sheet = Sheet(stream)
+    separator = max(SEPARATORS, key=lambda separator: _fit(sheet.top(separator)))
+    header = _header(sheet.top(separator))
+    site, number, rounded = entry.feed_site, 0, []
+    for line in sheet.lines(separator):
+        if line.number <= header.number or line.cells == header.cells:
+            continue
+        number += 1
+        try:
+            record = _record(header, line)
+            # Many GTINs round to one such number, and it would link their products.
+            if lost := [name for name, value in record.items() if is_rounded(value)]:
+                rounded = rounded or [f"{lost[0]} is {record[lost[0]]} in line {line.number}"]
+            kept = {name: value for name, value in record.items() if name not in lost}
+            yield record_capture(kept, site, f"{entry.name}:{number}")
+        except Refused as refusal:
+            yield refusal.at(f"{entry.where}:{line.number}")
+    for example in rounded:
+        yield Refused(reasons.ROUNDED, f"{example}. Such cells were left out: save the column as text").at(entry.where)
+
+
+def _fit(lines: list[Line]) -> tuple[bool, int, int]:
+    """How well a separator splits the top of a file: into known names, into rows of one width, into many cells."""
+    widths = [len(line.cells) for line in lines if len(line.cells) > 1]
+    width = max(widths, key=widths.count, default=0)
+    return any(map(_names_a_record, lines)), widths.count(width), width
+
+
+def _names_a_record(line: Line) -> bool:
+    return line.filled > 1 and not IDENTIFYING_FIELDS.isdisjoint(map(column_name, line.cells))
+
+
+def _header(lines: list[Line]) -> Line:
+    """The first row that is as full as the rows below it. What stands above it is a title."""
+    if not lines:
+        raise Refused(reasons.EMPTY)
+    usual = max(2, median_low(line.filled for line in lines))
+    full = [line for line in lines if line.filled >= usual]
+    header = next(chain(filter(_names_a_record, full[:3]), filter(_names_a_record, lines[:1]), full), None)
+    if header is None:
+        raise Refused(reasons.NOT_A_PAGE, "a list with one column, not a feed")
+    names = set(map(column_name, header.cells))
+    if any(columns <= names for columns in _RESULT_COLUMNS):
+        raise Refused(reasons.NOT_A_PAGE, "a truth, label or result file, not a feed")
+    if not _names_a_record(header) and any(map(_VALUE_NOT_NAME.fullmatch, header.cells)):
+        raise Refused(reasons.BAD_RECORD, f"line {header.number} holds values: add a header that names the columns")
+    return header
+
+
+def _record(header: Line, line: Line) -> dict[str, str]:
+    if problem := line.problem_under(header):
+        raise Refused(reasons.TOO_LARGE if line.too_long else reasons.BAD_RECORD, problem)
+    record: dict[str, str] = {}
+    for position, (name, cell) in enumerate(zip(header.cells, line.cells, strict=False), 1):
+        if cell:
+            record[name if name and name not in record else f"{name} (column {position})".lstrip()] = cell
+    return record

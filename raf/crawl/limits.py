@@ -1,0 +1,55 @@
+"""How much input is read. Each limit lies well above what shops serve, and caps the memory or time of one entry."""
+
+from typing import IO
+
+from raf.crawl import reasons
+from raf.crawl.reasons import Refused
+
+MEBIBYTE = 1 << 20
+
+MAX_PAGE_BYTES = 16 * MEBIBYTE
+"""Of one HTML page, or one record of a feed, after decompression. Heavy shop pages have 2 to 5 MB."""
+
+MAX_PAGE_PARTS = 500_000
+"""Tags of a page, or values of a record. Each takes a few hundred bytes in memory, however short it is in the file."""
+
+MAX_HTML_DEPTH = 2048
+"""Elements inside each other. The limit is libxml2's."""
+
+MAX_RECORD_DEPTH = 64
+"""Objects and lists inside each other. Feeds use about five."""
+
+MAX_FIELD_PATH = 2048
+"""Characters in a field's name with those of its parents. Every value below a field repeats them."""
+
+MAX_HEADER_BYTES = MEBIBYTE // 4
+"""Of a WARC or HTTP header. Browsers stop at the same size."""
+
+MAX_WRAPPERS = 4
+"""Archives and compressions around one file. A `.html.gz` in a `.tar.gz` in a `.zip` has four."""
+
+MAX_EXPANSION = 500
+FREE_EXPANSION = 64 * MEBIBYTE
+"""A file may unpack to `MAX_EXPANSION` times its size, plus this. Pages of one template shrink up to 100 times."""
+
+MAX_BAD_RUN = 10_000
+"""Lines in a row that hold no record. After so many the file is not the feed that its name promises."""
+
+
+def read_page(stream: IO[bytes]) -> bytes:
+    """The rest of a stream that holds one page."""
+    # Asking for the limit at once would allocate all of it, for every small page.
+    body = stream.read(MEBIBYTE)
+    if len(body) == MEBIBYTE:
+        body += stream.read(MAX_PAGE_BYTES + 1 - MEBIBYTE)
+    check_page_size(len(body))
+    return body
+
+
+def check_page_size(size: int) -> None:
+    if size > MAX_PAGE_BYTES:
+        raise too_large()
+
+
+def too_large() -> Refused:
+    return Refused(reasons.TOO_LARGE, f"more than {MAX_PAGE_BYTES // MEBIBYTE} MiB")

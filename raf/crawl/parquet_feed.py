@@ -1,0 +1,77 @@
+"""Parquet feeds: one record a row, with nested columns as nested fields."""
+
+import math
+from collections.abc import Iterator
+from typing import IO
+
+import pyarrow
+import pyarrow.parquet
+from w3lib.encoding import html_to_unicode
+
+from raf.crawl import reasons
+from raf.crawl.captures import record_capture
+from raf.crawl.entry import Entry
+from raf.crawl.limits import MAX_PAGE_BYTES, MEBIBYTE, check_page_size
+from raf.crawl.model import Capture, Skip
+from raf.crawl.reasons import Refused
+from raf.crawl.streams import Allowance
+
+MAX_BATCH_ROWS = 64
+"""Few, because the sizes in a file's footer do not show how much repeated values expand."""
+
+
+def row_group_sizes(stream: IO[bytes]) -> list[int]:
+    try:
+        metadata = pyarrow.parquet.ParquetFile(stream).metadata
+    except (pyarrow.ArrowException, OSError) as error:
+        raise Refused(reasons.DAMAGED, str(error)) from error
+    return [metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)]
+
+
+def read_parquet(stream: IO[bytes], entry: Entry, allowance: Allowance) -> Iterator[Capture | Skip]:
+    sizes = row_group_sizes(stream)
+    file = pyarrow.parquet.ParquetFile(stream, buffer_size=MEBIBYTE, pre_buffer=False)
+    site, first = entry.feed_site, 1
+    for group, size in enumerate(sizes[: entry.span.stop]):
+        if group >= entry.span.start:
+            allowance.spend(size)
+            yield from _read_group(file, group, first, site, entry)
+        first += file.metadata.row_group(group).num_rows
+
+
+def _read_group(
+    file: pyarrow.parquet.ParquetFile, group: int, first: int, site: str, entry: Entry
+) -> Iterator[Capture | Skip]:
+    try:
+        for number, row in enumerate(_rows(file, group), first):
+            try:
+                check_page_size(sum(len(value) for value in row.values() if isinstance(value, str | bytes)))
+                if isinstance(html := row.get("html"), bytes):
+                    row["html"] = html_to_unicode(None, html)[1]
+                yield record_capture(_plain(row), site, f"{entry.name}:{number}")
+            except Refused as refusal:
+                yield refusal.at(f"{entry.where}, row {number}")
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        yield Refused(reasons.DAMAGED, str(error)).at(f"{entry.where}, row group {group}")
+
+
+def _rows(file: pyarrow.parquet.ParquetFile, group: int) -> Iterator[dict[str, object]]:
+    metadata = file.metadata.row_group(group)
+    rows = min(MAX_BATCH_ROWS, 1 + MAX_PAGE_BYTES * metadata.num_rows // (1 + metadata.total_byte_size))
+    for batch in file.iter_batches(rows, row_groups=[group], use_threads=False):
+        yield from batch.to_pylist()
+
+
+def _plain(value: object) -> object:
+    """A value as JSON would give it. Arrow gives a map as a list of pairs, and binary columns hold no text."""
+    if isinstance(value, list) and value and isinstance(value[0], tuple):
+        value = dict(value)
+    if isinstance(value, dict):
+        return {str(name): plain for name, inner in value.items() if (plain := _plain(inner)) is not None}
+    if isinstance(value, list):
+        return [_plain(inner) for inner in value]
+    if isinstance(value, float):
+        return None if not math.isfinite(value) else int(value) if value.is_integer() else str(value)
+    if isinstance(value, bytes):
+        return None
+    return value if isinstance(value, str | int | None) else str(value)

@@ -1,0 +1,118 @@
+"""Compressed streams, read within the limit on decompressed size."""
+
+import bz2
+import gzip
+import io
+import lzma
+import shutil
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO, Any, Protocol
+
+import zstandard
+
+from raf.crawl import reasons
+from raf.crawl.limits import FREE_EXPANSION, MAX_EXPANSION, MAX_PAGE_BYTES, MEBIBYTE
+from raf.crawl.reasons import Refused
+
+GZIP_MAGIC = b"\x1f\x8b\x08"
+BLOCK_BYTES = 1 << 16
+DAMAGE = (
+    EOFError,
+    gzip.BadGzipFile,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    zlib.error,
+    zstandard.ZstdError,
+)
+"""What the decompressors and archive readers raise on bytes that are cut off or changed."""
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+class Allowance:
+    """How many more bytes one file may unpack to, over all the archives and compressions inside it."""
+
+    def __init__(self, file_size: int) -> None:
+        self._left = FREE_EXPANSION + MAX_EXPANSION * file_size
+
+    def spend(self, size: int) -> None:
+        self._left -= size
+        if self._left < 0:
+            raise Refused(reasons.TOO_LARGE, f"unpacks to more than {MAX_EXPANSION} times its size")
+
+    def meter(self, read: Callable[[int], bytes]) -> IO[bytes]:
+        """A stream of what `read` gives, which counts against the allowance."""
+
+        def metered(size: int) -> bytes:
+            block = read(size)
+            self.spend(len(block))
+            return block
+
+        return _stream(metered)
+
+
+def decompressor(head: bytes) -> Callable[[IO[bytes]], Callable[[int], bytes]] | None:
+    """What decompresses a stream that starts with these bytes, if it is compressed."""
+    # `read1` hands over all that lies before a damaged place, where `read` would drop its last block.
+    if head.startswith(GZIP_MAGIC):
+        return lambda stream: gzip.GzipFile(fileobj=stream, mode="rb").read1
+    if head.startswith(b"BZh") and head[4:10] == b"1AY&SY":
+        return lambda stream: bz2.BZ2File(stream).read1
+    if head.startswith(b"\xfd7zXZ\0"):
+        return lambda stream: lzma.LZMAFile(stream).read1
+    if head.startswith(b"\x28\xb5\x2f\xfd"):
+        return lambda stream: zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True).read
+    return None
+
+
+def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:
+    """The first bytes of a stream, and a stream that still starts with them."""
+    head = stream.read(size)
+    if stream.seekable():
+        stream.seek(0)
+        return head, stream
+    again = io.BytesIO(head)
+    read_some = getattr(stream, "read1", stream.read)
+    return head, _stream(lambda size: again.read(size) or read_some(size))
+
+
+@contextmanager
+def seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """The stream, or a temporary copy of it, for the formats that are not read from front to back."""
+    if stream.seekable():
+        yield stream
+        return
+    with tempfile.SpooledTemporaryFile(MAX_PAGE_BYTES) as copy:
+        shutil.copyfileobj(stream, copy, BLOCK_BYTES)
+        copy.seek(0)
+        yield copy
+
+
+def forward_only(stream: Readable) -> IO[bytes]:
+    """For a member of a tar stream, which cannot say whether it can seek."""
+    return _stream(stream.read)
+
+
+def _stream(read: Callable[[int], bytes]) -> IO[bytes]:
+    return io.BufferedReader(_Source(read), BLOCK_BYTES)
+
+
+class _Source(io.RawIOBase):
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read = read
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block = self._read(min(len(buffer), MEBIBYTE))
+        buffer[: len(block)] = block
+        return len(block)

@@ -1,0 +1,139 @@
+"""Which of the products in a page's markup is the page's own, and which of its variants the page shows."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from raf.crawl.urls import page_key
+from raf.page.markup_items import Item
+
+PRODUCT_TYPES = frozenset(
+    {"product", "productgroup", "productmodel", "individualproduct", "someproducts", "book", "car", "vehicle"}
+)
+CODES = ("gtin", "gtin8", "gtin12", "gtin13", "gtin14", "isbn", "mpn", "sku", "productid")
+MIN_NAME_AGREEMENT = 0.75
+"""The share of a name's words that a heading must have, for it to be the page's among several. It lets a heading
+lack the brand. A list's heading has only the brand or the category."""
+
+# Through any other property, such as `isRelatedTo` or `isAccessoryOrSparePartFor`, lies some other product.
+_TO_THE_SUBJECT = ("@graph", "mainentity", "mainentityofpage", "about", "object", "itemoffered")
+_TO_A_LIST = ("@graph", "mainentity", "itemlistelement", "item", "itemoffered")
+_WORD = re.compile(r"\w+")
+
+
+class Surroundings(NamedTuple):
+    """What a page says of itself outside its markup."""
+
+    url: str
+    headings: Sequence[str]
+
+
+def main_product(items: Sequence[Item], page: Surroundings) -> list[Item]:
+    """The items that describe the page's product. Review widgets and themes often describe it once each."""
+    candidates = [item for item in _reach(items, _TO_THE_SUBJECT) if not _is_teaser(item, page)]
+    products = _same_products(candidates)
+    if len(products) <= 1:
+        return products[0] if products else []
+    addressed = [product for product in products if any(_has_address(item, page.url) for item in product)]
+    scores = [max(_name_score(item, page.headings) for item in product) for product in addressed or products]
+    chosen = _best(addressed or products, scores, least=MIN_NAME_AGREEMENT)
+    if len(addressed) == 1:
+        return addressed[0]
+    return chosen[0] if chosen else []
+
+
+def count_products(items: Sequence[Item]) -> int:
+    return len(_same_products(list(_reach(items, _TO_A_LIST))))
+
+
+def shown_variant(variants: Sequence[Item], page: Surroundings) -> Item | None:
+    """The one that the URL names, or else the heading. A page that offers a choice shows none."""
+    if len(variants) == 1:
+        return variants[0]
+    addressed = [variant for variant in variants if _has_address(variant, page.url)]
+    if len(addressed) == 1:
+        return addressed[0]
+    asked = set(re.findall(r"=([^&#]+)", page.url))
+    named = [variant for variant in variants if not asked.isdisjoint(_codes(variant).values())]
+    if len(named) == 1:
+        return named[0]
+    chosen = _best([[variant] for variant in variants], [_name_score(item, page.headings) for item in variants], 1)
+    return chosen[0][0] if chosen else None
+
+
+def _reach(items: Iterable[Item], properties: Sequence[str]) -> Iterator[Item]:
+    waiting = list(items)[::-1]
+    seen: set[Item] = set()
+    while waiting:
+        item = waiting.pop()
+        if item in seen:
+            continue
+        seen.add(item)
+        if item.types & PRODUCT_TYPES:
+            yield item
+        else:
+            waiting += [inner for name in properties for inner in item.items(name)][::-1]
+
+
+def _is_teaser(item: Item, page: Surroundings) -> bool:
+    """A microdata product without the page's heading, whose name is a link to another page."""
+    if item.element is None or next(item.element.iter("h1"), None) is not None:
+        return False
+    if _has_address(item, page.url) or _name_score(item, page.headings)[0] == 1:
+        return False
+    name = next((inner for inner in item.element.iter() if inner.get("itemprop") == "name"), None)
+    links = () if name is None else (*name.iterancestors("a"), *name.iter("a"))
+    return any(not link.get("href", "#").startswith("#") for link in links)
+
+
+def _same_products(items: Sequence[Item]) -> list[list[Item]]:
+    """Items with one name, code or `@id` describe one product, unless their codes differ."""
+    products: list[list[Item]] = []
+    known: dict[str, list[Item]] = {}
+    for item in items:
+        codes = _codes(item)
+        marks = [mark for mark in (item.text("@id"), " ".join(_words(item.text("name"))), *codes.values()) if mark]
+        if not marks and not item.items("offers"):
+            continue
+        same = (known[mark] for mark in marks if mark in known)
+        product = next((found for found in same if not _conflict(codes, _codes(found[0]))), None)
+        if product is None:
+            products.append(product := [])
+        product.append(item)
+        known.update(dict.fromkeys(marks, product))
+    return products
+
+
+def _codes(item: Item) -> dict[str, str]:
+    return {name: text for name in CODES if (text := item.text(name))}
+
+
+def _conflict(one: dict[str, str], other: dict[str, str]) -> bool:
+    """Widgets put their own number in `sku`, so one code in common outweighs the others."""
+    return bool(one.keys() & other.keys()) and set(one.values()).isdisjoint(other.values())
+
+
+def _has_address(item: Item, url: str) -> bool:
+    addresses = (part.text(name) for part in (item, *item.items("offers")) for name in ("url", "@id"))
+    try:
+        return bool(url) and any(page_key(urljoin(url, address)) == page_key(url) for address in addresses if address)
+    except ValueError:
+        return False
+
+
+def _name_score(item: Item, headings: Sequence[str]) -> tuple[float, int]:
+    """The largest share of the name's words that one heading has, and then their number."""
+    words = set(_words(item.text("name")))
+    shared = max((len(words.intersection(_words(heading))) for heading in headings), default=0)
+    return shared / max(1, len(words)), shared
+
+
+def _best(products: list[list[Item]], scores: list[tuple[float, int]], least: float) -> list[list[Item]]:
+    """The product with the best score, if that is good enough and no other has it."""
+    best = max(scores, default=(0.0, 0))
+    return [products[scores.index(best)]] if best[0] >= least and scores.count(best) == 1 else []
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())

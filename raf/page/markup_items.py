@@ -1,0 +1,156 @@
+"""schema.org items, read from JSON-LD and from microdata into one shape."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from raf.crawl.lenient_json import load_json
+from raf.crawl.limits import MAX_RECORD_DEPTH
+from raf.page.paths import literal
+
+MAX_TEXT_NODES = 100
+"""A name or a code is a few text nodes. Without a stop, properties inside each other would take quadratic time."""
+
+_ENTITY = re.compile(r"&#?\w+;")
+# Strings come first, so that no repair reaches into one.
+_REPAIRABLE = re.compile(
+    r'("(?:[^"\\]|\\.)*+"?)|/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*+[}\]])|(?<![\w.+-])(0\d+)', re.DOTALL
+)
+_ESCAPE = re.compile(r'\\(?:(["\\/bfnrt]|u[0-9a-fA-F]{4})|)')
+_JSON_START = re.compile(r"\{|\[\s*\{")
+_MICRODATA = etree.XPath("//@itemprop|//@itemscope")
+_VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "data": "value", "input": "value", "meta": "content"}
+_LINK_PROPERTIES = ("url", "image", "availability", "itemcondition")
+
+
+class Value(NamedTuple):
+    text: str
+    xpath: str
+
+
+@dataclass(eq=False)
+class Item:
+    """Types and property names are in lower case and without their vocabulary, as themes spell them both ways."""
+
+    types: frozenset[str]
+    properties: dict[str, list["Value | Item"]] = field(default_factory=dict)
+    element: etree._Element | None = None
+    """Holds a microdata item."""
+
+    def values(self, name: str) -> list[Value]:
+        return [value for value in self.properties.get(name, ()) if isinstance(value, Value)]
+
+    def items(self, name: str) -> list["Item"]:
+        return [value for value in self.properties.get(name, ()) if isinstance(value, Item)]
+
+    def text(self, name: str) -> str:
+        return next((value.text for value in self.values(name)), "")
+
+
+def json_ld_items(scripts: Sequence[etree._Element]) -> Iterator[Item]:
+    """The outermost items of the blocks that speak of a product. A block that stays broken gives none."""
+    ranks: Counter[str] = Counter()
+    for script in scripts:
+        kind, text = script.get("type", ""), script.text or ""
+        ranks[kind] += 1
+        if any(word in text for word in ("roduct", "Offer", "isbn", "Vehicle")):
+            xpath = f"(//script[@type={literal(kind)}])[{ranks[kind]}]"
+            yield from (item for item in _from_json(_load_block(text), xpath, 0) if isinstance(item, Item))
+
+
+def microdata_items(root: etree._Element) -> list[Item]:
+    """The items that are no property of another, and the untyped item of properties that stand in no scope."""
+    page = Item(frozenset())
+    outermost = [page]
+    scopes: dict[etree._Element, Item] = {}
+    ranks: Counter[str] = Counter()
+    found: Any = _MICRODATA(root)
+    for element in dict.fromkeys(attribute.getparent() for attribute in found):
+        names = element.get("itemprop", "")
+        ranks[names] += 1
+        owner = next((scopes[above] for above in element.iterancestors() if above in scopes), page)
+        if element.get("itemscope") is not None:
+            item = scopes[element] = Item(_terms(element.get("itemtype", "").split()), element=element)
+            if owner is page or not names:
+                outermost.append(item)
+        for name in _terms(names.split()):
+            value = scopes.get(element) or _microdata_value(element, name, names, ranks[names])
+            if isinstance(value, Item) or value.text:
+                owner.properties.setdefault(name, []).append(value)
+    return outermost
+
+
+def element_text(element: etree._Element) -> str:
+    texts = (text for text, _ in zip(element.itertext(), range(MAX_TEXT_NODES), strict=False))
+    return " ".join("".join(texts).split())
+
+
+def _microdata_value(element: etree._Element, name: str, names: str, rank: int) -> Value:
+    xpath = f"(//*[@itemprop={literal(names)}])[{rank}]"
+    attribute = "content" if element.get("content") else _VALUE_ATTRIBUTES.get(str(element.tag), "")
+    # Themes put `brand` and `name` on links, and mean their text.
+    if attribute and not (element.tag == "a" and attribute == "href" and name not in _LINK_PROPERTIES):
+        return Value(" ".join(element.get(attribute, "").split()), f"{xpath}/@{attribute}")
+    return Value("" if name == "description" else element_text(element), xpath)
+
+
+def _terms(names: Sequence[object]) -> frozenset[str]:
+    return frozenset(_term(name) for name in names if isinstance(name, str))
+
+
+def _term(name: str) -> str:
+    return name.rstrip("/").rpartition("/")[2].rpartition(":")[2].strip().lower()
+
+
+def _from_json(node: object, xpath: str, depth: int) -> Iterator[Value | Item]:
+    if depth > MAX_RECORD_DEPTH:
+        return
+    if isinstance(node, list):
+        for inner in node:
+            yield from _from_json(inner, xpath, depth + 1)
+    elif isinstance(node, dict) and "@value" in node:
+        yield from _from_json(node["@value"], xpath, depth + 1)
+    elif isinstance(node, dict):
+        kinds = node.get("@type", node.get("type"))
+        item = Item(_terms(kinds if isinstance(kinds, list) else [kinds]))
+        for name, inner in node.items():
+            item.properties.setdefault(_term(name), []).extend(_from_json(inner, xpath, depth + 1))
+        yield item
+    elif node is not None and (text := " ".join(_unescape(str(node)).replace("\0", "\ufffd").split())):
+        yield Value(text, xpath)
+
+
+def _unescape(text: str) -> str:
+    """Only whole entities: `html.unescape` alone would make `AB©1` of the part number `AB&copy1`."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0][:40]), text) if "&" in text else text
+
+
+def _load_block(text: str) -> object:
+    for repair in (str, _repair, lambda text: _repair(_unescape(text))):
+        try:
+            return load_json(repair(text))
+        except (ValueError, RecursionError):
+            continue
+    return None
+
+
+def _repair(text: str) -> str:
+    """Drops wrappers, comments and stray commas, and quotes numbers with a leading zero, which JSON forbids."""
+    start = _JSON_START.search(text.replace("CDATA[", "CDATA "))
+    if not start:
+        return text
+    text = text[start.start() :].replace("]]>", "", 1) if "<![CDATA[" in text else text[start.start() :]
+    text = _REPAIRABLE.sub(_repaired, text)
+    text = text[: text.rfind("}" if text.startswith("{") else "]") + 1]
+    return f"[{text}]"
+
+
+def _repaired(found: re.Match[str]) -> str:
+    if string := found[1]:
+        return _ESCAPE.sub(lambda escape: escape[0] if escape[1] else "\\\\", string)
+    return f'"{found[2]}"' if found[2] else ""

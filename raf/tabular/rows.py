@@ -1,0 +1,122 @@
+"""The rows of a CSV file whose encoding and separator nobody has stated."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import IO, NamedTuple
+
+from w3lib.encoding import html_encoding
+
+from raf.crawl.limits import MAX_PAGE_BYTES, MEBIBYTE
+from raf.crawl.streams import peek
+from raf.tabular.cells import unescape
+
+SEPARATORS = (",", ";", "\t", "|")
+TOP_ROWS = 50
+"""The header is looked for among this many rows that are not empty."""
+
+
+class Line(NamedTuple):
+    """A row that is not empty. Its cells are trimmed and unescaped."""
+
+    number: int
+    """Of the line in the file on which it starts."""
+    cells: list[str]
+    fault: str = ""
+    """Why it has no cells."""
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+    @property
+    def too_long(self) -> bool:
+        return self.fault == _TOO_LONG
+
+    def problem_under(self, header: "Line") -> str:
+        if any(self.cells[len(header.cells) :]):
+            return f"{len(self.cells)} cells under {len(header.cells)} columns: quote a cell that holds the separator"
+        return self.fault
+
+
+_TOO_LONG = f"the row is longer than {MAX_PAGE_BYTES // MEBIBYTE} MiB"
+
+
+def open_text(stream: IO[bytes]) -> IO[str]:
+    """Decodes as a browser would, but deaf to the `<meta charset>` of a page that is quoted in the file."""
+    head, stream = peek(stream, MEBIBYTE)
+    whole_lines = head if len(head) < MEBIBYTE else head[: head.rfind(b"\n") + 1]
+    encoding = html_encoding(None, whole_lines.replace(b"<", b" "))
+    return io.TextIOWrapper(stream, encoding, errors="replace", newline="")
+
+
+class Sheet:
+    """A CSV stream. Its top can be tried with each separator, and then all of it is read once."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._rest = _text_lines(open_text(stream))
+        self._top: list[str] = []
+        size = 0
+        for line in self._rest:
+            self._top.append(line)
+            size += len(line)
+            if size > MEBIBYTE // 4 and len(self._top) > 2:
+                break
+
+    def top(self, separator: str) -> list[Line]:
+        return list(islice(_parse(self._top, separator), TOP_ROWS))
+
+    def lines(self, separator: str) -> Iterator[Line]:
+        return _parse(chain(self._top, self._rest), separator)
+
+
+def _text_lines(text: IO[str]) -> Iterator[str]:
+    """Of a line past the limit, only the start."""
+    while line := text.readline(MAX_PAGE_BYTES + 1):
+        yield line.removeprefix("\ufeff")
+        while line and not line.endswith(("\n", "\r")):
+            line = text.readline(MEBIBYTE)
+
+
+class _RowTooLong(Exception):
+    pass
+
+
+class _Feeder:
+    """Hands lines to `csv.reader`, and stops a row that outgrows the limit, over however many lines."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines = iter(lines)
+        self.count = self.row_size = 0
+
+    def __iter__(self) -> "_Feeder":
+        return self
+
+    def __next__(self) -> str:
+        line = next(self._lines)
+        self.count += 1
+        self.row_size += len(line)
+        if self.row_size > MAX_PAGE_BYTES:
+            raise _RowTooLong
+        return line
+
+
+def _parse(lines: Iterable[str], separator: str) -> Iterator[Line]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_PAGE_BYTES))
+    feeder = _Feeder(lines)
+    reader = csv.reader(feeder, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        number, feeder.row_size = feeder.count + 1, 0
+        try:
+            cells = [unescape(cell.strip()) for cell in next(reader)]
+        except StopIteration:
+            return
+        except _RowTooLong:
+            yield Line(number, [], _TOO_LONG)
+        except csv.Error:
+            reach = f" (it runs on to line {feeder.count})" if feeder.count > number else ""
+            yield Line(number, [], f'a quoted cell is not closed, or has a " inside that is not doubled{reach}')
+        else:
+            if any(cells):
+                yield Line(number, cells)
