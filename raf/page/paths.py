@@ -73,9 +73,14 @@ def region_xpath(path: str, rank: int) -> str:
     return f"({path_xpath(path)})[{rank + 1}]"
 
 
-def after_label_xpath(label: str) -> str:
-    """Selects the region after the first region that reads `label`."""
-    return f"(//{_VISIBLE_TEXT}[{_NORMALISED}={literal(label)}])[1]/following::{_VISIBLE_TEXT}[1]"
+def after_label_xpath(label: str, rank: int = 0) -> str:
+    """Selects the region after a region that reads `label`."""
+    return f"(//{_VISIBLE_TEXT}[{_NORMALISED}={literal(label)}])[{rank + 1}]/following::{_VISIBLE_TEXT}[1]"
+
+
+def containing_xpath(label: str, rank: int = 0) -> str:
+    """Selects a region that contains `label`."""
+    return f"(//{_VISIBLE_TEXT}[contains({_NORMALISED},{literal(label)})])[{rank + 1}]"
 
 
 def inline_label_xpath(label: str) -> str:

@@ -1,0 +1,156 @@
+"""A site's pages as sources: pages of one template and one local category (Definition 2.1)."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from raf.page.cells import Cell
+from raf.page.places import Place
+from raf.page.summary import SKETCH_SIZE, Summary
+from raf.page.titles import TITLE
+
+SAME_TEMPLATE = 0.4
+"""The share of paths that two pages of one template have in common, at least. Optional blocks make up the rest."""
+
+MOST_TEMPLATES = 30
+"""A site with more has pages made one by one, and they join the nearest template."""
+
+SMALLEST_CATEGORY = 10
+"""Fewer pages teach no extractor, so smaller categories of a template stay together."""
+
+LABEL_PAGES = 3
+"""The text before a region is its label if it stands before a code on this many pages."""
+
+BOILERPLATE = 0.5
+"""A title, or its first or last part, belongs to the template if this share of the pages has it."""
+
+_split_title = re.compile(r"(\s+[-–—|•·»:]+\s+|:\s+|\s*\|\s*)").split
+
+
+class SourcePage(Struct, frozen=True, array_like=True, gc=False):
+    key: str
+    name: str
+    url: str
+    title: str
+    """Without the parts that the site puts on every page."""
+    brand: str
+    teasers: int
+    variant_group: str
+    is_listing: bool
+
+
+class Column(Struct, frozen=True, array_like=True, gc=False):
+    """What one place holds across a source. Applying an extractor is reading its column."""
+
+    place: Place
+    xpath: str
+    pages: list[int]
+    """Indexes into the source's pages, ascending. A page with several texts in the place appears several times."""
+    texts: list[str]
+
+
+class Source(Struct, frozen=True, array_like=True, gc=False):
+    key: str
+    site: str
+    category: str
+    is_records: bool
+    pages: list[SourcePage]
+    columns: list[Column]
+
+
+def group_sources(summaries: Sequence[Summary]) -> list[Source]:
+    """The sources of one site, from its summaries in order of key."""
+    groups = []
+    for number, template in enumerate(_templates(summaries), start=1):
+        sizes = Counter(summary.category for summary in template)
+        by_category = defaultdict(list)
+        for summary in template:
+            by_category[summary.category if sizes[summary.category] >= SMALLEST_CATEGORY else ""].append(summary)
+        groups += [(number, category, members) for category, members in sorted(by_category.items())]
+    titles = _TitleReader(summaries)
+    return [_source(number, category, members, titles) for number, category, members in groups]
+
+
+def _templates(summaries: Sequence[Summary]) -> list[list[Summary]]:
+    """Each page joins the commonest sketch that is like its own. The largest template comes first."""
+    leaders: list[frozenset[int]] = []
+    leader_of = {}
+    for sketch, _ in Counter(summary.sketch for summary in summaries).most_common():
+        own = frozenset(sketch)
+        likeness = [_likeness(own, leader) for leader in leaders]
+        if max(likeness, default=0) < SAME_TEMPLATE and len(leaders) < MOST_TEMPLATES:
+            leaders.append(own)
+            likeness.append(1.0)
+        leader_of[sketch] = next((n for n, value in enumerate(likeness) if value >= SAME_TEMPLATE), 0)
+    templates: list[list[Summary]] = [[] for _ in leaders]
+    for summary in summaries:
+        templates[leader_of[summary.sketch]].append(summary)
+    return sorted(templates, key=lambda template: -len(template))
+
+
+def _likeness(one: frozenset[int], other: frozenset[int]) -> float:
+    """Estimates the Jaccard index of two pages' paths from their smallest hashes."""
+    sample = sorted(one | other)[:SKETCH_SIZE]
+    return len(one.intersection(other, sample)) / len(sample) if sample else 1.0
+
+
+class _TitleReader:
+    """Tells a product's title from what its site writes on every page."""
+
+    def __init__(self, summaries: Sequence[Summary]) -> None:
+        common = max(2, BOILERPLATE * len(summaries))
+        texts = Counter(title.text for summary in summaries for title in summary.titles)
+        self._static = {text for text, count in texts.items() if count >= common and not re.search(r"\d{3}", text)}
+        chosen = {title.text for summary in summaries if (title := self.choose(summary))}
+        parts = Counter(part for text in chosen for part in set(_split_title(text)[::2]))
+        common = max(LABEL_PAGES, BOILERPLATE * len(chosen))
+        self._static_parts = {part for part, count in parts.items() if count >= common}
+
+    def choose(self, summary: Summary) -> Cell | None:
+        return next((title for title in summary.titles if summary.is_record or title.text not in self._static), None)
+
+    def trim(self, text: str) -> str:
+        if not self._static_parts:
+            return text
+        pieces = _split_title(text)
+        own = [index for index in range(0, len(pieces), 2) if pieces[index] not in self._static_parts]
+        return "".join(pieces[own[0] : own[-1] + 1]) if own else text
+
+
+def _source(template: int, category: str, summaries: list[Summary], titles: _TitleReader) -> Source:
+    label_counts = Counter(cell.place for summary in summaries for cell in summary.cells if cell.fallback)
+    is_small = len(summaries) <= SMALLEST_CATEGORY
+    pages = []
+    columns: dict[Place, Column] = {}
+
+    def add(place: Place, xpath: str, text: str) -> None:
+        if place not in columns:
+            columns[place] = Column(place, xpath, [], [])
+        columns[place].pages.append(len(pages))
+        columns[place].texts.append(text)
+
+    for summary in summaries:
+        title = titles.choose(summary)
+        text = titles.trim(title.text) if title else ""
+        if title:
+            add(TITLE, title.xpath, text)
+        for cell in summary.cells:
+            is_unlabelled = cell.fallback and not is_small and label_counts[cell.place] < LABEL_PAGES
+            add(cell.fallback if cell.fallback and is_unlabelled else cell.place, cell.xpath, cell.text)
+        pages.append(
+            SourcePage(
+                summary.key,
+                summary.name,
+                summary.url,
+                text,
+                summary.brand,
+                summary.teasers,
+                summary.variant_group,
+                summary.is_listing,
+            )
+        )
+    first = summaries[0]
+    key = f"{first.site}/{template}" + (f"/{category}" if category else "")
+    return Source(key, first.site, category, first.is_record, pages, [columns[place] for place in sorted(columns)])

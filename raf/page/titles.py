@@ -1,0 +1,78 @@
+"""The texts that may be the title of a page's product."""
+
+import re
+
+from raf.page.cells import Cell
+from raf.page.model import Page
+from raf.page.paths import literal, path_xpath, region_xpath
+from raf.page.places import Place
+from raf.page.tokens import atoms, fold
+
+TITLE = Place("title", "")
+
+LONGEST_TITLE = 300
+
+HEADING_OVERLAP = 0.5
+"""A heading is about the product if the window's title has this share of its words. Other headings greet or sell."""
+
+_TITLE_FIELD = re.compile(r".*/\W*(?:(?:product|item|page)[ _-]?)?(?:title|name)\W*", re.IGNORECASE)
+_HEADING = re.compile(r"(.*/h1)(?:[.#][^/]*)?(?=/|$)")
+
+
+def html_titles(page: Page) -> tuple[Cell, ...]:
+    """Markup first, then a heading that the window's title repeats, then the titles in the head."""
+    paths, texts = page.regions.paths, page.regions.texts
+    stated = [(value.text, value.xpath) for value in page.markup.values if value.name == "name"][:1]
+    head = [
+        (meta.content, f"//meta[@{meta.attribute}={literal(meta.name)}]/@content")
+        for meta in page.metas
+        if meta.name == "og:title"
+    ][:1]
+    window = next((index for index, path in enumerate(paths) if path.endswith("/title")), None)
+    if window is not None:
+        head.append((texts[window], region_xpath(paths[window], 0)))
+    words = {atom for text, _ in head for atom in atoms(fold(text[:LONGEST_TITLE]))}
+    headings = _headings(page)
+    repeated = [heading for heading in headings if _overlap(heading[0], words) >= HEADING_OVERLAP]
+    longest = sorted(repeated, key=lambda heading: -len(heading[0]))[:1]
+    return _cells([*stated, *longest, *head, *headings[:1]])
+
+
+def record_titles(page: Page) -> tuple[Cell, ...]:
+    """The outermost field called title or name, or else the first that reads like a title."""
+    fields = list(zip(page.regions.texts, page.regions.paths, strict=True))
+    named = [field for field in fields if field[1][-5:].lower().rstrip("> ").endswith(("itle", "name"))]
+    named = sorted((field for field in named if _TITLE_FIELD.fullmatch(field[1])), key=lambda f: f[1].count("/"))
+    if named:
+        return _cells(named[:1])
+    return _cells([field for field in fields if 2 <= field[0].count(" ") < 30 and "://" not in field[0]][:1])
+
+
+def _headings(page: Page) -> list[tuple[str, str]]:
+    """Each `h1` with all its text, since a brand or a part number often has an element of its own in it."""
+    regions = page.regions
+    headings: list[tuple[str, str]] = []
+    depth = previous = -1
+    for index in [index for index, path in enumerate(regions.paths) if "/h1" in path]:
+        path, text = regions.paths[index], regions.texts[index]
+        if not (match := _HEADING.match(path)):
+            continue
+        if headings and index == previous + 1 and regions.forks[index] >= depth:
+            headings[-1] = (f"{headings[-1][0][:LONGEST_TITLE]} {text}", headings[-1][1])
+        else:
+            depth = regions.depths[index] - path.count("/", match.end())
+            headings.append((text, f"string({path_xpath(path)}/ancestor::h1)"))
+        previous = index
+    return headings
+
+
+def _overlap(text: str, words: set[str]) -> float:
+    own = atoms(fold(text[:LONGEST_TITLE]))
+    return sum(atom in words for atom in own) / len(own) if len(own) > 1 else 0.0
+
+
+def _cells(titles: list[tuple[str, str]]) -> tuple[Cell, ...]:
+    xpaths: dict[str, str] = {}
+    for text, xpath in titles:
+        xpaths.setdefault(" ".join(text[:LONGEST_TITLE].split()), xpath)
+    return tuple(Cell(TITLE, text, xpath) for text, xpath in xpaths.items() if text)
