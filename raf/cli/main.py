@@ -8,8 +8,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import NoReturn
 
-from raf.cli.terminal import printable
 from raf.errors import RafError
+from raf.text import printable
 
 COMMANDS = (
     *("link", "explain", "evaluate", "export", "crawls", "skipped", "withdraw"),
