@@ -1,0 +1,20 @@
+"""RAF says which pages of a crawl of many shops show the same product.
+
+The names below are imported on first use, so that importing `raf` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from raf.errors import RafError
+
+if TYPE_CHECKING:
+    from raf.api import JobSummary, PageLink, PageRef, Result, link, open_result, withdraw
+
+__all__ = ["JobSummary", "PageLink", "PageRef", "RafError", "Result", "link", "open_result", "withdraw"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'raf' has no attribute {name!r}")
+    return getattr(import_module("raf.api"), name)

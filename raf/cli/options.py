@@ -20,6 +20,12 @@ def add_workers_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workers", type=_positive, metavar="N", help="processes to use (default: one for each core)")
 
 
+def add_job_options(parser: argparse.ArgumentParser) -> None:
+    add_workers_option(parser)
+    parser.add_argument("--quiet", action="store_true", help="show no progress, only the summary")
+    add_store_options(parser)
+
+
 def open_collection(options: argparse.Namespace) -> "Collection":
     """The existing collection that the store options name."""
     from raf.pipeline.folder import find_collection

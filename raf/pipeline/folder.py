@@ -9,7 +9,9 @@ from sqlalchemy import URL
 from raf.errors import RafError
 from raf.store.collection import Collection, list_collections
 from raf.store.database import Database
+from raf.store.jobs import JobRecord
 from raf.store.urls import parse_url, sqlite_url, without_password
+from raf.tabular.write import atomic
 
 DEFAULT_OUT = "raf-out"
 SQLITE_FILE = "raf.sqlite"
@@ -55,10 +57,25 @@ def create_collection(out: str | Path | None, db: str | None = None, name: str |
     return Collection.open(Database.open(url, create=True), name or usual_name, create=True)
 
 
+def folder_of(collection: Collection, out: str | Path | None) -> Path:
+    """Where a command that found its collection writes: to the folder given, or else where the last job did."""
+    last = collection.last_result()
+    if out is not None or last is None or _locate(out_folder(None), None) == (collection.database.url, collection.name):
+        return out_folder(out)
+    return Path(JobRecord.by_id(collection.database, last.job_id).request.out)
+
+
 def note_for(folder: Path, collection: Collection) -> bytes:
     url = collection.database.url
     note = Note(None if url == sqlite_url(folder / SQLITE_FILE) else without_password(url), collection.name)
     return msgspec.json.format(msgspec.json.encode(note)) + b"\n"
+
+
+def leave_note(folder: Path, collection: Collection) -> None:
+    """For a first job that fails: other commands then find its store, and no crawl takes the folder for pages."""
+    if not (folder / NOTE_FILE).exists():
+        with atomic(folder / NOTE_FILE) as draft:
+            draft.write_bytes(note_for(folder, collection))
 
 
 def _locate(folder: Path, db: str | None) -> tuple[URL, str]:

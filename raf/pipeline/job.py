@@ -59,7 +59,7 @@ class Job:
     def find(url: str | URL, key: str) -> "Job | None":
         """The newest job that was submitted with this key."""
         record = JobRecord.by_key(Database.open(url, create=True), key)
-        return record and Job(record)
+        return Job(record) if record else None
 
     @staticmethod
     def last_finished(collection: Collection, workers: int = 1) -> "Job":

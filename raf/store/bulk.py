@@ -26,17 +26,21 @@ def upsert(database: Database, table: Table) -> sqlite.Insert | postgresql.Inser
     return sqlite.insert(table) if database.file else postgresql.insert(table)
 
 
-def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
+def insert_rows(
+    connection: Connection, table: Table, rows: Iterable[Sequence[Any]], *, or_ignore: bool = False
+) -> None:
     """Each row has a number, text, bytes or None for every column, in the table's order."""
     quoted = connection.dialect.identifier_preparer
-    statement = f"INSERT INTO {quoted.format_table(table)} ({', '.join(map(quoted.format_column, table.c))}) VALUES "
+    start = f"INSERT INTO {quoted.format_table(table)} ({', '.join(map(quoted.format_column, table.c))}) VALUES"
+    end = "ON CONFLICT DO NOTHING" if or_ignore else ""
     for batch in batched(rows, ROWS_PER_STATEMENT):
+        values = _escaped(table, batch)
         if connection.dialect.name == "sqlite":
-            connection.exec_driver_sql(f"{statement}({', '.join('?' * len(table.c))})", _escaped(table, batch))
+            connection.exec_driver_sql(f"{start} ({', '.join('?' * len(table.c))}) {end}", values)
         else:
             from psycopg2.extras import execute_values
 
-            execute_values(connection.connection.cursor(), f"{statement}%s", _escaped(table, batch), None, len(batch))
+            execute_values(connection.connection.cursor(), f"{start} %s {end}", values, page_size=len(values))
 
 
 def _escaped(table: Table, rows: list[Sequence[Any]]) -> list[tuple[Any, ...]]:

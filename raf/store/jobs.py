@@ -53,6 +53,12 @@ class JobRecord:
     def by_key(database: Database, key: str) -> "JobRecord | None":
         return _newest(database, jobs.c.key == key)
 
+    @staticmethod
+    def last_started(collection: Collection) -> "JobRecord | None":
+        return _newest(
+            collection.database, (collections.c.id == collection.id) & (jobs.c.id == collections.c.holder_id)
+        )
+
     def status(self) -> JobStatus:
         with self.collection.database.read() as connection:
             row = _job(connection, self.id)

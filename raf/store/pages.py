@@ -2,19 +2,17 @@
 
 from collections.abc import Collection, Iterator
 from operator import attrgetter
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 from sqlalchemy import Column, select
 
 from raf.page.model import Page
+from raf.page.summary import Summary
 from raf.store.columns import decode, fingerprint, text_hash, unpack
 from raf.store.database import Database
 from raf.store.tables import chunks, current_pages
-
-if TYPE_CHECKING:
-    from raf.page.summary import Summary
 
 T = TypeVar("T")
 
@@ -48,16 +46,14 @@ class StoredPages:
                 sizes[site] = sizes.get(site, 0) + len(positions)
         return dict(sorted(sizes.items()))
 
-    def summaries(self, site: str) -> list["Summary"]:
+    def summaries(self, site: str) -> list[Summary]:
         """In order of key."""
-        from raf.page.summary import Summary
-
         found = []
         for _, positions, data in self._site_column(site, chunks.c.summaries):
             found += _chosen(data, positions, Summary)
         return sorted(found, key=attrgetter("key"))
 
-    def all_summaries(self) -> Iterator["Summary"]:
+    def all_summaries(self) -> Iterator[Summary]:
         """In order of site and key, with one site in memory at a time."""
         for site in self.sites():
             yield from self.summaries(site)

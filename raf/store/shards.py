@@ -6,11 +6,12 @@ Its shards stay, and the next job that names the crawl finds them done.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from raf.crawl.model import Skip
+from raf.crawl.shards import Shard
 from raf.store.bulk import ROWS_PER_STATEMENT, batched
 from raf.store.collection import Collection
 from raf.store.columns import fingerprint, pack, unpack
@@ -18,15 +19,12 @@ from raf.store.jobs import JobRecord
 from raf.store.model import CrawlStatus, Reading
 from raf.store.tables import crawls, shards
 
-if TYPE_CHECKING:
-    from raf.crawl.shards import Shard
 
-
-def save_plan(job: JobRecord, plan: Mapping[str, list["Shard"]]) -> None:
+def save_plan(job: JobRecord, plan: Mapping[str, list[Shard]]) -> None:
     """Record the shards that each crawl holds now. Those read before, with the same bytes, stay done."""
     with job.write() as connection:
         for location, found in plan.items():
-            versions = {fingerprint(str(shard.key), str(shard.fingerprint)): shard for shard in found}
+            versions = {fingerprint(shard.key, shard.fingerprint): shard for shard in found}
             _plan_crawl(connection, job.id, _crawl_id(connection, job.collection, location), versions)
 
 
@@ -63,10 +61,11 @@ def list_crawls(collection: Collection) -> list[CrawlStatus]:
     return found
 
 
-def read_skips(job: JobRecord) -> Iterator[tuple[str, Skip]]:
-    """What gave no page in the crawls that the job sees, each with its crawl."""
+def read_skips(job: JobRecord, *, own: bool = False) -> Iterator[tuple[str, Skip]]:
+    """What gave no page in the crawls that the job sees, or only in those that it names, each with its crawl."""
     with job.collection.database.read() as connection:
         seen = [shard for shard in seen_shards(connection, job) if shard.has_skips and not shard.is_outdated]
+    seen = [shard for shard in seen if shard.job_id == job.id or not own]
     for shard in sorted(seen, key=lambda shard: (shard.location, shard.id)):
         with job.collection.database.read() as connection:
             skips = connection.scalar(select(shards.c.skips).where(shards.c.id == shard.id))
@@ -79,7 +78,7 @@ def seen_shards(connection: Connection, job: JobRecord) -> list[Row[Any]]:
     replanned = shards.c.crawl_id.in_(select(shards.c.crawl_id).where(is_own).correlate(None))
     is_outdated = shards.c.version.is_(None) | (replanned & ~is_own)
     query = (
-        select(shards.c.id, shards.c.crawl_id, crawls.c.location, is_outdated.label("is_outdated"))
+        select(shards.c.id, shards.c.job_id, shards.c.crawl_id, crawls.c.location, is_outdated.label("is_outdated"))
         .add_columns(shards.c.skips.is_not(None).label("has_skips"))
         .join(crawls)
         .where(crawls.c.collection_id == job.collection.id, shards.c.accepted | is_own)
@@ -93,7 +92,7 @@ def _crawl_id(connection: Connection, collection: Collection, location: str) -> 
     return int(connection.scalar(known) or connection.execute(new).scalar_one())
 
 
-def _plan_crawl(connection: Connection, job_id: int, crawl_id: int, versions: dict[bytes, "Shard"]) -> None:
+def _plan_crawl(connection: Connection, job_id: int, crawl_id: int, versions: dict[bytes, Shard]) -> None:
     of_crawl = shards.c.crawl_id == crawl_id
     known = {row.version: row.id for row in connection.execute(select(shards.c.version, shards.c.id).where(of_crawl))}
     connection.execute(update(shards).where(of_crawl, shards.c.job_id == job_id).values(job_id=0))
@@ -105,7 +104,7 @@ def _plan_crawl(connection: Connection, job_id: int, crawl_id: int, versions: di
         connection.execute(insert(shards).values(crawl_id=crawl_id, job_id=job_id, accepted=False), new)
 
 
-def _skip_counts(rows: Iterable[Row[Any]]) -> Counter[str]:
+def _skip_counts(rows: Iterable[Any]) -> Counter[str]:
     total: Counter[str] = Counter()
     for row in rows:
         total.update(unpack(row.skip_counts, dict[str, int]) if row.skip_counts else {})

@@ -1,0 +1,62 @@
+"""The Python API. Whatever is the caller's to fix raises `RafError`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from raf.page.model import PageRef
+from raf.pipeline.folder import create_collection, find_collection, folder_of
+from raf.pipeline.plan import make_request
+from raf.pipeline.run import Progress, run_job
+from raf.resolve.result import PageLink
+from raf.store.model import JobSummary
+from raf.store.result import Result
+
+__all__ = ["JobSummary", "PageLink", "PageRef", "Result", "link", "open_result", "withdraw"]
+
+
+def link(
+    crawls: str | Path | Iterable[str | Path],
+    out: str | Path | None = None,
+    *,
+    db: str | None = None,
+    collection: str | None = None,
+    seeds: str | Path | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> JobSummary:
+    """Add the crawls to the collection, link all its pages, and write the result to `out`, as `raf link` does."""
+    if listed := _listed(crawls):
+        request = make_request(listed, out, seeds)
+        found = create_collection(out, db, collection)
+    else:
+        found = find_collection(out, db, collection)
+        request = make_request((), folder_of(found, out), seeds)
+    return run_job(found, request, workers, progress or _ignore)
+
+
+def withdraw(
+    crawls: str | Path | Iterable[str | Path],
+    out: str | Path | None = None,
+    *,
+    db: str | None = None,
+    collection: str | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> JobSummary:
+    """Take the crawls out of the collection, which brings back the captures that they replaced, and link again."""
+    found = find_collection(out, db, collection)
+    request = make_request((), folder_of(found, out), withdraw=_listed(crawls))
+    return run_job(found, request, workers, progress or _ignore)
+
+
+def open_result(out: str | Path | None = None, *, db: str | None = None, collection: str | None = None) -> Result:
+    """The result of the collection's last finished job."""
+    return find_collection(out, db, collection).result()
+
+
+def _listed(crawls: str | Path | Iterable[str | Path]) -> list[str | Path]:
+    return [crawls] if isinstance(crawls, str | Path) else list(crawls)
+
+
+def _ignore(_stage: str, _detail: str) -> None:
+    pass

@@ -1,0 +1,40 @@
+"""`raf link`: add crawls to a collection, and link its pages."""
+
+import argparse
+
+from raf.cli.options import Commands, add_job_options
+from raf.cli.progress import print_summary, showing_progress
+
+
+def add_parser(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "link",
+        help="say which pages of the crawls show the same product",
+        description="Read the crawls and link their pages. The same output folder again continues its state: "
+        "only new and changed pages are parsed, and ids stay as they were.",
+    )
+    parser.add_argument(
+        "crawls",
+        nargs="*",
+        metavar="CRAWL",
+        help="a folder, archive, WARC file, feed or URL; with none, link the stored pages again",
+    )
+    parser.add_argument("--seeds", metavar="FILE", help="identifiers to start from, one on each line")
+    add_job_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    from raf.api import link
+
+    with showing_progress(options.quiet) as progress:
+        summary = link(
+            options.crawls,
+            options.out,
+            db=options.db,
+            collection=options.collection,
+            seeds=options.seeds,
+            workers=options.workers,
+            progress=progress,
+        )
+    print_summary(summary)

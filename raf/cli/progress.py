@@ -1,0 +1,83 @@
+"""A job's progress and its summary, for a terminal or a log."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from raf.text import printable
+
+if TYPE_CHECKING:
+    from raf.pipeline.run import Progress
+    from raf.store.model import JobSummary
+
+LOG_SECONDS = 30
+"""Where a line cannot be redrawn, a long stage adds one this often."""
+
+
+class _StageLines:
+    """A line for each stage, on standard error. A terminal shows it change."""
+
+    def __init__(self) -> None:
+        self._stage = self._detail = ""
+        self._started = self._logged = time.monotonic()
+
+    def __call__(self, stage: str, detail: str) -> None:
+        if stage != self._stage:
+            self.end_stage()
+            self._started = self._logged = time.monotonic()
+        is_new_wait = stage == "queued" != self._stage
+        self._stage, self._detail = stage, detail
+        if sys.stderr.isatty():
+            self._draw(end="")
+        elif is_new_wait or time.monotonic() - self._logged > LOG_SECONDS:
+            self._draw(end="\n")
+
+    def end_stage(self) -> None:
+        if self._stage:
+            self._draw(end="\n")
+
+    def _draw(self, end: str) -> None:
+        self._logged = time.monotonic()
+        line = f"{self._stage:<13}{self._logged - self._started:7.1f} s  {self._detail}".rstrip()
+        print(f"\r\x1b[K{line}" if sys.stderr.isatty() else line, end=end, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def showing_progress(quiet: bool) -> Iterator["Progress | None"]:
+    lines = _StageLines()
+    try:
+        yield None if quiet else lines
+    except BaseException:
+        if sys.stderr.isatty():
+            print("\r\x1b[K", end="", file=sys.stderr)
+        raise
+    lines.end_stage()
+
+
+def print_summary(summary: "JobSummary") -> None:
+    for label, text in _summary_lines(summary):
+        print(f"{label:<9}{printable(text)}", flush=True)
+    for warning in summary.warnings:
+        print(f"WARNING  {printable(warning)}", file=sys.stderr)
+
+
+def _summary_lines(summary: "JobSummary") -> Iterator[tuple[str, str]]:
+    from raf.pipeline.notices import by_reason
+
+    counts, reading = summary.counts, summary.reading
+    pages = f"{_counted(counts.pages, 'page')} of {_counted(counts.sites, 'site')}"
+    yield "Read", pages if reading.parsed == counts.pages else f"{pages} ({reading.parsed:,} parsed in this run)"
+    yield "Skipped", by_reason(reading.skipped) or "nothing"
+    groups = f"{_counted(counts.linked_products, 'product')} and {_counted(counts.linked_models, 'model')}"
+    yield "Linked", f"{_counted(counts.linked_pages, 'page')}, in {groups} that are on more than one site"
+    unlinked, others = counts.product_pages - counts.linked_pages, counts.pages - counts.product_pages
+    yield "Unlinked", f"{_counted(unlinked, 'product page')}, and {others:,} with no single product"
+    if summary.changes != {"added": counts.pages}:
+        yield "Changes", by_reason(summary.changes) or "none"
+    yield "Files", f"{summary.out}: {', '.join(summary.files)}"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,126 @@
+"""The tables that a job writes, whatever their file format."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from raf.discover.report import IterationReport
+from raf.pipeline.attributes import read_attributes
+from raf.pipeline.job import Job
+from raf.resolve.lasting_ids import pair_links
+from raf.resolve.result import PageLink
+from raf.store.finish import read_id_history
+from raf.store.shards import read_skips
+
+Row = tuple[object, ...]
+
+_HEAD_AND_TAIL = ("sources", "extractors_kept", "extractors_dropped", "identifiers", "links")
+
+
+class Table(NamedTuple):
+    columns: Mapping[str, type]
+    rows: Iterable[Row]
+    """Read from the store as they are asked for, once."""
+
+
+def links(job: Job) -> Table:
+    columns = _columns("page site product model confidence basis source url title", confidence=float)
+    rows = (
+        (p.name, p.ref.site, p.product, p.model, _rounded(p.confidence), p.basis, p.source, p.url, p.title)
+        for p in job.result().links()
+    )
+    return Table(columns, rows)
+
+
+def identifiers(job: Job) -> Table:
+    rows = (
+        (page.name, found.value, page.ref.site, found.kind, found.scope, found.extractor, found.text)
+        for page in job.result().links()
+        for found in page.identifiers
+    )
+    return Table(_columns("page identifier site kind scope extractor text"), rows)
+
+
+def attributes(job: Job) -> Table:
+    rows = ((*row, page.ref.site) for page in read_attributes(job) for row in page.rows())
+    return Table(_columns("page attribute value site"), rows)
+
+
+def skipped(job: Job) -> Table:
+    rows = ((skip.reason, skip.where, skip.detail, crawl) for crawl, skip in read_skips(job.record))
+    return Table(_columns("reason where detail crawl"), rows)
+
+
+def iterations(job: Job) -> Table:
+    counts = {f"{name}_{part}": int for name in _HEAD_AND_TAIL for part in ("head", "tail")}
+    columns = {"iteration": int, **counts, "new_identifiers": int, "seconds": float}
+    return Table(columns, map(_iteration_row, job.iterations()))
+
+
+def id_history(job: Job) -> Table:
+    rows = ((job_id, c.level, c.change, c.old_id, c.new_id) for job_id, c in read_id_history(job.record))
+    return Table(_columns("job level change old_id new_id", job=int), rows)
+
+
+def changes(job: Job) -> Table:
+    return Table(_columns("page site change product model previous_product previous_model"), _change_rows(job))
+
+
+def extractors(job: Job) -> Table:
+    columns = _columns(
+        "extractor site source xpath label kept reason belief coverage samples", kept=bool, belief=float, coverage=float
+    )
+    rows = (
+        (e.key, e.site, e.source, e.xpath, e.label, e.kept, e.reason, *map(_rounded, (e.belief, e.coverage)), samples)
+        for e in job.result().extractors()
+        for samples in [" | ".join(e.samples)]
+    )
+    return Table(columns, rows)
+
+
+def sources(job: Job) -> Table:
+    columns = _columns(
+        "source site category pages is_head iteration community reason",
+        pages=int,
+        is_head=bool,
+        iteration=int,
+        community=int,
+    )
+    found = job.result().sources()
+    return Table(
+        columns, ((s.key, s.site, s.category, s.pages, s.is_head, s.iteration, s.community, s.reason) for s in found)
+    )
+
+
+RESULT_TABLES = (links, identifiers, attributes, skipped, iterations, changes, id_history)
+"""Every job writes these as CSV, each under its function's name."""
+
+
+def _columns(names: str, **types: type) -> dict[str, type]:
+    return {name: types.get(name, str) for name in names.split()}
+
+
+def _rounded(number: float | None) -> float | None:
+    return None if number is None else round(number, 3)
+
+
+def _iteration_row(report: IterationReport) -> Row:
+    counts = (getattr(getattr(report, name), part) for name in _HEAD_AND_TAIL for part in ("head", "tail"))
+    return report.number, *counts, report.new_identifiers, _rounded(report.seconds)
+
+
+def _change_rows(job: Job) -> Iterator[Row]:
+    previous = job.result().previous()
+    regrouped = {(c.old_id, c.new_id): c.change for job_id, c in read_id_history(job.record) if job_id == job.id}
+    for before, after in pair_links(previous.links() if previous else (), job.result().links()):
+        old, new = _ids(before), _ids(after)
+        if after and not before:
+            yield after.name, after.ref.site, "added", *new, *old
+        elif before and not after:
+            yield before.name, before.ref.site, "removed", *new, *old
+        elif after and old != new:
+            change = regrouped.get((old[0], new[0])) or regrouped.get((old[1], new[1])) or "changed"
+            yield after.name, after.ref.site, change, *new, *old
+
+
+def _ids(link: PageLink | None) -> tuple[str, str]:
+    return (link.product, link.model) if link else ("", "")

@@ -1,0 +1,56 @@
+"""The first stage: check what is asked, and cut the crawls into shards."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from raf.crawl.files import Root
+from raf.crawl.shards import plan_shards
+from raf.errors import RafError
+from raf.pipeline.folder import out_folder
+from raf.pipeline.job import Job
+from raf.store.collection import Collection
+from raf.store.model import Request
+from raf.store.shards import list_crawls, save_plan, unread_shards
+from raf.tabular.read import read_seeds
+
+MAX_BATCHES = 64
+"""Each is a task in Airflow, which costs seconds to start."""
+
+SHARDS_PER_BATCH = 4
+
+
+def make_request(
+    crawls: Iterable[str | Path],
+    out: str | Path | None,
+    seeds_file: str | Path | None = None,
+    withdraw: Iterable[str | Path] = (),
+) -> Request:
+    """Whatever can be found wrong without a store is found here, before anything is written."""
+    folder = out_folder(out)
+    roots = list(dict.fromkeys(map(Root.of, crawls)))
+    withdrawn = tuple(dict.fromkeys(Root.of(crawl).shown for crawl in withdraw))
+    for root in roots:
+        if root.shown in withdrawn:
+            raise RafError(f"{root.shown} cannot be linked and withdrawn at once")
+        if not root.is_remote and not os.path.exists(root.location):  # noqa: PTH110 (Path.exists can raise)
+            raise RafError(f"There is no crawl at {root.shown}")
+        if not root.is_remote and Path(root.location).resolve() == folder:
+            raise RafError(f"{root.shown} is the output folder, so it cannot be a crawl: choose another with --out")
+    seeds = None if seeds_file is None else tuple(read_seeds(seeds_file))
+    return Request(str(folder), tuple(root.location for root in roots), withdrawn, seeds)
+
+
+def check_withdrawals(collection: Collection, request: Request) -> None:
+    known = {crawl.location for crawl in list_crawls(collection)} if request.withdrawn else set()
+    if unknown := [location for location in request.withdrawn if location not in known]:
+        raise RafError(f"The collection has no crawl {unknown[0]}: `raf crawls` lists those that it has")
+
+
+def plan(job: Job) -> list[list[int]]:
+    """The shards that remain to be read, in batches."""
+    check_withdrawals(job.collection, job.request)
+    save_plan(job.record, {Root(crawl).shown: plan_shards(crawl, exclude=job.out) for crawl in job.request.crawls})
+    shards = unread_shards(job.record)
+    count = min(MAX_BATCHES, -(-len(shards) // SHARDS_PER_BATCH))
+    return [shards[first::count] for first in range(count)]

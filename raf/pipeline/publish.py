@@ -1,0 +1,83 @@
+"""The last stage: write the result files, and make the result the one that readers see."""
+
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from raf.errors import RafError
+from raf.pipeline import outputs
+from raf.pipeline.folder import NOTE_FILE, note_for
+from raf.pipeline.job import Job
+from raf.pipeline.notices import lost_entries, warnings
+from raf.store.finish import finish_job
+from raf.store.model import JobSummary
+from raf.store.shards import read_skips
+from raf.tabular.write import write_csv
+
+DRAFTS = ".drafts"
+"""All files are written here before the first takes its place, so a full disk leaves the old set whole."""
+
+CHANGES_BY_JOB = "changes"
+
+
+def publish(job: Job) -> JobSummary:
+    if summary := job.status().summary:
+        return summary
+    drafts = _drafts(job)
+    try:
+        for stale in job.out.glob(f"{DRAFTS}-*"):
+            shutil.rmtree(stale)
+        summary = _summarise(job, sum(job.map(_write_draft, outputs.RESULT_TABLES), Counter()))
+        (drafts / NOTE_FILE).write_bytes(note_for(job.out, job.collection))
+        archived = f"{CHANGES_BY_JOB}/job-{job.id:06}.csv"
+        (drafts / CHANGES_BY_JOB).mkdir()
+        (job.out / CHANGES_BY_JOB).mkdir(exist_ok=True)
+        shutil.copyfile(drafts / "changes.csv", drafts / archived)
+        with job.record.write() as connection:
+            finish_job(connection, job.record, summary)
+            for name in (NOTE_FILE, archived, *summary.files):
+                (drafts / name).replace(job.out / name)
+    except OSError as error:
+        raise RafError(f"Cannot write the result to {job.out}: {error.strerror}. Run the same command again") from error
+    finally:
+        shutil.rmtree(drafts, ignore_errors=True)
+    return summary
+
+
+def _drafts(job: Job) -> Path:
+    return job.out / f"{DRAFTS}-{job.id}"
+
+
+def _write_draft(job: Job, make_table: Callable[[Job], outputs.Table]) -> Counter[str]:
+    """Of a table of changes, also counts the rows of each kind."""
+    columns, rows = make_table(job)
+    kinds: Counter[str] = Counter()
+
+    def counted() -> Iterator[outputs.Row]:
+        place = list(columns).index("change")
+        for row in rows:
+            kinds[str(row[place])] += 1
+            yield row
+
+    write_csv(
+        _drafts(job) / f"{make_table.__name__}.csv", list(columns), counted() if make_table is outputs.changes else rows
+    )
+    return kinds
+
+
+def _summarise(job: Job, changes: Counter[str]) -> JobSummary:
+    result, reading = job.result(), job.reading()
+    has_identifiers = any(extractor.kept for extractor in result.extractors())
+    losses = lost_entries(skip for _, skip in read_skips(job.record, own=True))
+    return JobSummary(
+        job=job.id,
+        collection=job.collection.name,
+        reading=reading,
+        counts=result.counts,
+        iterations=len(job.iterations()),
+        changes=dict(changes.most_common()),
+        out=str(job.out),
+        files=tuple(f"{table.__name__}.csv" for table in outputs.RESULT_TABLES),
+        warnings=(*losses, *warnings(job.request, reading, result.counts, has_identifiers)),
+    )

@@ -1,0 +1,105 @@
+"""A whole job in one process and its workers, stage after stage as the DAGs run it."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import chain, count
+
+from raf.errors import RafError
+from raf.pipeline import loop
+from raf.pipeline.attributes import extract_attributes
+from raf.pipeline.folder import leave_note
+from raf.pipeline.ingest import choose_pages, ingest_shard
+from raf.pipeline.job import Job
+from raf.pipeline.plan import check_withdrawals, plan
+from raf.pipeline.publish import publish
+from raf.pipeline.resolve import resolve
+from raf.pipeline.workers import available_cores
+from raf.store.collection import Collection
+from raf.store.database import StoreError
+from raf.store.jobs import JobRecord
+from raf.store.model import JobSummary, Request
+from raf.store.presence import presence
+
+Progress = Callable[[str, str], None]
+"""Is told the stage, and how far it has come."""
+
+QUEUE_POLL_SECONDS = 0.5
+
+PAGES_WORTH_WORKERS = 50_000
+"""With fewer, an iteration's batches take less time than starting the workers for them would."""
+
+
+def run_job(collection: Collection, request: Request, workers: int | None, progress: Progress) -> JobSummary:
+    check_withdrawals(collection, request)
+    if workers is not None and workers < 1:
+        raise RafError(f"A job needs at least one worker, not {workers}")
+    job = Job(JobRecord.create(collection, request, "", attended=True), workers or available_cores())
+    with _recording_failure(job), _turn(job, progress):
+        leave_note(job.out, collection)
+        pages = read_crawls(job, progress)
+        _enter(job, "seed", progress)
+        loop.seed(job)
+        for number in count(1):
+            if _iterate(job, number, pages, progress):
+                break
+        for name, stage in (("resolve", resolve), ("attributes", extract_attributes)):
+            _enter(job, name, progress)
+            stage(job)
+        _enter(job, "export", progress)
+        return publish(job)
+
+
+def read_crawls(job: Job, progress: Progress) -> int:
+    """Plan and ingest. Gives the number of the collection's pages."""
+    _enter(job, "plan", progress)
+    shards = sorted(chain.from_iterable(plan(job)))
+    _enter(job, "ingest", progress)
+    for done, _ in enumerate(job.map(ingest_shard, shards), 1):
+        progress("ingest", f"{done:,} of {len(shards):,} shards")
+    return choose_pages(job)
+
+
+def _iterate(job: Job, number: int, pages: int, progress: Progress) -> bool:
+    """Whether it was the last iteration."""
+    stage = f"iteration {number}"
+    _enter(job, stage, progress)
+    tasks = [(number, batch) for batch in loop.search(job, number)]
+    extracted = job.map(_extract, tasks) if pages >= PAGES_WORTH_WORKERS else map(partial(_extract, job), tasks)
+    for done, _ in enumerate(extracted, 1):
+        progress(stage, f"{done} of {len(tasks)} batches")
+    loop.filter_extractors(job, number)
+    report = loop.iterate(job, number)
+    progress(stage, f"{report.sources.total:,} sources, {report.new_identifiers:,} new identifiers")
+    return report.is_last
+
+
+def _extract(job: Job, task: tuple[int, int]) -> None:
+    loop.extract(job, *task)
+
+
+def _enter(job: Job, stage: str, progress: Progress) -> None:
+    job.record.enter_stage(stage)
+    progress(stage, "")
+
+
+@contextmanager
+def _turn(job: Job, progress: Progress) -> Iterator[None]:
+    while True:
+        with presence(job.collection) as is_free:
+            if is_free and job.record.take_turn():
+                yield
+                return
+        progress("queued", "another job is at work on this collection")
+        time.sleep(QUEUE_POLL_SECONDS)
+
+
+@contextmanager
+def _recording_failure(job: Job) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        with suppress(StoreError):  # Then the next job finds this one dead.
+            job.fail(str(error) or type(error).__name__)
+        raise
