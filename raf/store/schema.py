@@ -21,7 +21,7 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 def all_tables() -> MetaData:
-    from raf.store import tables
+    from raf.store import catalog_tables, review_tables, tables  # noqa: F401
 
     return tables.metadata
 

@@ -54,6 +54,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("raf_crawls_pk")),
     )
     op.create_table(
+        "raf_decisions",
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("decision", sa.LargeBinary(), nullable=False),
+        sa.Column("entered_by", sa.Text(), nullable=False),
+        sa.Column("undone_revision", sa.Integer(), nullable=True),
+        sa.Column("undone_by", sa.Text(), nullable=True),
+        sa.Column("undone", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["collection_id"], ["raf_collections.id"], name=op.f("raf_decisions_collection_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("collection_id", "revision", name=op.f("raf_decisions_pk")),
+    )
+    op.create_table(
         "raf_jobs",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("collection_id", sa.Integer(), nullable=False),
@@ -84,6 +98,15 @@ def upgrade() -> None:
             ["job_id"], ["raf_jobs.id"], name=op.f("raf_current_pages_job_id_fk"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("job_id", "site_hash", "chunk_id", name=op.f("raf_current_pages_pk")),
+    )
+    op.create_table(
+        "raf_decision_readings",
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["raf_jobs.id"], name=op.f("raf_decision_readings_job_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("job_id", name=op.f("raf_decision_readings_pk")),
     )
     op.create_table(
         "raf_id_history",
@@ -164,6 +187,50 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("shard_id", "ordinal", name=op.f("raf_captures_pk")),
     )
     op.create_index(op.f("raf_captures_content_ix"), "raf_captures", ["content"], unique=False)
+    op.create_table(
+        "raf_catalog_products",
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("product", sa.Text(), nullable=False),
+        sa.Column("record", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["raf_results.job_id"], name=op.f("raf_catalog_products_job_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("job_id", "position", name=op.f("raf_catalog_products_pk")),
+    )
+    op.create_index(
+        op.f("raf_catalog_products_job_id_product_ix"), "raf_catalog_products", ["job_id", "product"], unique=False
+    )
+    op.create_table(
+        "raf_catalogs",
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("summary", sa.LargeBinary(), nullable=False),
+        sa.Column("attribute_map", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["raf_results.job_id"], name=op.f("raf_catalogs_job_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("job_id", name=op.f("raf_catalogs_pk")),
+    )
+    op.create_table(
+        "raf_index_terms",
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("initials", sa.Text(), nullable=False),
+        sa.Column("segment", sa.Integer(), nullable=False),
+        sa.Column("terms", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["raf_results.job_id"], name=op.f("raf_index_terms_job_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("job_id", "initials", "segment", name=op.f("raf_index_terms_pk")),
+    )
+    op.create_table(
+        "raf_indexes",
+        sa.Column("job_id", sa.Integer(), nullable=False),
+        sa.Column("overview", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["raf_results.job_id"], name=op.f("raf_indexes_job_id_fk"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("job_id", name=op.f("raf_indexes_pk")),
+    )
     op.create_table(
         "raf_link_blocks",
         sa.Column("job_id", sa.Integer(), nullable=False),

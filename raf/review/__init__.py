@@ -1,0 +1,1 @@
+"""What people decide about links, and which links to put before them."""
