@@ -18,6 +18,10 @@ from raf.crawl.reasons import Refused
 from raf.errors import RafError
 from raf.text import storable
 
+OUTPUT_MARKER = b"raf-store.json"
+"""A folder with this file holds RAF's own results, which `raf link .` must not read back."""
+DONE_MARKER = b"_SUCCESS"
+
 _URL = re.compile(r"[a-z][a-z0-9+]+(?:://|::)", re.IGNORECASE)
 _PASSWORD = re.compile(r"(?<=://)[^/]*@")
 # What the file systems of fsspec call the facts that change with a file's content.
@@ -129,7 +133,9 @@ def _local_files(root: Path, exclude: Path | None) -> Iterator[File]:
 def _walk(folder: bytes, prefix: bytes, closed: frozenset[tuple[int, int]]) -> Iterator[File]:
     """Follows links, but into none of the `closed` folders: the excluded one, and those that it is inside."""
     with os.scandir(folder) as listing:
-        children = list(listing)
+        children = [child for child in listing if child.name != DONE_MARKER]
+    if any(child.name == OUTPUT_MARKER for child in children):
+        return
     for child in children:
         path = prefix + child.name
         try:

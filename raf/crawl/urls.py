@@ -74,7 +74,7 @@ def _site_of_host(host: str) -> str:
         return host
     # `www.myshopify.com` would count as a customer's domain, so the prefix goes first.
     host = host.removeprefix("www.")
-    return str(_suffixes().privatesuffix(host) or host)
+    return str(_suffixes("xn--" in host).privatesuffix(host) or host)
 
 
 def _ascii_host(host: str) -> str:
@@ -95,11 +95,12 @@ def _is_address(host: str) -> bool:
 
 def _is_top_level_domain(ending: str) -> bool:
     # Some countries, such as South Africa, register only below a second level.
-    return _suffixes().publicsuffix(f"co.{ending}", accept_unknown=False) is not None
+    return _suffixes("xn--" in ending).publicsuffix(f"co.{ending}", accept_unknown=False) is not None
 
 
 @cache
-def _suffixes() -> Any:
+def _suffixes(punycode: bool) -> Any:
+    """Encoding the list as punycode takes ten times as long as loading it, and few hosts need that."""
     from publicsuffixlist import PublicSuffixList
 
-    return PublicSuffixList()
+    return PublicSuffixList(accept_encoded_idn=punycode)

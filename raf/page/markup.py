@@ -91,6 +91,9 @@ def _describe_item(product: Item, page: Surroundings, named: dict[str, Item]) ->
         # Such a shop gives the product the codes of its first variant, whichever is asked for.
         if offer and not _has_any(offer, own_codes):
             own_codes = []
+    if product.element is not None:
+        # What stands in the offer is surely the main product's. The product's own scope may span the whole page.
+        own_codes = [code for code in own_codes if not any(offer.text(code.name.lower()) for offer in offers)]
     yield from _statements(product, _DESCRIPTIVE, named)
     yield from own_codes
     for offer in offers:
@@ -134,5 +137,6 @@ def _statements(item: Item, names: Sequence[str], named: dict[str, Item]) -> Ite
     for name in names:
         if name in item.properties:
             inner: list[Value] = [value for part in _parts(item, name, named) for value in part.values("name")[:1]]
-            for value in (*item.values(name), *inner):
+            # Themes print related products inside the main one's scope, after it and with no scope of their own.
+            for value in [*item.values(name), *inner][: None if item.element is None else 1]:
                 yield MarkupValue(_SPELLINGS.get(name, name), value.text, value.xpath)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from urllib.parse import urljoin
 
 from raf.crawl.urls import page_key
@@ -21,6 +21,8 @@ _TO_THE_SUBJECT = ("@graph", "mainentity", "mainentityofpage", "about", "object"
 _TO_A_LIST = ("@graph", "mainentity", "itemlistelement", "item", "itemoffered")
 _WORD = re.compile(r"\w+")
 
+T = TypeVar("T")
+
 
 class Surroundings(NamedTuple):
     """What a page says of itself outside its markup."""
@@ -35,12 +37,14 @@ def main_product(items: Sequence[Item], page: Surroundings) -> list[Item]:
     products = _same_products(candidates)
     if len(products) <= 1:
         return products[0] if products else []
+    if len(products) == 2 and _are_halves(*products):
+        return products[0] + products[1]
     addressed = [product for product in products if any(_has_address(item, page.url) for item in product)]
-    scores = [max(_name_score(item, page.headings) for item in product) for product in addressed or products]
-    chosen = _best(addressed or products, scores, least=MIN_NAME_AGREEMENT)
     if len(addressed) == 1:
         return addressed[0]
-    return chosen[0] if chosen else []
+    products = addressed or products
+    scores = [max(_name_score(item, page.headings) for item in product) for product in products]
+    return _best(products, scores, least=MIN_NAME_AGREEMENT) or []
 
 
 def count_products(items: Sequence[Item]) -> int:
@@ -58,8 +62,7 @@ def shown_variant(variants: Sequence[Item], page: Surroundings) -> Item | None:
     named = [variant for variant in variants if not asked.isdisjoint(_codes(variant).values())]
     if len(named) == 1:
         return named[0]
-    chosen = _best([[variant] for variant in variants], [_name_score(item, page.headings) for item in variants], 1)
-    return chosen[0][0] if chosen else None
+    return _best(variants, [_name_score(variant, page.headings) for variant in variants], least=1)
 
 
 def _reach(items: Iterable[Item], properties: Sequence[str]) -> Iterator[Item]:
@@ -105,6 +108,12 @@ def _same_products(items: Sequence[Item]) -> list[list[Item]]:
     return products
 
 
+def _are_halves(one: list[Item], other: list[Item]) -> bool:
+    """Some themes open one scope for the name and another for the offer."""
+    named = [any(item.text("name") for item in product) for product in (one, other)]
+    return sum(named) == 1 and not _conflict(_codes(one[0]), _codes(other[0]))
+
+
 def _codes(item: Item) -> dict[str, str]:
     return {name: text for name in CODES if (text := item.text(name))}
 
@@ -129,10 +138,10 @@ def _name_score(item: Item, headings: Sequence[str]) -> tuple[float, int]:
     return shared / max(1, len(words)), shared
 
 
-def _best(products: list[list[Item]], scores: list[tuple[float, int]], least: float) -> list[list[Item]]:
-    """The product with the best score, if that is good enough and no other has it."""
+def _best(choices: Sequence[T], scores: list[tuple[float, int]], least: float) -> T | None:
+    """The choice with the best score, if that is good enough and no other has it."""
     best = max(scores, default=(0.0, 0))
-    return [products[scores.index(best)]] if best[0] >= least and scores.count(best) == 1 else []
+    return choices[scores.index(best)] if best[0] >= least and scores.count(best) == 1 else None
 
 
 def _words(text: str) -> list[str]:

@@ -4,6 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -17,12 +18,14 @@ MAX_TEXT_NODES = 100
 """A name or a code is a few text nodes. Without a stop, properties inside each other would take quadratic time."""
 
 _ENTITY = re.compile(r"&#?\w+;")
+_NOISE = r"/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*+[}\]])|(?<![\w.+-])(0\d+)"
 # Strings come first, so that no repair reaches into one.
-_REPAIRABLE = re.compile(
-    r'("(?:[^"\\]|\\.)*+"?)|/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*+[}\]])|(?<![\w.+-])(0\d+)', re.DOTALL
-)
-_ESCAPE = re.compile(r'\\(?:(["\\/bfnrt]|u[0-9a-fA-F]{4})|)')
+_TOKENS = re.compile(rf'"((?:[^"\\]|\\.)*+)"?|{_NOISE}', re.DOTALL)
+# Here a quote ends a string only if JSON goes on after it. Others are inch marks that the theme did not escape.
+_TOKENS_WITH_INCHES = re.compile(rf'"((?:[^"\\]|\\.|"(?!\s*+(?:[:}}\]]|,\s*+["{{}}\[\]])))*+)"?|{_NOISE}', re.DOTALL)
+_ESCAPE = re.compile(r'\\(?:(["\\/bfnrt]|u[0-9a-fA-F]{4})|)|"')
 _JSON_START = re.compile(r"\{|\[\s*\{")
+_CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
 _MICRODATA = etree.XPath("//@itemprop|//@itemscope")
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "data": "value", "input": "value", "meta": "content"}
 _LINK_PROPERTIES = ("url", "image", "availability", "itemcondition")
@@ -131,26 +134,33 @@ def _unescape(text: str) -> str:
 
 
 def _load_block(text: str) -> object:
-    for repair in (str, _repair, lambda text: _repair(_unescape(text))):
-        try:
-            return load_json(repair(text))
-        except (ValueError, RecursionError):
-            continue
+    for reading in _readings(text):
+        with suppress(ValueError, RecursionError):
+            return load_json(reading)
     return None
 
 
-def _repair(text: str) -> str:
-    """Drops wrappers, comments and stray commas, and quotes numbers with a leading zero, which JSON forbids."""
-    start = _JSON_START.search(text.replace("CDATA[", "CDATA "))
-    if not start:
-        return text
-    text = text[start.start() :].replace("]]>", "", 1) if "<![CDATA[" in text else text[start.start() :]
-    text = _REPAIRABLE.sub(_repaired, text)
-    text = text[: text.rfind("}" if text.startswith("{") else "]") + 1]
-    return f"[{text}]"
+def _readings(text: str) -> Iterator[str]:
+    yield text
+    text = _CDATA.sub("", text)
+    if '"' not in text:
+        text = _unescape(text)
+    if start := _JSON_START.search(text):
+        yield _repair(text[start.start() :], _TOKENS)
+        yield _repair(text[start.start() :], _TOKENS_WITH_INCHES)
 
 
-def _repaired(found: re.Match[str]) -> str:
-    if string := found[1]:
-        return _ESCAPE.sub(lambda escape: escape[0] if escape[1] else "\\\\", string)
-    return f'"{found[2]}"' if found[2] else ""
+def _repair(text: str, tokens: re.Pattern[str]) -> str:
+    """Drops comments, stray commas and what follows the end, and quotes numbers with a leading zero."""
+    text = tokens.sub(_repaired, text)
+    return f"[{text[: text.rfind('}' if text.startswith('{') else ']') + 1]}]"
+
+
+def _repaired(token: re.Match[str]) -> str:
+    if token[1] is not None:
+        return f'"{_ESCAPE.sub(_escaped, token[1])}"'
+    return f'"{token[2]}"' if token[2] else ""
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return found[0] if found[1] else f"\\{found[0]}"

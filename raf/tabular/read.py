@@ -28,9 +28,13 @@ class Row(dict[str, str]):
 
 def read_table(path: str | os.PathLike[str], columns: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
     """The rows below the header that names all `columns`. An `optional` column is a key only if the file has it."""
+    return list(stream_table(path, columns, optional))
+
+
+def stream_table(path: str | os.PathLike[str], columns: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
     with _open(path) as sheet:
-        separator, header = _find_header(sheet, path, columns)
-        return list(_rows(sheet.lines(separator), header, path, [*columns, *optional]))
+        separator, header = _find_header(sheet, path, columns, optional)
+        yield from _rows(sheet.lines(separator), header, path, [*columns, *optional])
 
 
 def read_seeds(path: str | os.PathLike[str]) -> list[str]:
@@ -58,16 +62,22 @@ def _open(path: str | os.PathLike[str]) -> Iterator[Sheet]:
         raise RafError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def _find_header(sheet: Sheet, path: str | os.PathLike[str], columns: Sequence[str]) -> tuple[str, Line]:
-    def missing(candidate: tuple[str, Line]) -> list[str]:
-        names = set(map(column_name, candidate[1].cells))
-        return [column for column in columns if column not in names]
+def _find_header(
+    sheet: Sheet, path: str | os.PathLike[str], columns: Sequence[str], optional: Sequence[str]
+) -> tuple[str, Line]:
+    def missing(line: Line, wanted: Sequence[str]) -> list[str]:
+        names = set(map(column_name, line.cells))
+        return [column for column in wanted if column not in names]
+
+    def rank(candidate: tuple[str, Line]) -> tuple[int, ...]:
+        line = candidate[1]
+        return len(missing(line, columns)), len(missing(line, optional)), line.number, -line.filled
 
     candidates = [(separator, line) for separator in SEPARATORS for line in sheet.top(separator)]
     if not candidates:
         raise RafError(f"{path} is empty. It needs a header with the columns {', '.join(columns)}.")
-    best = min(candidates, key=lambda candidate: (len(missing(candidate)), candidate[1].number, -candidate[1].filled))
-    if lacking := missing(best):
+    best = min(candidates, key=rank)
+    if lacking := missing(best[1], columns):
         raise RafError(
             f"{path} has no column {', '.join(lacking)}. It needs a header with {', '.join(columns)}, "
             f"and line {best[1].number} has: {printable(', '.join(best[1].cells), 100)}"

@@ -1,0 +1,121 @@
+"""Crawls of any size, with sources as uneven as those of a real one. One shop is in memory at a time."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from raf.errors import RafError
+from raf.example.categories import CATEGORIES
+from raf.example.market import write_once
+from raf.example.pages import ExamplePage, product_page, shop_pages
+from raf.example.products import Product, accessory_for, model_number, model_products
+from raf.example.shops import Shop, make_shop
+from raf.example.write import TruthRow, write_crawl
+
+PAGES_PER_SOURCE = 266
+"""The paper's crawl has 1.9 million pages in 7,145 sources."""
+LARGEST_SHARE = 19
+"""One page in so many is of the largest source: 100,000 of 1.9 million."""
+PAGES_PER_MODEL = 6
+SOURCES_PER_SHOP = 2
+_ACCESSORY_SHARE = 0.03
+_COLOUR_SHARE = 0.8
+
+
+class Scale(Struct, frozen=True):
+    pages: int
+    sources: int
+    largest: int
+    repeats: int
+    padding: int
+    seed: int
+
+
+def write_large_example(
+    folder: str | os.PathLike[str],
+    pages: int,
+    *,
+    sources: int | None = None,
+    largest: int | None = None,
+    repeats: int = 0,
+    padding: int = 0,
+    seed: int = 0,
+    workers: int | None = 1,
+) -> Path:
+    """Writes `folder/crawl`, with a WARC for each shop, and `folder/truth.csv`. Gives the path of the crawl.
+
+    `largest` is the number of pages of the largest source. `repeats` of them list one and the same product.
+    With `workers=None` every core writes.
+    """
+    sources = sources or max(2 * SOURCES_PER_SHOP * len(CATEGORIES), pages // PAGES_PER_SOURCE)
+    largest = largest or max(pages // LARGEST_SHARE, -(-2 * pages // (sources + 1)), repeats)
+    if not 0 <= repeats <= largest or not largest + sources - 1 <= pages <= largest * sources:
+        raise RafError(f"{pages:,} pages do not fit {sources:,} sources of which the largest has {largest:,}.")
+    scale = Scale(pages, sources, largest, repeats, padding, seed)
+    return write_once(Path(folder), asdict(scale), partial(_write_shops, scale, workers))
+
+
+def source_sizes(pages: int, sources: int, largest: int) -> list[int]:
+    """A power law from `largest` down, with the exponent that makes the sizes add up to `pages`."""
+
+    def sizes(exponent: float) -> list[int]:
+        return [max(1, int(largest / rank**exponent)) for rank in range(1, sources + 1)]
+
+    low, high = 0.0, 64.0
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if sum(sizes(middle)) > pages else (low, middle)
+    found = sizes(high)
+    for step in range(pages - sum(found)):
+        found[-1 - step % (sources - 1)] += 1
+    return found
+
+
+def _write_shops(scale: Scale, workers: int | None, crawl: Path) -> Iterator[TruthRow]:
+    sizes = source_sizes(scale.pages, scale.sources, scale.largest)
+    count = -(-scale.sources // SOURCES_PER_SHOP)
+    shops = range(count), (sizes[number::count] for number in range(count))
+    write = partial(_write_shop, scale, crawl)
+    if workers == 1:
+        yield from chain.from_iterable(map(write, *shops))
+    else:
+        with ProcessPoolExecutor(workers) as pool:
+            yield from chain.from_iterable(pool.map(write, *shops))
+
+
+def _write_shop(scale: Scale, crawl: Path, number: int, sizes: list[int]) -> list[TruthRow]:
+    shop = make_shop(number, scale.seed, padding=scale.padding)
+    sources = (_source(scale, shop, place, size) for place, size in enumerate(sizes))
+    return write_crawl(crawl, chain.from_iterable(sources))
+
+
+def _source(scale: Scale, shop: Shop, place: int, size: int) -> Iterator[ExamplePage]:
+    category = (shop.number + place) % len(CATEGORIES)
+    repeats = scale.repeats if shop.number == place == 0 else 0
+    best_seller = model_products(model_number(category, 0), scale.seed)[0]
+    yield from (product_page(shop, best_seller, listing=listing) for listing in range(1, repeats + 1))
+    pages = shop_pages(shop, _stock(scale, shop, category, size))
+    yield from islice((page for page in pages if page.status == 200), size - repeats)
+
+
+def _stock(scale: Scale, shop: Shop, category: int, size: int) -> Iterator[Product]:
+    """Products without end. Models of low rank are the popular ones, which even small shops sell."""
+    random = Random(f"{scale.seed}/stock/{shop.number}/{category}")
+    models = max(scale.pages // PAGES_PER_MODEL // len(CATEGORIES), size)
+    sold: set[int] = set()
+    while True:
+        rank = int(max(models, len(sold) * 5 // 4 + 1) * random.random() ** 2)
+        if rank in sold:
+            continue
+        sold.add(rank)
+        colours = model_products(model_number(category, rank), scale.seed)
+        yield from (product for product in colours if random.random() < _COLOUR_SHARE)
+        if random.random() < _ACCESSORY_SHARE:
+            yield accessory_for(colours[0])
