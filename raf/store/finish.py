@@ -70,6 +70,7 @@ def _withdraw_crawl(connection: Connection, collection_id: int, location: str) -
 def _drop_unused(connection: Connection, job: JobRecord, kept_jobs: list[int]) -> None:
     """The result before this one stays, for those who are reading it."""
     all_jobs = select(jobs.c.id).where(jobs.c.collection_id == job.collection.id)
+    all_crawls = select(crawls.c.id).where(crawls.c.collection_id == job.collection.id)
     old_jobs = all_jobs.where(jobs.c.id.not_in(kept_jobs))
     connection.execute(delete(job_blobs).where(job_blobs.c.owner_id.in_(all_jobs)))
     connection.execute(delete(results).where(results.c.job_id.in_(old_jobs)))
@@ -77,7 +78,7 @@ def _drop_unused(connection: Connection, job: JobRecord, kept_jobs: list[int]) -
     unused = except_(
         select(chunks.c.id).where(chunks.c.collection_id == job.collection.id),
         select(current_pages.c.chunk_id).where(current_pages.c.job_id.in_(kept_jobs)),
-        select(captures.c.chunk_id).join(shards).join(crawls).where(crawls.c.collection_id == job.collection.id),
+        select(captures.c.chunk_id).join(shards).where(shards.c.crawl_id.in_(all_crawls)),
     )
     for ids in batched(connection.scalars(unused).all(), ROWS_PER_STATEMENT):
         connection.execute(delete(chunks).where(chunks.c.id.in_(ids)))

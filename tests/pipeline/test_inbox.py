@@ -1,0 +1,50 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from raf.errors import RafError
+from raf.pipeline.dates import crawl_date
+from raf.pipeline.inbox import DONE_MARK, scan_inbox
+from tests.store.helpers import Workbench
+
+
+@pytest.mark.parametrize(
+    ("location", "date"),
+    [
+        ("/in/2024-05-01", (2024, 5, 1)),
+        ("/in/shops_20240501/", (2024, 5, 1)),
+        ("/in/dt=2024-05-01/feed.jsonl", (2024, 5, 1)),
+        ("/in/2024_05_01-second", (2024, 5, 1)),
+        ("/in/2024-05-01T0630", (2024, 5, 1, 6, 30)),
+        ("/in/2024-05-01-9999", (2024, 5, 1)),
+        ("/in/2024-13-01", None),
+        ("/in/01-05-2024", None),
+        ("/in/4020240501123", None),
+        ("/2024-05-01/project/crawl", None),
+    ],
+)
+def test_the_date_of_a_crawl(location, date):
+    assert crawl_date(location) == (date and datetime(*date, tzinfo=UTC))
+
+
+def test_a_crawl_is_offered_when_it_is_complete_and_until_it_is_linked(tmp_path):
+    bench, inbox = Workbench(tmp_path), tmp_path / "inbox"
+    first, second, third, _ = (
+        str(bench.feed(f"inbox/{name}/feed.jsonl", {f"a/{name}": "x"}).parent)
+        for name in ("2024-05-01", "2024-05-02", "2024-05-03", "undated")
+    )
+    for name in ("2024-05-01", "2024-05-02"):
+        (inbox / name / DONE_MARK).touch()
+    assert scan_inbox(bench.collection, inbox) == ([first, second], [third])
+    window = datetime(2024, 5, 2, tzinfo=UTC), datetime(2024, 5, 3, tzinfo=UTC)
+    assert scan_inbox(bench.collection, inbox, *window) == ([second], [])
+    bench.read(first).fail("stopped")
+    assert scan_inbox(bench.collection, inbox).new == [first, second]
+    assert bench.run(first, second).reading.skipped == {}
+    bench.run(withdraw=[second])
+    assert scan_inbox(bench.collection, inbox).new == []
+
+
+def test_a_missing_inbox_is_named(tmp_path):
+    with pytest.raises(RafError, match=r"inbox .*nowhere"):
+        scan_inbox(Workbench(tmp_path).collection, tmp_path / "nowhere")

@@ -1,0 +1,106 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic import command
+from alembic.script import ScriptDirectory
+from sqlalchemy import create_engine, inspect, text
+
+from raf.errors import RafError
+from raf.server.process import free_port
+from raf.store.collection import Collection, list_collections
+from raf.store.database import Database, StoreError
+from raf.store.schema import REVISIONS, alembic_config
+from raf.store.urls import parse_url, without_password
+
+
+def test_the_migrations_make_the_tables(database_url):
+    with Database.open(database_url, create=True).write() as connection:
+        config = alembic_config(connection)
+        config.attributes["compare"] = True
+        command.check(config)
+        scripts = ScriptDirectory.from_config(config).walk_revisions()
+        assert tuple(script.revision for script in scripts)[::-1] == REVISIONS
+
+
+def test_a_shared_database_keeps_its_other_tables(database_url):
+    engine = create_engine(database_url)
+    with engine.begin() as connection:
+        connection.execute(text("CREATE TABLE alembic_version (version_num TEXT)"))
+        connection.execute(text("INSERT INTO alembic_version VALUES ('airflow')"))
+    Database.open(database_url, create=True)
+    with engine.begin() as connection:
+        assert connection.scalars(text("SELECT * FROM alembic_version")).all() == ["airflow"]
+        assert [name for name in inspect(connection).get_table_names() if name[:4] != "raf_"] == ["alembic_version"]
+
+
+def test_a_store_from_a_newer_release_is_refused(database_url):
+    with Database.open(database_url, create=True).write() as connection:
+        connection.execute(text("UPDATE raf_version SET version_num = '0099'"))
+    with pytest.raises(RafError, match=r"newer release.*upgrade RAF"):
+        Database.open(database_url, create=True)
+
+
+def test_reading_creates_no_store(database_url, tmp_path):
+    for _ in range(2):
+        with pytest.raises(RafError, match="There is no store"):
+            Database.open(database_url)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_current_store_opens_without_alembic(database_url):
+    Database.open(database_url, create=True)
+    script = "import sys; from raf.store.database import Database; Database.open(sys.argv[1]); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script, database_url], text=True).split()
+    assert "sqlalchemy" in modules
+    assert "alembic" not in modules
+
+
+def test_many_may_create_one_store_at_once(database_url):
+    def create(_):
+        return Collection.open(Database.open(database_url, create=True), "main", create=True).id
+
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(create, range(4)))) == 1
+    assert len(list_collections(Database.open(database_url))) == 1
+
+
+@pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+psycopg2", "postgresql+psycopg"])
+def test_spellings_of_postgres(scheme):
+    url = parse_url(f"{scheme}://ann:secret@127.0.0.1/shops?sslmode=require&password=secret")
+    assert url.drivername == "postgresql+psycopg2"
+    assert without_password(url) == "postgresql://ann@127.0.0.1/shops?sslmode=require"
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "ann:secret@127.0.0.1/shops",
+        "mysql://ann:secret@127.0.0.1/shops",
+        "postgresql://ann:secret@127.0.0.1:port/shops",
+        "postgresql://ann:my@secret@127.0.0.1/shops",
+        "sqlite://",
+        "sqlite:///:memory:",
+        "",
+    ],
+)
+def test_a_bad_url_is_refused_and_not_repeated(url):
+    with pytest.raises(RafError) as error:
+        parse_url(url)
+    assert "secret" not in str(error.value)
+
+
+def test_a_server_that_is_down_or_refuses_gives_one_line_without_the_password(postgres):
+    for port in (free_port(), postgres.port):
+        with pytest.raises(StoreError, match=f"127.0.0.1:{port}") as error:
+            Database.open(f"postgres://raf:secret@127.0.0.1:{port}/postgres")
+        assert "secret" not in str(error.value)
+        assert "\n" not in str(error.value)
+
+
+def test_a_file_that_is_no_database_is_left_alone(tmp_path):
+    (file := tmp_path / "notes.txt").write_text("my notes\n" * 100)
+    with pytest.raises(StoreError, match="not a database"):
+        Database.open(f"sqlite:///{file}", create=True)
+    assert file.read_text() == "my notes\n" * 100
