@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 __all__ = ["JobSummary", "PageLink", "PageRef", "RafError", "Result", "link", "open_result", "withdraw"]
 
+DEFAULT_OUT = "raf-out"
+
 
 def __getattr__(name: str) -> object:
     if name not in __all__:

@@ -3,6 +3,8 @@
 import argparse
 from typing import TYPE_CHECKING, TypeAlias
 
+from raf import DEFAULT_OUT
+
 if TYPE_CHECKING:
     from raf.store.collection import Collection
 
@@ -11,7 +13,7 @@ Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 def add_store_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("store")
-    group.add_argument("--out", metavar="DIR", help="the output folder, which remembers its store (default: raf-out)")
+    group.add_argument("--out", metavar="DIR", help=f"the output folder (default: {DEFAULT_OUT})")
     group.add_argument("--db", metavar="URL", help="a postgresql:// or sqlite:/// URL (default: a file in DIR)")
     group.add_argument("--collection", metavar="NAME", help="one of the database's collections (default: that of DIR)")
 

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import URL
 
+from raf import DEFAULT_OUT
 from raf.errors import RafError
 from raf.store.collection import Collection, list_collections
 from raf.store.database import Database
@@ -13,7 +14,6 @@ from raf.store.jobs import JobRecord
 from raf.store.urls import parse_url, sqlite_url, without_password
 from raf.tabular.write import atomic
 
-DEFAULT_OUT = "raf-out"
 SQLITE_FILE = "raf.sqlite"
 SQLITE_COLLECTION = "main"
 NOTE_FILE = "raf-store.json"

@@ -1,0 +1,101 @@
+"""Time, memory and accuracy as generated crawls grow: `python -m benchmarks.scale [--pages N...] [--postgres]`.
+
+With `--skew` a last crawl has one huge source, and one identifier on very many of its pages.
+"""
+
+import argparse
+import gzip
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from benchmarks.measure import Targets, folder_bytes, measure_raf
+from raf.evaluation.scoring import score
+from raf.evaluation.truth import LEVELS, compare
+from raf.example import write_large_example
+from raf.server.postgres import Postgres, private_postgres
+
+MEMORY_TARGET_PAGES = 500_000
+
+
+class Case(NamedTuple):
+    pages: int
+    sources: int | None = None
+    largest: int | None = None
+    """The pages of the largest source."""
+    repeats: int = 0
+    """Those of them that print one and the same identifier."""
+    padding: int = 0
+
+    @property
+    def name(self) -> str:
+        return "_".join(f"{name}_{value}" for name, value in self._asdict().items() if value)
+
+
+SKEWED = Case(150_000, largest=100_000, repeats=20_000)
+
+
+class Cost(NamedTuple):
+    milliseconds: float
+    """Of wall time for each page, so that a database server's work counts."""
+    peak_mb: float
+
+
+def run_case(case: Case, folder: Path, server: Postgres | None) -> Cost:
+    data, out = folder / case.name, folder / "out"
+    crawl = write_large_example(data, **case._asdict(), workers=None)
+    shutil.rmtree(out, ignore_errors=True)
+    usage = measure_raf("link", crawl, "--out", out, *(["--db", server.create_database(case.name)] if server else []))
+    print(f"\n{case.name.replace('_', ' ')}, on {'Postgres' if server else 'SQLite'}")
+    print(f"  {usage.wall:.1f} s, CPU {usage.cpu:.1f} s, largest process {usage.peak_mb:.0f} MB")
+    print("  " + ", ".join(f"{stage} {seconds:.1f} s" for stage, seconds in usage.stages().items()))
+    store = "" if server else f", store {folder_bytes(out, 'raf.sqlite*') / 1e6:.0f} MB"
+    print(f"  {_unpacked_bytes(crawl) / case.pages / 1000:.1f} KB of WARC a page{store}")
+    for level in LEVELS:
+        found = score(compare(out / "links.csv", data / "truth.csv", level).pages)
+        print(f"  {level}: precision {found.precision:.3f}, recall {found.recall:.3f}, F1 {found.f1:.3f}", flush=True)
+    return Cost(1000 * usage.wall / case.pages, usage.peak_mb)
+
+
+def _unpacked_bytes(crawl: Path) -> int:
+    total = 0
+    for file in crawl.iterdir():
+        with gzip.open(file) as warc:
+            while block := warc.read(1 << 20):
+                total += len(block)
+    return total
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", type=int, nargs="+", default=[50_000, 500_000])
+    parser.add_argument("--sources", type=int, help="default: one for 266 pages, as in the paper")
+    parser.add_argument("--padding", type=int, default=0, help="make pages larger, as `raf example --padding` does")
+    parser.add_argument("--postgres", action="store_true", help="store in a private Postgres, not in SQLite")
+    parser.add_argument("--skew", action="store_true", help="add a source of 100,000 pages, 20,000 with one id")
+    parser.add_argument("--folder", type=Path, help="keep the generated crawls here, for the next run")
+    options = parser.parse_args()
+    cases = [Case(pages, options.sources, padding=options.padding) for pages in options.pages]
+    cases += [SKEWED._replace(padding=options.padding)] if options.skew else []
+
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(TemporaryDirectory()))
+        server = stack.enter_context(private_postgres(scratch / "postgres")) if options.postgres else None
+        costs = [run_case(case, options.folder or scratch, server) for case in cases]
+
+    print()
+    targets, first = Targets(), costs[0].milliseconds
+    for case, cost in zip(cases, costs, strict=True):
+        pages = f"{case.pages:,} {'skewed ' if case.repeats else ''}pages"
+        if case is not cases[0]:
+            basis = f"{cost.milliseconds:.2f} ms, {first:.2f} ms"
+            targets.at_most(f"Time a page at {pages}, against the first", cost.milliseconds / first, 1.3, basis)
+        if case.pages <= MEMORY_TARGET_PAGES:
+            targets.at_most(f"Largest process at {pages}, MB", cost.peak_mb, 2000)
+    return 0 if targets.all_met else 1
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
