@@ -122,7 +122,8 @@ class Job:
         if self.workers == 1 or len(items) < 2:
             return (function(self, item) for item in items)
         self.database.close()
-        return parallel_map(partial(_call, function, self.database.url, self.id), items, self.workers)
+        call = partial(_call, function, self.database.url, self.id)
+        return parallel_map(call, items, min(self.workers, len(items)), ahead=len(items))
 
 
 _opened_by_worker: dict[tuple[URL, int], Job] = {}

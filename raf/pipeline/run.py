@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import chain, count
+from itertools import count
 
 from raf.errors import RafError
 from raf.pipeline import loop
 from raf.pipeline.attributes import extract_attributes
 from raf.pipeline.folder import leave_note
-from raf.pipeline.ingest import choose_pages, ingest_shard
+from raf.pipeline.ingest import choose_pages, ingest_all
 from raf.pipeline.job import Job
 from raf.pipeline.plan import check_withdrawals, plan
 from raf.pipeline.publish import publish
@@ -54,10 +54,10 @@ def run_job(collection: Collection, request: Request, workers: int | None, progr
 def read_crawls(job: Job, progress: Progress) -> int:
     """Plan and ingest. Gives the number of the collection's pages."""
     _enter(job, "plan", progress)
-    shards = sorted(chain.from_iterable(plan(job)))
+    shards = sum(map(len, plan(job)))
     _enter(job, "ingest", progress)
-    for done, _ in enumerate(job.map(ingest_shard, shards), 1):
-        progress("ingest", f"{done:,} of {len(shards):,} shards")
+    for done, _ in enumerate(ingest_all(job), 1):
+        progress("ingest", f"{done:,} of {shards:,} shards")
     return choose_pages(job)
 
 

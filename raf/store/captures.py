@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, insert, select, update
 
 from raf.crawl.model import Capture, Skip
 from raf.crawl.shards import Shard
@@ -24,29 +24,36 @@ CHUNK_BYTES = 4 << 20
 """Before compression. A site's template repeats often enough in this, and one page is still quick to get at."""
 
 BUFFER_BYTES = 64 << 20
-"""A shard that cannot be split, such as a compressed feed, is saved in parts of this size."""
+"""A shard that cannot be split, such as a compressed feed, is saved in parts of this size, or of this many captures."""
+BUFFER_CAPTURES = 50_000
 
 ARRIVALS_PER_SHARD = 1 << 32
-_BYTES_PER_CAPTURE = 500
 
-_KNOWN = select(
-    captures.c.content, captures.c.chunk_id, captures.c.position, captures.c.shard_id, captures.c.arrival
-).where(captures.c.content.in_(bindparam("contents", expanding=True)))
+Place = tuple[int, int]
+"""A chunk, and a position in it."""
 
 
-class _Parsed(NamedTuple):
-    content: bytes
-    key: str
-    summary: msgspec.Raw
-    page: msgspec.Raw
+class Sighting(NamedTuple):
+    """A capture without its content."""
 
-
-class _Seen(NamedTuple):
-    ordinal: int
     page: bytes
     content: bytes
     captured: float | None
-    arrival: int
+    arrival: int | None
+    """When it first came, if its crawl held it before. A change elsewhere in its file does not make it newer."""
+    place: Place | None
+    """Where its page is stored, if it has been parsed before."""
+
+
+class Parsed(NamedTuple):
+    site: str
+    key: str
+    summary: bytes
+    page: bytes
+
+    @staticmethod
+    def of(page: Page, summary: Summary) -> "Parsed":
+        return Parsed(page.site, page.key, msgspec.msgpack.encode(summary), msgspec.msgpack.encode(page))
 
 
 class ShardWriter:
@@ -60,86 +67,87 @@ class ShardWriter:
             earlier = select(shards.c.id).where(shards.c.crawl_id == row.crawl_id, shards.c.job_id != job.id)
             self._outdated_shards = set(connection.scalars(earlier))
         self.shard, self.crawl, self.is_done = unpack(row.shard, Shard), str(row.location), row.read_by is not None
-        self._seen: list[_Seen] = []
-        self._unsaved: defaultdict[str, list[_Parsed]] = defaultdict(list)
-        self._places: dict[bytes, tuple[int, int] | None] = {}
-        self._arrivals: dict[bytes, int] = {}
-        self._entries = self._parsed = self._buffered = 0
+        self._sightings: list[Sighting] = []
+        self._unsaved: dict[bytes, Parsed] = {}
+        self._saved = self._parsed = self._buffered = 0
 
-    def look_up(self, batch: Sequence[Capture]) -> list[bytes]:
-        """The captures' contents, of which `has` then knows whether they are stored."""
-        if self._buffered > BUFFER_BYTES:
-            self._save()
+    def look_up(self, batch: Sequence[Capture], crawl_date: datetime | None) -> list[Sighting]:
         collection = str(self._job.collection.id)
         contents = [fingerprint(collection, c.site, c.key, c.name, c.url, c.digest.hex()) for c in batch]
+        places: dict[bytes, Place] = {}
+        arrivals: dict[bytes, int] = {}
+        known = select(*captures.c["content", "chunk_id", "position", "shard_id", "arrival"])
         with self._job.collection.database.read() as connection:
-            for content, chunk_id, position, shard_id, arrival in connection.execute(_KNOWN, {"contents": contents}):
-                self._places[content] = chunk_id, position
-                if shard_id in self._outdated_shards:
-                    self._arrivals[content] = max(arrival, self._arrivals.get(content, 0))
-        return contents
+            for row in connection.execute(known.where(captures.c.content.in_(contents))):
+                places[row.content] = row.chunk_id, row.position
+                if row.shard_id in self._outdated_shards:
+                    arrivals[row.content] = max(row.arrival, arrivals.get(row.content, 0))
+        times = (when.timestamp() if (when := capture.captured or crawl_date) else None for capture in batch)
+        return [
+            Sighting(fingerprint(capture.site, capture.key), content, time, arrivals.get(content), places.get(content))
+            for capture, content, time in zip(batch, contents, times, strict=True)
+        ]
 
-    def has(self, content: bytes) -> bool:
-        return content in self._places
-
-    def add_page(self, content: bytes, page: Page, summary: Summary) -> None:
-        parsed = _Parsed(content, page.key, _encoded(summary), _encoded(page))
-        self._unsaved[page.site].append(parsed)
-        self._places[content] = None
-        self._parsed += 1
-        self._buffered += len(parsed.summary) + len(parsed.page)
-
-    def add_capture(self, content: bytes, capture: Capture, captured: datetime | None) -> None:
-        # A page that is read again only because its file or its neighbours changed has not arrived anew.
-        arrival = self._arrivals.pop(content, None) or self._shard_id * ARRIVALS_PER_SHARD + self._entries
-        page = fingerprint(capture.site, capture.key)
-        seconds = captured.timestamp() if captured else None
-        self._seen.append(_Seen(self._entries, page, content, seconds, arrival))
-        self._entries += 1
-        self._buffered += _BYTES_PER_CAPTURE
+    def add(self, sighting: Sighting, parsed: Parsed | None) -> None:
+        self._sightings.append(sighting)
+        if parsed:
+            self._unsaved[sighting.content] = parsed
+            self._parsed += 1
+            self._buffered += len(parsed.summary) + len(parsed.page)
+        if self._buffered > BUFFER_BYTES or len(self._sightings) == BUFFER_CAPTURES:
+            self._save()
 
     def finish(self, skips: Sequence[Skip]) -> None:
-        values: dict[str, object] = {"read_by": self._job.id, "entries": self._entries, "parsed": self._parsed}
+        entries = self._saved + len(self._sightings)
+        values: dict[str, object] = {"read_by": self._job.id, "entries": entries, "parsed": self._parsed}
         if skips:
             values |= {"skips": pack(skips), "skip_counts": pack(dict(Counter(skip.reason for skip in skips)))}
         self._save(values)
 
     def _save(self, shard_values: dict[str, object] | None = None) -> None:
         # Compress first: in SQLite the other workers wait while this one writes.
-        groups = [(site, group) for site, pages in self._unsaved.items() for group in _chunked(pages)]
-        rows = [_chunk_row(self._job.collection.id, site, group) for site, group in groups]
+        groups = list(_chunked(self._unsaved))
+        rows = [_chunk_row(self._job.collection.id, [self._unsaved[content] for content in group]) for group in groups]
         with self._job.write() as connection:
-            for (_, group), chunk_id in zip(groups, _insert_chunks(connection, rows), strict=True):
-                self._places.update((page.content, (chunk_id, position)) for position, page in enumerate(group))
-            seen = ((self._shard_id, *seen, *(self._places[seen.content] or ())) for seen in self._seen)
-            insert_rows(connection, captures, seen, or_ignore=True)
+            ids = zip(groups, _insert_chunks(connection, rows), strict=True)
+            places = {content: (chunk_id, at) for group, chunk_id in ids for at, content in enumerate(group)}
+            insert_rows(connection, captures, self._capture_rows(places), or_ignore=True)
             if shard_values:
                 connection.execute(update(shards).where(shards.c.id == self._shard_id).values(shard_values))
-        self._seen, self._unsaved, self._places, self._buffered = [], defaultdict(list), {}, 0
+        self._saved += len(self._sightings)
+        self._sightings, self._unsaved, self._buffered = [], {}, 0
+
+    def _capture_rows(self, places: dict[bytes, Place]) -> Iterator[tuple[object, ...]]:
+        for ordinal, (page, content, captured, arrival, place) in enumerate(self._sightings, self._saved):
+            arrival = arrival or self._shard_id * ARRIVALS_PER_SHARD + ordinal
+            yield self._shard_id, ordinal, page, content, captured, arrival, *(place or places[content])
 
 
-def _encoded(value: object) -> msgspec.Raw:
-    return msgspec.Raw(msgspec.msgpack.encode(value))
-
-
-def _chunked(pages: list[_Parsed]) -> Iterator[list[_Parsed]]:
-    group: list[_Parsed] = []
-    size = 0
-    for page in pages:
-        if len(group) == CHUNK_PAGES or size > CHUNK_BYTES:
-            yield group
-            group, size = [], 0
-        group.append(page)
-        size += len(page.page)
-    yield group
-
-
-def _chunk_row(collection_id: int, site: str, group: list[_Parsed]) -> dict[str, object]:
-    _, keys, summaries, pages = zip(*group, strict=True)
-    columns = {"page_keys": pack(keys), "summaries": pack(summaries), "pages": pack(pages)}
-    return {"collection_id": collection_id, "site": site, **columns}
+def _chunk_row(collection_id: int, pages: Sequence[Parsed]) -> dict[str, object]:
+    return {
+        "collection_id": collection_id,
+        "site": pages[0].site,
+        "page_count": len(pages),
+        "page_bytes": sum(len(page.page) for page in pages),
+        "page_keys": pack([page.key for page in pages]),
+        "summaries": pack([msgspec.Raw(page.summary) for page in pages]),
+        "pages": pack([msgspec.Raw(page.page) for page in pages]),
+    }
 
 
 def _insert_chunks(connection: Connection, rows: list[dict[str, object]]) -> Sequence[int]:
     statement = insert(chunks).returning(chunks.c.id, sort_by_parameter_order=True)
     return connection.scalars(statement, rows).all() if rows else ()
+
+
+def _chunked(pages: dict[bytes, Parsed]) -> Iterator[list[bytes]]:
+    """The pages' contents, in the groups that are stored together."""
+    groups: defaultdict[str, list[bytes]] = defaultdict(list)
+    sizes: Counter[str] = Counter()
+    for content, page in pages.items():
+        groups[page.site].append(content)
+        sizes[page.site] += len(page.page)
+        if len(groups[page.site]) == CHUNK_PAGES or sizes[page.site] > CHUNK_BYTES:
+            yield groups.pop(page.site)
+            del sizes[page.site]
+    yield from groups.values()

@@ -10,8 +10,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
+from raf.crawl.entry import WHOLE
 from raf.crawl.model import Skip
-from raf.crawl.shards import Shard
+from raf.crawl.shards import COMPRESSION_RATIO, SHARD_BYTES, Shard
 from raf.store.bulk import ROWS_PER_STATEMENT, batched
 from raf.store.collection import Collection
 from raf.store.columns import fingerprint, pack, unpack
@@ -32,6 +33,13 @@ def unread_shards(job: JobRecord) -> list[int]:
     query = select(shards.c.id).where(shards.c.job_id == job.id, shards.c.read_by.is_(None)).order_by(shards.c.id)
     with job.collection.database.read() as connection:
         return list(connection.scalars(query))
+
+
+def unread_sizes(job: JobRecord) -> dict[int, int]:
+    """How many bytes of content each unread shard may hold, in order of shard."""
+    query = select(shards.c.id, shards.c.shard).where(shards.c.job_id == job.id, shards.c.read_by.is_(None))
+    with job.collection.database.read() as connection:
+        return {row.id: _size(unpack(row.shard, Shard)) for row in connection.execute(query.order_by(shards.c.id))}
 
 
 def read_progress(job: JobRecord) -> Reading:
@@ -102,6 +110,11 @@ def _plan_crawl(connection: Connection, job_id: int, crawl_id: int, versions: di
     new = [{"version": version, "shard": pack(shard)} for version, shard in versions.items() if version not in known]
     if new:
         connection.execute(insert(shards).values(crawl_id=crawl_id, job_id=job_id, accepted=False), new)
+
+
+def _size(shard: Shard) -> int:
+    (file, span), *others = shard.parts
+    return file.size * COMPRESSION_RATIO if span == WHOLE and not others else SHARD_BYTES
 
 
 def _skip_counts(rows: Iterable[Any]) -> Counter[str]:

@@ -120,6 +120,8 @@ chunks = Table(
     Column("id", Integer, primary_key=True),
     owner("collection_id", "raf_collections.id"),
     Column("site", AnyText, nullable=False),
+    Column("page_count", Integer, nullable=False),
+    Column("page_bytes", BigInteger, nullable=False),  # Before compression.
     Column("page_keys", LargeBinary, nullable=False),
     Column("summaries", LargeBinary, nullable=False),
     Column("pages", LargeBinary, nullable=False),
@@ -135,7 +137,7 @@ captures = Table(
     Column("content", LargeBinary, nullable=False, index=True),
     Column("captured", Double),  # Seconds since 1970.
     Column("arrival", BigInteger, nullable=False),
-    Column("chunk_id", Integer, nullable=False),
+    Column("chunk_id", Integer, nullable=False, index=True),
     Column("position", Integer, nullable=False),
 )
 

@@ -8,7 +8,8 @@ from sqlalchemy import func, select
 
 from raf.errors import RafError
 from raf.pipeline import ingest as ingest_module
-from raf.pipeline.ingest import choose_pages, ingest, ingest_shard
+from raf.pipeline.ingest import choose_pages, ingest, ingest_all, ingest_shard
+from raf.pipeline.job import Job
 from raf.pipeline.plan import plan
 from raf.store import captures as captures_module
 from raf.store.newest import Candidate, newest
@@ -140,7 +141,7 @@ def test_pages_are_not_chosen_before_all_shards_are_read(bench):
 
 
 def test_a_large_shard_is_saved_in_parts_that_a_retry_does_not_parse_again(bench, monkeypatch):
-    monkeypatch.setattr(captures_module, "BUFFER_BYTES", 1)
+    monkeypatch.setattr(captures_module, "BUFFER_CAPTURES", 500)
     pages = {f"a/{n:04}": f"title {n}" for n in range(1200)}
     job = bench.submit(bench.feed("feed.jsonl", pages))
     assert job.try_start()
@@ -172,6 +173,27 @@ def test_chunks_give_only_current_pages_and_keep_their_ids_until_they_change(ben
     assert ids(first)["b"] == ids(second)["b"]
     assert not set(ids(first)["a"]) & set(ids(second)["a"])
     assert [page.regions.texts for page in second.pages.find("a", ["a/2", "a/1", "a/9"])] == [["new"], ["y"]]
+
+
+def test_a_sites_pages_that_are_scattered_over_shards_end_in_one_chunk(bench):
+    parts = [{f"{site}/{part}{n}": f"{site} {part} {n}" for site in "ab" for n in range(3)} for part in range(5)]
+    feeds = [bench.feed(f"{number}.jsonl", part) for number, part in enumerate(parts)]
+    bench.run(*feeds)
+    assert count_rows(bench, chunks) == 2
+    bench.run(withdraw=[feeds[2]])
+    assert bench.titles() == parts[0] | parts[1] | parts[3] | parts[4]
+
+
+def test_the_workers_share_the_parsing_of_a_shard_that_cannot_be_split(bench, monkeypatch):
+    monkeypatch.setattr(ingest_module, "SHARD_BYTES", 1)
+    pages = [(f"a/{n % 1100}", f"title {n}") for n in range(1600)]
+    (feed := bench.folder / "feed.jsonl.gz").write_bytes(gzip.compress(bench.feed("plain", pages).read_bytes()))
+    job = Job.open(bench.url, bench.submit(feed).id, workers=2)
+    assert job.try_start()
+    plan(job)
+    assert len(list(ingest_all(job))) == 1
+    choose_pages(job)
+    assert {summary.name: summary.title for summary in job.pages.summaries("a")} == dict(pages)
 
 
 def test_collections_never_mix(bench):

@@ -22,6 +22,8 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("collection_id", sa.Integer(), nullable=False),
         sa.Column("site", sa.Text(), nullable=False),
+        sa.Column("page_count", sa.Integer(), nullable=False),
+        sa.Column("page_bytes", sa.BigInteger(), nullable=False),
         sa.Column("page_keys", sa.LargeBinary(), nullable=False),
         sa.Column("summaries", sa.LargeBinary(), nullable=False),
         sa.Column("pages", sa.LargeBinary(), nullable=False),
@@ -186,6 +188,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("shard_id", "ordinal", name=op.f("raf_captures_pk")),
     )
+    op.create_index(op.f("raf_captures_chunk_id_ix"), "raf_captures", ["chunk_id"], unique=False)
     op.create_index(op.f("raf_captures_content_ix"), "raf_captures", ["content"], unique=False)
     op.create_table(
         "raf_catalog_products",
