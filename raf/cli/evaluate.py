@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from raf import DEFAULT_OUT
 from raf.cli.options import Commands
 from raf.errors import RafError
 from raf.text import printable
@@ -24,9 +25,7 @@ def add_parser(commands: Commands) -> None:
         description="Score the links in DIR over the pairs of the truth file's pages that are on different sites.",
     )
     parser.add_argument("truth", type=Path, metavar="TRUTH", help="a CSV file: page, product or model, and maybe site")
-    parser.add_argument(
-        "--out", type=Path, default=Path("raf-out"), metavar="DIR", help="the output folder (default: raf-out)"
-    )
+    parser.add_argument("--out", default=DEFAULT_OUT, metavar="DIR", help="the output folder (default: %(default)s)")
     parser.add_argument("--level", choices=("product", "model"), help="default: product, if TRUTH has that column")
     parser.add_argument("--errors", type=Path, metavar="FILE", help="write the pages of every faulty group as CSV")
     parser.add_argument("--json", action="store_true", help="print only the figures, as one JSON object")
@@ -38,7 +37,7 @@ def run(options: argparse.Namespace) -> None:
     from raf.evaluation.truth import compare
     from raf.tabular.write import write_csv
 
-    links = options.out / "links.csv"
+    links = Path(options.out).expanduser() / "links.csv"
     if not links.is_file():
         raise RafError(f"There is no {links}. Run `raf link` first, or name its output folder with --out.")
     if options.errors and options.errors.resolve() in (links.resolve(), options.truth.resolve()):

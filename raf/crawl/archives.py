@@ -81,10 +81,18 @@ def _open_in_tar(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
 def _member(archive: Entry, path: str) -> Entry:
     steps = posixpath.normpath("/" + storable(path).replace("\\", "/")).lstrip("/").split("/")
     # `crawl.zip` made from the folder `crawl` gives the pages of that folder, by the same names.
-    if len(steps) > 2 and steps[0] == archive.stem == archive.container and not is_host(steps[0]):
+    if archive.is_crawl and len(steps) > 1 and steps[0] == archive.stem and not is_host(steps[0]):
         del steps[0]
-    name = "/".join([*archive.folders, *steps])
-    return Entry(name, f"{archive.where}/{storable(path)}", archive.stem, wrappers=archive.wrappers + 1)
+    in_site_folder = any(map(is_host, steps[:-1])) or (
+        len(steps) > 1 and not archive.folders and not is_host(archive.stem)
+    )
+    return Entry(
+        name="/".join([*archive.folders, *steps]),
+        where=f"{archive.where}/{storable(path)}",
+        container=archive.stem,
+        wrappers=archive.wrappers + 1,
+        full_name="" if archive.is_crawl or in_site_folder else "/".join([archive.page_name, *steps]),
+    )
 
 
 class _CheckedHeader(tarfile.TarInfo):

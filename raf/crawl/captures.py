@@ -39,7 +39,7 @@ def file_capture(entry: Entry, body: bytes) -> Capture:
     """An HTML file. One that lies in no site's folder belongs to the site that it gives as its own address."""
     html = html_to_unicode(None, body)[1]
     site = entry.page_site or _declared_site(html) or entry.container
-    return _capture(site, entry.name, entry.name, "", None, body, html)
+    return _capture(site, entry.page_name, entry.page_name, "", None, body, html)
 
 
 def response_capture(url: str, captured: datetime | None, content_type: str, body: bytes) -> Capture:
@@ -62,7 +62,7 @@ def record_capture(record: object, feed_site: str, position: str) -> Capture:
     if html := own.get("html"):
         check_status(str(fields.get("status")))
         return _capture(site, key, name, url, None, html.encode(), html)
-    if "html" in own and not fields.keys() - {"status"}:
+    if "html" in own:
         raise Refused(reasons.EMPTY)
     return _capture(site, key, name, url, None, msgspec.json.encode(fields), fields)
 

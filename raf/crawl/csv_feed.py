@@ -9,10 +9,11 @@ from typing import IO
 from raf.crawl import reasons
 from raf.crawl.captures import IDENTIFYING_FIELDS, record_capture
 from raf.crawl.entry import Entry
+from raf.crawl.limits import check_bad_run
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
 from raf.tabular.cells import column_name, is_rounded
-from raf.tabular.rows import SEPARATORS, Line, Sheet
+from raf.tabular.rows import SEPARATORS, Line, Sheet, below
 
 _RESULT_COLUMNS = (
     {"page", "product"},
@@ -28,22 +29,21 @@ def read_csv_feed(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
     sheet = Sheet(stream)
     separator = max(SEPARATORS, key=lambda separator: _fit(sheet.top(separator)))
     header = _header(sheet.top(separator))
-    site, number, rounded = entry.feed_site, 0, []
-    for line in sheet.lines(separator):
-        if line.number <= header.number or line.cells == header.cells:
-            continue
-        number += 1
+    site, bad_run, rounded = entry.feed_site, 0, ""
+    for number, line in enumerate(below(header, sheet.lines(separator)), 1):
         try:
             record = _record(header, line)
+            bad_run = 0
             # Many GTINs round to one such number, and it would link their products.
-            if lost := [name for name, value in record.items() if is_rounded(value)]:
-                rounded = rounded or [f"{lost[0]} is {record[lost[0]]} in line {line.number}"]
-            kept = {name: value for name, value in record.items() if name not in lost}
-            yield record_capture(kept, site, f"{entry.name}:{number}")
+            for name in [name for name, value in record.items() if is_rounded(value)]:
+                rounded = rounded or f"{name} is {record[name]} in line {line.number}"
+                del record[name]
+            yield record_capture(record, site, f"{entry.page_name}:{number}")
         except Refused as refusal:
             yield refusal.at(f"{entry.where}:{line.number}")
-    for example in rounded:
-        yield Refused(reasons.ROUNDED, f"{example}. Such cells were left out: save the column as text").at(entry.where)
+            check_bad_run(bad_run := bad_run + 1)
+    if rounded:
+        yield Refused(reasons.ROUNDED, f"{rounded}. Such cells were left out: save the column as text").at(entry.where)
 
 
 def _fit(lines: list[Line]) -> tuple[bool, int, int]:

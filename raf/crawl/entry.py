@@ -37,6 +37,14 @@ class Entry(Struct, frozen=True):
     span: Span = WHOLE
     wrappers: int = 0
     """The archives and compressions that were opened to reach it."""
+    is_crawl: bool = False
+    """The user gave this very file as the crawl."""
+    full_name: str = ""
+    """With the archive's name in it, where `name` alone could be that of a file in another archive."""
+
+    @property
+    def page_name(self) -> str:
+        return self.full_name or self.name
 
     @property
     def folders(self) -> list[str]:

@@ -6,6 +6,7 @@ import re
 import stat
 import uuid
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -66,23 +67,32 @@ class Root(Struct, frozen=True, array_like=True):
         if file.path:
             return Entry(file.name, f"{root}/{file.name}", posixpath.basename(root), span)
         folder, _, name = root.rpartition("/")
-        entry = Entry(name, root, posixpath.basename(folder), span)
+        entry = Entry(name, root, posixpath.basename(folder), span, is_crawl=True)
         return entry if entry.ending.endswith(("htm", "html")) else replace(entry, container=entry.stem)
 
     def files(self, exclude: Path | None = None) -> list[File]:
         """In order of path."""
         try:
-            found = self._remote_files() if self.is_remote else _local_files(Path(self.location), exclude)
+            found = _remote_files(self.location) if self.is_remote else _local_files(Path(self.location), exclude)
             return sorted(found, key=lambda file: file.path)
         except FileNotFoundError as error:
             raise RafError(f"There is no crawl at {self.shown}.") from error
-        except OSError as error:
-            raise RafError(f"Cannot read the crawl {self.shown}: {self._explain(error)}.") from error
+        except self.faults as error:
+            raise RafError(f"Cannot read the crawl {self.shown}: {self.explain(error)}.") from error
+
+    @property
+    def faults(self) -> tuple[type[Exception], ...]:
+        """What a failure to reach the files raises. Each remote file system has errors of its own."""
+        return (Exception,) if self.is_remote else (OSError,)
+
+    def explain(self, error: Exception) -> str:
+        message = str(getattr(error, "strerror", None) or error) or type(error).__name__
+        return _PASSWORD.sub("", message.replace(self.location, self.shown)).rstrip(".")
 
     def open(self, file: File) -> IO[bytes]:
         if self.is_remote:
-            system, root = self._file_system()
-            return _open_remote(system, posixpath.join(root, file.name) if file.path else root)
+            system, root = _file_system(self.location, os.getpid())
+            return cast(IO[bytes], system.open(posixpath.join(root, file.name) if file.path else root, "rb"))
         path = Path(self.location, os.fsdecode(file.path))
         if not file.size and not stat.S_ISREG(path.stat().st_mode):
             if path.is_dir():
@@ -90,31 +100,27 @@ class Root(Struct, frozen=True, array_like=True):
             raise Refused(reasons.NOT_A_PAGE, "not a regular file")
         return path.open("rb")
 
-    def _remote_files(self) -> Iterator[File]:
-        system, root = self._file_system()
-        # A web server gives a folder's index as a file, so there the closing slash tells them apart.
-        is_web = self.location.lower().startswith("http")
-        if not (is_web and root.endswith("/")) and (info := system.info(root))["type"] == "file":
-            yield File(b"", info["size"] or 0, _remote_stamp(info))
-            return
-        for path, info in system.find(root, detail=True).items():
-            info = system.info(path) if info["size"] is None else info
-            yield File(path.removeprefix(root).lstrip("/").encode(), info["size"] or 0, _remote_stamp(info))
 
-    def _file_system(self) -> tuple[Any, str]:
-        from fsspec.core import url_to_fs
+@lru_cache(maxsize=4)
+def _file_system(url: str, process: int) -> tuple[Any, str]:
+    """One for each process: a forked worker must not share its parent's connection."""
+    from fsspec.core import url_to_fs
 
-        try:
-            return cast(tuple[Any, str], url_to_fs(self.location))
-        except (ImportError, ValueError) as error:
-            raise RafError(f"Cannot read the crawl {self.shown}: {self._explain(error)}.") from error
-
-    def _explain(self, error: Exception) -> str:
-        return str(getattr(error, "strerror", None) or error).replace(self.location, self.shown).rstrip(".")
+    return cast(tuple[Any, str], url_to_fs(url))
 
 
-def _open_remote(system: Any, path: str) -> IO[bytes]:
-    return cast(IO[bytes], system.open(path, "rb"))
+def _remote_files(url: str) -> Iterator[File]:
+    _file_system.cache_clear()
+    system, root = _file_system(url, os.getpid())
+    system.invalidate_cache()
+    # A web server gives a folder's index as a file, so there the closing slash tells them apart.
+    is_web_folder = url.lower().startswith("http") and url.endswith("/")
+    if not is_web_folder and (info := system.info(root))["type"] == "file":
+        yield File(b"", info["size"] or 0, _remote_stamp(info))
+        return
+    for path, info in system.find(root, detail=True).items():
+        info = system.info(path) if info["size"] is None else info
+        yield File(path.removeprefix(root).lstrip("/").encode(), info["size"] or 0, _remote_stamp(info))
 
 
 def _remote_stamp(info: dict[str, Any]) -> str:

@@ -37,6 +37,7 @@ _BY_ENDING = {
 _UNFINISHED_ENDINGS = (".part", ".partial", ".tmp", ".open", ".crdownload")
 _SPREADSHEET_ENDINGS = (".xlsx", ".xls", ".ods", ".numbers")
 _NAMED_RECORD = re.compile(rb'\{(?:[^\n]*,)?\s*"(?:url|html)"\s*:')
+_JSON_LIST = re.compile(rb"[\s\xef\xbb\xbf\xff\xfe]*\[\s*\{")
 _TABBED_HEADER = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe)?(?:[^\n]*\t)?(?:id|url)[\t\r\n]", re.IGNORECASE)
 _MEDIA = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"%PDF")
 
@@ -57,7 +58,7 @@ def format_of(entry: Entry, head: bytes) -> Format:
     found = _by_signature(entry, head) or _BY_ENDING.get(entry.ending) or _by_text(entry, head)
     if not found or head.startswith(_MEDIA):
         raise Refused(reasons.NOT_A_PAGE)
-    return found
+    return Format.JSON if found is Format.JSON_LINES and _JSON_LIST.match(head.replace(b"\0", b"")) else found
 
 
 def _by_signature(entry: Entry, head: bytes) -> Format | None:

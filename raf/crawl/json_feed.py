@@ -1,6 +1,6 @@
 """JSON Lines, and JSON files that hold a list of records."""
 
-import io
+import codecs
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
@@ -9,11 +9,10 @@ from raf.crawl import reasons
 from raf.crawl.captures import record_capture, split_record
 from raf.crawl.entry import Entry, Span
 from raf.crawl.lenient_json import load_json
-from raf.crawl.limits import MAX_BAD_RUN, MAX_PAGE_BYTES, MEBIBYTE, check_page_size
+from raf.crawl.limits import MAX_PAGE_BYTES, MEBIBYTE, check_bad_run, check_page_size
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
-from raf.crawl.streams import peek
-from raf.tabular.rows import open_text
+from raf.crawl.streams import as_utf8, peek
 
 # A list that is written with one record a line, as Scrapy does, is JSON Lines but for its brackets and commas.
 _AROUND_RECORD = b" \t\r\n,\xef\xbb\xbf"
@@ -22,34 +21,37 @@ _NO_RECORD = (b"", b"[", b"]", b"[]")
 
 def read_json_lines(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
     site, bad_run = entry.feed_site, 0
-    for place, line in _lines(stream, entry.span):
+    for place, line in _lines(as_utf8(stream), entry.span):
         bad_run += 1
         try:
             check_page_size(len(line))
             if (text := line.strip(_AROUND_RECORD)) not in _NO_RECORD:
                 record = _load(text)
                 bad_run = 0
-                yield record_capture(record, site, f"{entry.name}{place}")
+                yield record_capture(record, site, f"{entry.page_name}{place}")
         except Refused as refusal:
             yield refusal.at(f"{entry.where}{place}")
-        if bad_run == MAX_BAD_RUN:
-            raise Refused(reasons.DAMAGED, f"{MAX_BAD_RUN:,} lines in a row are not JSON, so the rest was not read")
+        check_bad_run(bad_run)
 
 
 def read_json(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
     """A `.json` file is a list of records, one named record, JSON Lines, or a stray file such as a manifest."""
-    head, stream = peek(stream, MAX_PAGE_BYTES)
+    head, stream = peek(as_utf8(stream), MAX_PAGE_BYTES)
     try:
-        document = _load(open_text(io.BytesIO(head)).read())
+        document = _load(head.removeprefix(codecs.BOM_UTF8))
     except Refused:
-        yield from read_json_lines(stream, entry)
-        return
+        if _has_record_a_line(head):
+            yield from read_json_lines(stream, entry)
+            return
+        if len(head) == MAX_PAGE_BYTES:
+            raise Refused(reasons.TOO_LARGE, "convert it to JSON Lines, as `jq -c '.[]'` does") from None
+        raise
     records = document if isinstance(document, list) else [document] if is_named(document) else []
     if not any(isinstance(record, dict) for record in records):
         raise Refused(reasons.NOT_A_PAGE, "JSON that is not a list of records")
     for number, record in enumerate(records, 1):
         try:
-            yield record_capture(record, entry.feed_site, f"{entry.name}:{number}")
+            yield record_capture(record, entry.feed_site, f"{entry.page_name}:{number}")
         except Refused as refusal:
             yield refusal.at(f"{entry.where}, record {number}")
 
@@ -59,6 +61,11 @@ def starts_with_named_record(stream: IO[bytes]) -> bool:
     with suppress(Refused):
         return is_named(_load(stream.readline(MAX_PAGE_BYTES)))
     return False
+
+
+def _has_record_a_line(head: bytes) -> bool:
+    lines = (line.rstrip(_AROUND_RECORD) for line in head.removeprefix(codecs.BOM_UTF8).split(b"\n", 10)[:10])
+    return any(line.startswith(b"{") and line.endswith(b"}") for line in lines)
 
 
 def is_named(record: object) -> bool:

@@ -4,6 +4,7 @@ import json
 
 import msgspec
 
+from raf.crawl.streams import encoding_of
 from raf.text import storable
 
 
@@ -21,7 +22,7 @@ def load_json(data: bytes | str) -> object:
     try:
         return _STRICT.decode(data)
     except ValueError:
-        return _storable(_LENIENT.decode(data if isinstance(data, str) else data.decode("utf-8-sig", "replace")))
+        return _storable(_LENIENT.decode(data if isinstance(data, str) else data.decode(encoding_of(data), "replace")))
 
 
 def _storable(value: object) -> object:

@@ -48,8 +48,9 @@ def read_page(stream: IO[bytes]) -> bytes:
 
 def check_page_size(size: int) -> None:
     if size > MAX_PAGE_BYTES:
-        raise too_large()
+        raise Refused(reasons.TOO_LARGE, f"more than {MAX_PAGE_BYTES // MEBIBYTE} MiB")
 
 
-def too_large() -> Refused:
-    return Refused(reasons.TOO_LARGE, f"more than {MAX_PAGE_BYTES // MEBIBYTE} MiB")
+def check_bad_run(lines: int) -> None:
+    if lines >= MAX_BAD_RUN:
+        raise Refused(reasons.DAMAGED, f"{MAX_BAD_RUN:,} lines in a row hold no record, so the rest was not read")

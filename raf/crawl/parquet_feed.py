@@ -48,7 +48,7 @@ def _read_group(
                 check_page_size(sum(len(value) for value in row.values() if isinstance(value, str | bytes)))
                 if isinstance(html := row.get("html"), bytes):
                     row["html"] = html_to_unicode(None, html)[1]
-                yield record_capture(_plain(row), site, f"{entry.name}:{number}")
+                yield record_capture(_plain(row), site, f"{entry.page_name}:{number}")
             except Refused as refusal:
                 yield refusal.at(f"{entry.where}, row {number}")
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:

@@ -37,8 +37,8 @@ def read_shard(shard: Shard) -> Iterator[Capture | Skip]:
         entry = shard.root.entry(file, span)
         try:
             yield from _read_file(entry, partial(shard.root.open, file), Allowance(file.size))
-        except OSError as error:
-            raise RafError(f"Cannot read {entry.where}: {error}. Run the same command again to go on.") from error
+        except shard.root.faults as error:
+            raise RafError(f"Cannot read {entry.where}: {shard.root.explain(error)}.") from error
 
 
 def _read_file(entry: Entry, open_file: Callable[[], IO[bytes]], allowance: Allowance) -> Iterator[Capture | Skip]:

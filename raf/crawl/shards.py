@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import IO
@@ -85,12 +86,12 @@ def _top(file: File) -> bytes:
 
 def _spans(root: Root, file: File, size: int) -> list[Span]:
     entry = root.entry(file)
-    try:
+    cuts = []
+    # Reading the file meets the same fault, and reports it.
+    with suppress(Refused, *root.faults, *DAMAGE):
         check_name(entry)
         with root.open(file) as stream:
             cuts = list(_cuts(stream, entry, file.size, size)) if stream.seekable() else []
-    except (Refused, OSError, *DAMAGE):
-        cuts = []  # Reading the file meets the same fault, and reports it.
     return [Span(start, stop) for start, stop in pairwise([0, *cuts, WHOLE.stop])]
 
 

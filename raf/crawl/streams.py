@@ -1,6 +1,7 @@
 """Compressed streams, read within the limit on decompressed size."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -11,9 +12,11 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import IO, Any, Protocol
 
 import zstandard
+from w3lib.encoding import html_encoding
 
 from raf.crawl import reasons
 from raf.crawl.limits import FREE_EXPANSION, MAX_EXPANSION, MAX_PAGE_BYTES, MEBIBYTE
@@ -65,12 +68,22 @@ def decompressor(head: bytes) -> Callable[[IO[bytes]], Callable[[int], bytes]] |
     if head.startswith(GZIP_MAGIC):
         return lambda stream: gzip.GzipFile(fileobj=stream, mode="rb").read1
     if head.startswith(b"BZh") and head[4:10] == b"1AY&SY":
-        return lambda stream: bz2.BZ2File(stream).read1
+        return lambda stream: partial(_read_bzip2, bz2.BZ2File(stream))
     if head.startswith(b"\xfd7zXZ\0"):
         return lambda stream: lzma.LZMAFile(stream).read1
     if head.startswith(b"\x28\xb5\x2f\xfd"):
         return lambda stream: zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True).read
     return None
+
+
+def _read_bzip2(file: bz2.BZ2File, size: int) -> bytes:
+    try:
+        return file.read1(size)
+    except OSError as error:
+        # bz2 reports damage as a bare OSError, which would pass for a fault of the disk.
+        if type(error) is OSError and error.errno is None:
+            raise EOFError(str(error)) from error
+        raise
 
 
 def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:
@@ -82,6 +95,26 @@ def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:
     again = io.BytesIO(head)
     read_some = getattr(stream, "read1", stream.read)
     return head, _stream(lambda size: again.read(size) or read_some(size))
+
+
+def encoding_of(text: bytes) -> str:
+    """As a browser would choose it, but deaf to the `<meta charset>` of a page that a feed quotes."""
+    return html_encoding(None, text.replace(b"<", b" "))
+
+
+def open_text(stream: IO[bytes]) -> IO[str]:
+    head, stream = peek(stream, MEBIBYTE)
+    whole_lines = head if len(head) < MEBIBYTE else head[: head.rfind(b"\n") + 1]
+    return io.TextIOWrapper(stream, encoding_of(whole_lines), errors="replace", newline="")
+
+
+def as_utf8(stream: IO[bytes]) -> IO[bytes]:
+    """Only UTF-16, which PowerShell writes, needs recoding before it can be cut into lines."""
+    head, stream = peek(stream, len(codecs.BOM_UTF16))
+    if head not in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return stream
+    text = io.TextIOWrapper(stream, "utf-16", errors="replace", newline="")
+    return _stream(lambda _: text.read(BLOCK_BYTES).encode())
 
 
 @contextmanager
@@ -108,11 +141,13 @@ def _stream(read: Callable[[int], bytes]) -> IO[bytes]:
 class _Source(io.RawIOBase):
     def __init__(self, read: Callable[[int], bytes]) -> None:
         self._read = read
+        self._surplus = b""
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        block = self._read(min(len(buffer), MEBIBYTE))
+        block = self._surplus or self._read(min(len(buffer), MEBIBYTE))
+        block, self._surplus = block[: len(buffer)], block[len(buffer) :]
         buffer[: len(block)] = block
         return len(block)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 from urllib.parse import urljoin
 
@@ -33,16 +35,16 @@ class Surroundings(NamedTuple):
 
 def main_product(items: Sequence[Item], page: Surroundings) -> list[Item]:
     """The items that describe the page's product. Review widgets and themes often describe it once each."""
-    candidates = [item for item in _reach(items, _TO_THE_SUBJECT) if not _is_teaser(item, page)]
-    products = _same_products(candidates)
+    candidates = list(_reach(items, _TO_THE_SUBJECT))
+    variants = {variant for item in candidates for variant in item.items("hasvariant")}
+    products = _same_products([item for item in candidates if item not in variants and not _is_teaser(item, page)])
     if len(products) <= 1:
         return products[0] if products else []
     if len(products) == 2 and _are_halves(*products):
         return products[0] + products[1]
-    addressed = [product for product in products if any(_has_address(item, page.url) for item in product)]
-    if len(addressed) == 1:
-        return addressed[0]
-    products = addressed or products
+    addresses = [max(_address_score(item, page.url) for item in product) for product in products]
+    if addressed := _best(products, addresses, least=1):
+        return addressed
     scores = [max(_name_score(item, page.headings) for item in product) for product in products]
     return _best(products, scores, least=MIN_NAME_AGREEMENT) or []
 
@@ -53,11 +55,12 @@ def count_products(items: Sequence[Item]) -> int:
 
 def shown_variant(variants: Sequence[Item], page: Surroundings) -> Item | None:
     """The one that the URL names, or else the heading. A page that offers a choice shows none."""
+    if addressed := _best(variants, [_address_score(variant, page.url) for variant in variants], least=1):
+        return addressed
+    # Variants that have pages of their own may be listed by their URL alone.
+    variants = [variant for variant in variants if variant.text("name") or _codes(variant)]
     if len(variants) == 1:
         return variants[0]
-    addressed = [variant for variant in variants if _has_address(variant, page.url)]
-    if len(addressed) == 1:
-        return addressed[0]
     asked = set(re.findall(r"=([^&#]+)", page.url))
     named = [variant for variant in variants if not asked.isdisjoint(_codes(variant).values())]
     if len(named) == 1:
@@ -83,7 +86,7 @@ def _is_teaser(item: Item, page: Surroundings) -> bool:
     """A microdata product without the page's heading, whose name is a link to another page."""
     if item.element is None or next(item.element.iter("h1"), None) is not None:
         return False
-    if _has_address(item, page.url) or _name_score(item, page.headings)[0] == 1:
+    if _address_score(item, page.url)[0] or _name_score(item, page.headings)[0] == 1:
         return False
     name = next((inner for inner in item.element.iter() if inner.get("itemprop") == "name"), None)
     links = () if name is None else (*name.iterancestors("a"), *name.iter("a"))
@@ -123,12 +126,20 @@ def _conflict(one: dict[str, str], other: dict[str, str]) -> bool:
     return bool(one.keys() & other.keys()) and set(one.values()).isdisjoint(other.values())
 
 
-def _has_address(item: Item, url: str) -> bool:
-    addresses = (part.text(name) for part in (item, *item.items("offers")) for name in ("url", "@id"))
-    try:
-        return bool(url) and any(page_key(urljoin(url, address)) == page_key(url) for address in addresses if address)
-    except ValueError:
-        return False
+def _address_score(item: Item, url: str) -> tuple[float, int]:
+    """1 if the item's URL is the page's, which may have further parameters. Then the number of those in common."""
+    path, parameters = _address(url, "")
+    own = (part.text(name) for part in (item, *item.items("offers")) for name in ("url", "@id"))
+    addresses = [_address(url, address) for address in own if url and address and not address.startswith("#")]
+    return max(((1, len(given)) for at, given in addresses if at == path and given <= parameters), default=(0, 0))
+
+
+@lru_cache(maxsize=256)
+def _address(base: str, url: str) -> tuple[str, frozenset[str]]:
+    with suppress(ValueError):
+        url = urljoin(base, url)
+    path, _, query = page_key(url).partition("?")
+    return path, frozenset(filter(None, query.split("&")))
 
 
 def _name_score(item: Item, headings: Sequence[str]) -> tuple[float, int]:

@@ -16,6 +16,8 @@ from raf.page.paths import literal
 
 MAX_TEXT_NODES = 100
 """A name or a code is a few text nodes. Without a stop, properties inside each other would take quadratic time."""
+MAX_MICRODATA_ELEMENTS = 10_000
+"""A page's own product comes before its reviews and its related products, of which there may be any number."""
 
 _ENTITY = re.compile(r"&#?\w+;")
 _NOISE = r"/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*+[}\]])|(?<![\w.+-])(0\d+)"
@@ -26,7 +28,7 @@ _TOKENS_WITH_INCHES = re.compile(rf'"((?:[^"\\]|\\.|"(?!\s*+(?:[:}}\]]|,\s*+["{{
 _ESCAPE = re.compile(r'\\(?:(["\\/bfnrt]|u[0-9a-fA-F]{4})|)|"')
 _JSON_START = re.compile(r"\{|\[\s*\{")
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
-_MICRODATA = etree.XPath("//@itemprop|//@itemscope")
+_MICRODATA = etree.XPath("/descendant::*[@itemprop or @itemscope]")
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "data": "value", "input": "value", "meta": "content"}
 _LINK_PROPERTIES = ("url", "image", "availability", "itemcondition")
 
@@ -73,7 +75,7 @@ def microdata_items(root: etree._Element) -> list[Item]:
     scopes: dict[etree._Element, Item] = {}
     ranks: Counter[str] = Counter()
     found: Any = _MICRODATA(root)
-    for element in dict.fromkeys(attribute.getparent() for attribute in found):
+    for element in found[:MAX_MICRODATA_ELEMENTS]:
         names = element.get("itemprop", "")
         ranks[names] += 1
         owner = next((scopes[above] for above in element.iterancestors() if above in scopes), page)
@@ -86,6 +88,27 @@ def microdata_items(root: etree._Element) -> list[Item]:
             if isinstance(value, Item) or value.text:
                 owner.properties.setdefault(name, []).append(value)
     return outermost
+
+
+def connect(items: Sequence[Item]) -> None:
+    """Puts the nodes of a `@graph` in place of references to them, and gives a group the variants beside it."""
+    nodes = [*items, *(node for item in items for node in item.items("@graph"))]
+    named = {node.text("@id"): node for node in nodes if node.text("@id") and not _is_reference(node)}
+    if not named:
+        return
+    for node in nodes:
+        for values in node.properties.values():
+            values[:] = [named.get(v.text("@id"), v) if isinstance(v, Item) and _is_reference(v) else v for v in values]
+    groups = set(named.values())
+    variants = {variant for group in groups for variant in group.items("hasvariant")}
+    for node in nodes:
+        for group in node.items("isvariantof"):
+            if group in groups and group is not node and node not in variants:
+                group.properties.setdefault("hasvariant", []).append(node)
+
+
+def _is_reference(item: Item) -> bool:
+    return item.properties.keys() <= {"@id", "@type"}
 
 
 def element_text(element: etree._Element) -> str:

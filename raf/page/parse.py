@@ -38,7 +38,7 @@ def parse_html(site: str, key: str, name: str, url: str, html: str) -> Page:
             elif "ld+json" in element.get("type", "").lower():
                 scripts.append(element)
     url = url or _declared_url(roots[0], metas)
-    markup = read_markup(roots[0], scripts, b"schema.org/" in data, url)
+    markup = read_markup(roots[0], scripts, _may_have_microdata(data), url)
     regions = read_regions(roots)
     if not (regions.texts or markup.values or metas):
         raise Refused(reasons.EMPTY, "it has no text")
@@ -94,6 +94,11 @@ def _collect(path: str, value: object, depth: int, paths: list[str], texts: list
         for key, inner in value.items():
             step = key.replace("~", "~0").replace("/", "~1").replace("\0", "\ufffd")
             _collect(f"{path}/{step}", inner, depth + 1, paths, texts)
+
+
+def _may_have_microdata(utf8: bytes) -> bool:
+    """Searching the bytes costs a fraction of searching the tree. React spells the attribute in camel case."""
+    return b"schema.org/" in utf8 and (b"itemscope" in utf8 or b"itemScope" in utf8)
 
 
 def _metas(element: etree._Element) -> list[Meta]:

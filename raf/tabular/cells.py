@@ -2,8 +2,9 @@
 
 import re
 
-_FORMULA = re.compile(r"'*+(?![+-]\d+(?:[.,]\d+)*\Z)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+_FORMULA = re.compile(r"'*+(?![+-]\.?\d++(?:[.,]\d++)*+(?:[eE][+-]?\d+)?\Z)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+(?:0[7-9]|[1-9]\d)")
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _BETWEEN_WORDS = re.compile(r"[\s_-]+")
 
 
@@ -14,6 +15,14 @@ def escape(cell: str) -> str:
 
 def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def read_cell(cell: str) -> str:
+    """Trimmed and unescaped. Exports write `="0123"` so that a spreadsheet keeps the zero."""
+    cell = cell.strip()
+    if not cell.startswith(("'", "=")):
+        return cell
+    return text[1] if (text := _KEPT_AS_TEXT.fullmatch(cell)) else unescape(cell)
 
 
 def is_rounded(cell: str) -> bool:

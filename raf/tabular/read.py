@@ -1,13 +1,14 @@
 """The tables that users give: seeds, labels, truth and decisions."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from raf.errors import RafError
 from raf.tabular.cells import column_name, is_rounded
-from raf.tabular.rows import SEPARATORS, Line, Sheet
+from raf.tabular.rows import SEPARATORS, Line, Sheet, below
 from raf.text import printable, storable
 
 SEED_COLUMNS = frozenset(
@@ -16,6 +17,7 @@ SEED_COLUMNS = frozenset(
 """Headers of a seed file's columns of identifiers."""
 _VAGUE_SEED_COLUMNS = frozenset({"id", "ids", "value", "code", "model", "sku"})
 """These count only where the file has none of the others."""
+_THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3}){3,}")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -90,10 +92,9 @@ def _rows(lines: Iterator[Line], header: Line, path: str | os.PathLike[str], wan
     if twice := [name for name in wanted if names.count(name) > 1]:
         raise RafError(f"{path}, line {header.number}: two columns are named {twice[0]}. Rename or remove one.")
     positions = {name: names.index(name) for name in wanted if name in names}
-    for line in lines:
-        if line.number <= header.number or line.cells == header.cells:
-            continue
+    for line in below(header, lines):
         where = f"{path}, line {line.number}"
+        _check_split_number(line, where)
         if problem := line.problem_under(header):
             raise RafError(f"{where}: {problem}.")
         cells = line.cells + [""] * (len(names) - len(line.cells))
@@ -101,6 +102,14 @@ def _rows(lines: Iterator[Line], header: Line, path: str | os.PathLike[str], wan
         row.where = where
         if any(row.values()):
             yield row
+
+
+def _check_split_number(line: Line, where: str) -> None:
+    """A spreadsheet does not quote the commas in a number if its own separator is another."""
+    text = ",".join(line.cells)
+    _checked(text, where)
+    if _THOUSANDS.fullmatch(text):
+        raise RafError(f"{where}: {text} is a number with thousands separators. Format the column as text.")
 
 
 def _checked(cell: str, where: str) -> str:
@@ -132,7 +141,7 @@ def _bare_list(lines: list[Line], path: str | os.PathLike[str]) -> Iterator[str]
         where = f"{path}, line {line.number}"
         if line.fault:
             raise RafError(f"{where}: {line.fault}.")
-        cells = [_checked(cell, where) for cell in (",".join(line.cells), *line.cells)][1:]
+        _check_split_number(line, where)
         if line.filled > 1 and len(lines) > 1:
             raise RafError(f"{where} has several cells. Name the column of identifiers `identifier` in a header.")
-        yield from cells
+        yield from (_checked(cell, where) for cell in line.cells)

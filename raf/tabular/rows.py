@@ -1,20 +1,19 @@
 """The rows of a CSV file whose encoding and separator nobody has stated."""
 
 import csv
-import io
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
-from w3lib.encoding import html_encoding
-
 from raf.crawl.limits import MAX_PAGE_BYTES, MEBIBYTE
-from raf.crawl.streams import peek
-from raf.tabular.cells import unescape
+from raf.crawl.streams import open_text
+from raf.tabular.cells import read_cell
 
 SEPARATORS = (",", ";", "\t", "|")
 TOP_ROWS = 50
 """The header is looked for among this many rows that are not empty."""
+MAX_EMPTY_ROWS = 1 << 20
+"""In a run. A spreadsheet may save all the rows that it has room for, but no more."""
 
 
 class Line(NamedTuple):
@@ -43,14 +42,6 @@ class Line(NamedTuple):
 _TOO_LONG = f"the row is longer than {MAX_PAGE_BYTES // MEBIBYTE} MiB"
 
 
-def open_text(stream: IO[bytes]) -> IO[str]:
-    """Decodes as a browser would, but deaf to the `<meta charset>` of a page that is quoted in the file."""
-    head, stream = peek(stream, MEBIBYTE)
-    whole_lines = head if len(head) < MEBIBYTE else head[: head.rfind(b"\n") + 1]
-    encoding = html_encoding(None, whole_lines.replace(b"<", b" "))
-    return io.TextIOWrapper(stream, encoding, errors="replace", newline="")
-
-
 class Sheet:
     """A CSV stream. Its top can be tried with each separator, and then all of it is read once."""
 
@@ -69,6 +60,11 @@ class Sheet:
 
     def lines(self, separator: str) -> Iterator[Line]:
         return _parse(chain(self._top, self._rest), separator)
+
+
+def below(header: Line, lines: Iterable[Line]) -> Iterator[Line]:
+    """Files that were joined end to end repeat their header."""
+    return (line for line in lines if line.number > header.number and line.cells != header.cells)
 
 
 def _text_lines(text: IO[str]) -> Iterator[str]:
@@ -106,10 +102,11 @@ def _parse(lines: Iterable[str], separator: str) -> Iterator[Line]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_PAGE_BYTES))
     feeder = _Feeder(lines)
     reader = csv.reader(feeder, delimiter=separator, skipinitialspace=True, strict=True)
-    while True:
+    last_filled = 0
+    while feeder.count - last_filled <= MAX_EMPTY_ROWS:
         number, feeder.row_size = feeder.count + 1, 0
         try:
-            cells = [unescape(cell.strip()) for cell in next(reader)]
+            cells = list(map(read_cell, next(reader)))
         except StopIteration:
             return
         except _RowTooLong:
@@ -118,5 +115,8 @@ def _parse(lines: Iterable[str], separator: str) -> Iterator[Line]:
             reach = f" (it runs on to line {feeder.count})" if feeder.count > number else ""
             yield Line(number, [], f'a quoted cell is not closed, or has a " inside that is not doubled{reach}')
         else:
-            if any(cells):
-                yield Line(number, cells)
+            if not any(cells):
+                continue
+            yield Line(number, cells)
+        last_filled = feeder.count
+    yield Line(last_filled + 1, [], f"more than {MAX_EMPTY_ROWS:,} empty rows start here, so the rest was not read")
