@@ -36,8 +36,9 @@ class Decision(Struct, frozen=True):
 
     def statements(self) -> set[tuple[Verdict, object]]:
         """What it says, whoever said it and in whichever order."""
-        subjects = {frozenset((page.ref, other.ref)) for page, other in self.pairs} or {self.identifier}
-        return {(self.verdict, subject) for subject in subjects}
+        if self.identifier:
+            return {(self.verdict, self.identifier)}
+        return {(self.verdict, frozenset((page.ref, other.ref))) for page, other in self.pairs}
 
 
 class Entry(Struct, frozen=True):

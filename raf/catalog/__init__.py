@@ -1,0 +1,1 @@
+"""From links to one record for each product: values, schema alignment and fusion."""

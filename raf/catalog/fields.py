@@ -1,0 +1,94 @@
+"""A site's fields: the attribute names that it prints, and what their values are like."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from raf.attributes.model import PageAttributes
+from raf.catalog.features import value_shapes, value_tokens
+from raf.catalog.quantities import usual_decimal_mark
+from raf.catalog.units import NO_UNIT, Unit
+from raf.catalog.values import Value, read_value
+
+SAMPLED_VALUES = 256
+"""Of a field, at most, and at least half as many. More would not change its profile."""
+PROFILE_TOKENS = 64
+"""A field's commonest words and amounts. The rest are too rare to liken it to another field."""
+TRACKED_PAGES = 4096
+"""Of a site, on which to note the fields that are printed together."""
+
+_CURRENCY = (
+    r"(?:[$€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|CNY|INR|BRL|PLN|CZK|SEK|NOK|DKK|Rs|kr|zł|Kč)(?![^\W\d])\.?)"
+)
+_MONEY = re.compile(rf"[^\d]{{0,12}}(?:{_CURRENCY}\s?\d|\d[\d.,\s-]{{0,16}}{_CURRENCY})")
+
+
+class Field(NamedTuple):
+    site: str
+    name: str
+
+
+class Profile(Struct, frozen=True, gc=False):
+    field: Field
+    pages: int
+    printed_on: int
+    """A bit for each of the site's first pages."""
+    decimal_mark: str
+    tokens: dict[str, float]
+    shapes: dict[str, float]
+    unit: Unit
+    """The commonest among the values that are one quantity."""
+    is_price: bool
+
+
+class _Tally:
+    """Keeps every nth value, and doubles n whenever the sample is full."""
+
+    def __init__(self) -> None:
+        self.count = self.prices = self.printed_on = 0
+        self.step = 1
+        self.texts: list[str] = []
+
+    def add(self, text: str, page: PageAttributes, number: int) -> None:
+        if number < TRACKED_PAGES:
+            self.printed_on |= 1 << number
+        if self.count % self.step == 0:
+            self.texts.append(text)
+            if len(self.texts) == SAMPLED_VALUES:
+                self.texts, self.step = self.texts[::2], self.step * 2
+        self.count += 1
+        self.prices += bool(_MONEY.match(text)) or (bool(page.price) and _is_number(text, page.price))
+
+
+def profile_site(site: str, pages: Iterable[PageAttributes]) -> Iterator[Profile]:
+    tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
+    for number, page in enumerate(pages):
+        for name, text in page.specifications:
+            tallies[name].add(text, page, number)
+    mark = usual_decimal_mark(text for tally in tallies.values() for text in tally.texts)
+    for name, tally in tallies.items():
+        values = [value for text in tally.texts if (value := read_value(text, mark))]
+        tokens, shapes = _shares(map(value_tokens, values)), _shares(map(value_shapes, values))
+        is_price = tally.prices * 2 > tally.count
+        yield Profile(Field(site, name), tally.count, tally.printed_on, mark, tokens, shapes, _unit(values), is_price)
+
+
+def _shares(features: Iterable[set[str]]) -> dict[str, float]:
+    shares: defaultdict[str, float] = defaultdict(float)
+    for of_value in features:
+        for feature in of_value:
+            shares[feature] += len(of_value) ** -0.5
+    return dict(sorted(shares.items(), key=lambda item: (-item[1], item[0]))[:PROFILE_TOKENS])
+
+
+def _unit(values: Iterable[Value]) -> Unit:
+    units = Counter(quantity.unit for value in values if (quantity := value.quantity))
+    return max(units, key=units.__getitem__, default=NO_UNIT)
+
+
+def _is_number(text: str, price: str) -> bool:
+    """A feed's bare price, in whichever of the usual ways it is written."""
+    return text.replace(",", ".").rstrip("0").rstrip(".") == price.rstrip("0").rstrip(".")

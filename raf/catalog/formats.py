@@ -1,0 +1,108 @@
+"""A product's record in the forms that are exported."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pyarrow as pa
+
+from raf.catalog.record import Candidate, Fact, Offer, ProductRecord
+
+Json = dict[str, Any]
+
+_TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
+_VALUE = {"value": _TEXT, "number": pa.float64(), "unit": _TEXT, "items": _TEXTS, "confidence": pa.float64()}
+_CANDIDATE = _VALUE | {"pages": _TEXTS}
+_OFFER = dict.fromkeys(("page", "site", "url", "title", "price", "currency"), _TEXT)
+_OTHER_PRICES = pa.list_(pa.struct({"name": _TEXT, "value": _TEXT}))
+_ATTRIBUTE = {"attribute": _TEXT, "facet": _TEXT, **_CANDIDATE, "conflicts": pa.list_(pa.struct(_CANDIDATE))}
+
+PARQUET_SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(("id", "model", "title", "brand"), _TEXT),
+        "identifiers": pa.list_(pa.struct({"value": _TEXT, "text": _TEXT, "kind": _TEXT, "pages": _TEXTS})),
+        "offers": pa.list_(pa.struct(_OFFER | {"other_prices": _OTHER_PRICES})),
+        "attributes": pa.list_(pa.struct(_ATTRIBUTE)),
+    }
+)
+
+
+def catalog_row(record: ProductRecord) -> Json:
+    """A line of `catalog.jsonl`, and a row of `catalog.parquet`. What is unknown is null."""
+
+    def pages(offers: Iterable[int]) -> list[str]:
+        return [record.offers[offer].page for offer in sorted(set(offers))]
+
+    def value(candidate: Candidate) -> Json:
+        return {
+            "value": candidate.value,
+            "number": candidate.number,
+            "unit": candidate.unit or None,
+            "items": list(candidate.items) or None,
+            "confidence": candidate.belief,
+            "pages": pages(statement.offer for statement in candidate.statements),
+        }
+
+    def attribute(fact: Fact) -> Json:
+        fused, *conflicts = map(value, fact.candidates)
+        return {"attribute": fact.attribute, "facet": fact.facet, **fused, "conflicts": conflicts}
+
+    return {
+        "id": record.id,
+        "model": record.model,
+        "title": record.title or None,
+        "brand": record.brand or None,
+        "identifiers": [
+            {"value": one.value, "text": one.text, "kind": one.kind, "pages": pages(one.offers)}
+            for one in record.identifiers
+        ],
+        "offers": list(map(_offer, record.offers)),
+        "attributes": list(map(attribute, record.facts)),
+    }
+
+
+def _offer(offer: Offer) -> Json:
+    stated = {"url": offer.url, "title": offer.title, "price": offer.price, "currency": offer.currency}
+    return {
+        "page": offer.page,
+        "site": offer.ref.site,
+        **{name: text or None for name, text in stated.items()},
+        "other_prices": [{"name": name, "value": text} for name, text in offer.other_prices],
+    }
+
+
+def schema_org_product(record: ProductRecord) -> Json:
+    def identifiers(kind: str) -> str | list[str]:
+        texts = [one.value if kind == "gtin" else one.text for one in record.identifiers if one.kind == kind]
+        return texts[0] if len(texts) == 1 else texts
+
+    product = {
+        "@context": "https://schema.org",
+        "@type": "Product",
+        "productID": record.id,
+        "inProductGroupWithID": record.model,
+        "name": record.title,
+        "brand": record.brand and {"@type": "Brand", "name": record.brand},
+        "gtin": identifiers("gtin"),
+        "mpn": identifiers("part"),
+        "model": identifiers("model"),
+        "offers": list(map(_schema_org_offer, record.offers)),
+        "additionalProperty": list(map(_schema_org_property, record.facts)),
+    }
+    return _without_blanks(product)
+
+
+def _schema_org_offer(offer: Offer) -> Json:
+    seller = {"@type": "Organization", "name": offer.ref.site}
+    currency = offer.currency if offer.currency.isalpha() and offer.currency.isupper() else ""  # ISO 4217 only.
+    stated = {"url": offer.url, "price": offer.price, "priceCurrency": currency}
+    return _without_blanks({"@type": "Offer", "seller": seller, **stated})
+
+
+def _schema_org_property(fact: Fact) -> Json:
+    fused = fact.candidates[0]
+    value = fused.number if fused.unit else {"yes": True, "no": False}.get(fused.value, fused.value)
+    return _without_blanks({"@type": "PropertyValue", "name": fact.facet, "value": value, "unitText": fused.unit})
+
+
+def _without_blanks(node: Json) -> Json:
+    return {name: value for name, value in node.items() if value not in ("", [])}

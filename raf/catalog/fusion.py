@@ -1,0 +1,119 @@
+"""Data fusion: one product's pages, to one record."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from raf.attributes.model import PageAttributes
+from raf.catalog.fields import Field
+from raf.catalog.record import Candidate, Fact, Offer, ProductIdentifier, ProductRecord, Statement
+from raf.catalog.schema import Schema
+from raf.catalog.trust import Ballot, Trust
+from raf.catalog.units import NO_UNIT, Unit
+from raf.catalog.values import Value, read_value, words
+from raf.catalog.votes import Reading, ballot, read_facets, sort_by_value
+from raf.resolve.result import Identifier, PageLink
+
+
+def ballots(pages: Sequence[PageAttributes], schema: Schema) -> Iterator[Ballot]:
+    """The votes on each of a product's facts, from which trust is estimated."""
+    for readings in read_facets(pages, schema).values():
+        yield tuple(sorted(filter(None, ballot(sort_by_value(readings)))))
+
+
+def fuse(links: Sequence[PageLink], pages: Sequence[PageAttributes], schema: Schema, trust: Trust) -> ProductRecord:
+    """`links` and `pages` describe the same pages, in the same order."""
+    facts = (
+        Fact(facet.attribute, facet.name, _candidates(readings, facet.unit, trust))
+        for facet, readings in sorted(read_facets(pages, schema).items())
+    )
+    return ProductRecord(
+        id=links[0].product,
+        model=links[0].model,
+        title=central_title([page.title or link.title for link, page in zip(links, pages, strict=True)]),
+        brand=_brand(pages, trust),
+        identifiers=global_identifiers(links),
+        offers=tuple(_offer(link, page, schema) for link, page in zip(links, pages, strict=True)),
+        facts=tuple(facts),
+    )
+
+
+def central_title(titles: Sequence[str]) -> str:
+    """The title with the most of what the others say and the least else, such as a shop's slogan."""
+    if len(titles) == 1:
+        return titles[0]
+    worded = {title: set(words(title)) for title in titles if title}
+    counts = Counter(word for title in worded.values() for word in title)
+
+    def rank(title: str) -> tuple[int, int, str]:
+        return -sum(2 * counts[word] - len(worded) for word in worded[title]), len(title), title
+
+    return min(worded, key=rank, default="")
+
+
+def global_identifiers(links: Sequence[PageLink]) -> tuple[ProductIdentifier, ...]:
+    """The most widely printed first, each in its commonest spelling."""
+    found: defaultdict[str, dict[int, Identifier]] = defaultdict(dict)
+    for offer, link in enumerate(links):
+        for identifier in link.identifiers:
+            if identifier.scope == "global":
+                found[identifier.value].setdefault(offer, identifier)
+    merged = []
+    for value, printed in found.items():
+        text, kind = Counter((one.text, one.kind) for one in printed.values()).most_common(1)[0][0]
+        merged.append(ProductIdentifier(value, text, kind, tuple(printed)))
+    return tuple(sorted(merged, key=lambda identifier: (-len(identifier.offers), identifier.value)))
+
+
+def _offer(link: PageLink, page: PageAttributes, schema: Schema) -> Offer:
+    prices = tuple(pair for pair in page.specifications if schema[Field(link.ref.site, pair[0])].is_price)
+    return Offer(link.ref, link.name, link.url, page.title or link.title, page.price, page.currency, prices)
+
+
+def _brand(pages: Sequence[PageAttributes], trust: Trust) -> str:
+    readings = [
+        Reading(page.ref.site, Statement(offer, "", page.brand), value)
+        for offer, page in enumerate(pages)
+        if (value := read_value(page.brand))
+    ]
+    return _ranked(readings, trust)[0][1][0].value.text if readings else ""
+
+
+def _ranked(readings: Sequence[Reading], trust: Trust) -> list[tuple[float, list[Reading]]]:
+    groups = sort_by_value(readings)
+    return sorted(zip(trust.beliefs(ballot(groups)), groups, strict=True), key=lambda ranked: -ranked[0])
+
+
+def _candidates(readings: Sequence[Reading], unit: Unit, trust: Trust) -> tuple[Candidate, ...]:
+    return tuple(
+        Candidate(*_normal_form(group, unit), round(belief, 3), tuple(reading.statement for reading in group))
+        for belief, group in _ranked(readings, trust)
+    )
+
+
+def _normal_form(group: Sequence[Reading], unit: Unit) -> tuple[str, float | None, str, tuple[str, ...]]:
+    """The value as text, as a number with its unit, and as a list."""
+    value = group[0].value
+    if value.answer is not None:
+        return value.items[0].text, None, "", ()
+    if len(value.items) > 1:
+        items = tuple(item.text for item in value.items)
+        return ", ".join(items), None, "", items
+    if not (quantity := _best_spelling(group, unit).quantity):
+        return _plain_text(value), None, "", ()
+    if quantity.unit == NO_UNIT:  # Kept as printed: it may be a code, with leading zeros.
+        return value.items[0].text, quantity.number, "", ()
+    unit = unit if unit.base == quantity.unit.base and unit != NO_UNIT else quantity.unit
+    number = quantity.in_unit(unit)
+    return f"{number:.15g} {unit.symbol}", number, unit.symbol, ()
+
+
+def _best_spelling(group: Sequence[Reading], unit: Unit) -> Value:
+    """One in the facet's own unit needs no conversion, and so keeps its round number."""
+    values = (reading.value for reading in group)
+    return next((value for value in values if value.quantity and value.quantity.unit == unit), group[0].value)
+
+
+def _plain_text(value: Value) -> str:
+    """Some shops print a value twice over."""
+    item = value.items[0].text
+    return item if value.text.count(item) > 1 else value.text

@@ -1,0 +1,93 @@
+"""What a catalogue holds: a record of each product, the map of attributes, and a summary."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from raf.page.model import PageRef
+
+
+class Offer(Struct, frozen=True, array_like=True, gc=False):
+    """One page of the product, with what is the shop's own and is never fused."""
+
+    ref: PageRef
+    page: str
+    url: str
+    title: str
+    price: str
+    currency: str
+    other_prices: tuple[tuple[str, str], ...]
+    """Fields that hold money, such as shipping, by the shop's name for them."""
+
+
+class Statement(Struct, frozen=True, array_like=True, gc=False):
+    """What one page prints."""
+
+    offer: int
+    """A position among the record's offers."""
+    name: str
+    text: str
+
+
+class Candidate(Struct, frozen=True, array_like=True, gc=False):
+    """One value, in all its spellings."""
+
+    value: str
+    number: float | None
+    """For a single quantity."""
+    unit: str
+    items: tuple[str, ...]
+    """For a list."""
+    belief: float
+    statements: tuple[Statement, ...]
+
+
+class Fact(Struct, frozen=True, array_like=True, gc=False):
+    """What the pages say about one facet."""
+
+    attribute: str
+    facet: str
+    candidates: tuple[Candidate, ...]
+    """The fused value first, then those that disagree."""
+
+
+class ProductIdentifier(Struct, frozen=True, array_like=True, gc=False):
+    value: str
+    text: str
+    kind: str
+    offers: tuple[int, ...]
+
+
+class ProductRecord(Struct, frozen=True, array_like=True, gc=False):
+    id: str
+    model: str
+    title: str
+    brand: str
+    identifiers: tuple[ProductIdentifier, ...]
+    offers: tuple[Offer, ...]
+    facts: tuple[Fact, ...]
+
+
+class MapRow(NamedTuple):
+    """A row of `attribute_map.csv`."""
+
+    site: str
+    name: str
+    attribute: str
+    facet: str
+    unit: str
+    pages: int
+
+
+class CatalogSummary(Struct, frozen=True):
+    products: int
+    offers: int
+    fields: int
+    facets: int
+    attributes: int
+    facts: int
+    conflicts: int
+    """Facts on which pages disagree."""
+    reliability: dict[str, float]
+    copying: dict[str, dict[str, float]]
+    """These two are those of `raf.catalog.trust.Trust`."""

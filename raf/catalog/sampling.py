@@ -1,0 +1,38 @@
+"""Which products and models to learn from, so that learning costs the same on a crawl of any size."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from raf.catalog.features import stable_hash
+
+GROUPS_PER_SITE = 1000
+"""A group is taken while one of its sites has fewer. So large sites do not crowd out the small ones."""
+MAX_STATEMENTS = 1_000_000
+PAGES_PER_SITE = 3
+SITES_PER_GROUP = 30
+"""The work on a group grows with the square of this."""
+
+
+class Member(NamedTuple):
+    position: int
+    site: str
+    statements: int
+
+
+def sample_groups(groups: Iterable[Sequence[Member]]) -> Iterator[list[int]]:
+    """The positions of some pages of the groups that span sites. `groups` come in an order that means nothing."""
+    taken: Counter[str] = Counter()
+    budget = MAX_STATEMENTS
+    for number, members in enumerate(groups):
+        by_site = defaultdict(list)
+        for member in members:
+            if member.statements:
+                by_site[member.site].append(member)
+        sites = sorted(by_site, key=lambda site: stable_hash(f"{number} {site}"))[:SITES_PER_GROUP]
+        if len(sites) > 1 and any(taken[site] < GROUPS_PER_SITE for site in sites):
+            chosen = sorted(member for site in sites for member in by_site[site][:PAGES_PER_SITE])
+            yield [member.position for member in chosen]
+            taken.update(sites)
+            if (budget := budget - sum(member.statements for member in chosen)) <= 0:
+                return

@@ -1,0 +1,86 @@
+"""Schema alignment: every site's fields, sorted into facets and attributes with no labels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from raf.catalog.agreement import LinkedPage, Statements, take_sample
+from raf.catalog.attributes import find_attributes
+from raf.catalog.facets import find_facets
+from raf.catalog.features import Integers
+from raf.catalog.fields import Field, Profile
+from raf.catalog.grouping import FieldVectors
+from raf.catalog.translations import translate_facets
+from raf.catalog.units import NO_UNIT, Unit
+from raf.catalog.values import Value, read_value
+
+
+class Facet(NamedTuple):
+    attribute: str
+    name: str
+    unit: Unit
+    """The one that most of its fields use. Fused quantities are given in it."""
+
+
+class Meaning(NamedTuple):
+    """What a field stands for, and how to read it."""
+
+    facet: Facet
+    is_price: bool
+    decimal_mark: str
+    dictionary: Mapping[str, Value]
+
+    def read(self, text: str) -> Value | None:
+        value = read_value(text, self.decimal_mark)
+        return self.dictionary.get(value.items[0].skeleton, value) if value and len(value.items) == 1 else value
+
+
+Schema = Mapping[Field, Meaning]
+
+
+def align(fields: Iterable[Profile], models: Iterable[Iterable[LinkedPage]]) -> Schema:
+    """`models` is a sample of the models that several sites describe."""
+    profiles = sorted(fields, key=lambda profile: (-profile.pages, profile.field))
+    if not profiles:
+        return {}
+    sample = take_sample(models, profiles)
+    vectors, statements = FieldVectors(profiles), Statements(sample)
+    facets, dictionaries = translate_facets(profiles, sample, find_facets(profiles, vectors, statements))
+    attributes = find_attributes(vectors, statements, facets)
+    attribute_names, by_facet = _names(_members(profiles, attributes)), _members(profiles, facets)
+    facet_names, units = _names(by_facet), list(map(_usual_unit, by_facet))
+    return {
+        profile.field: Meaning(
+            Facet(attribute_names[attribute], facet_names[facet], units[facet]),
+            profile.is_price,
+            profile.decimal_mark,
+            dictionaries.get(number, {}),
+        )
+        for number, (profile, facet, attribute) in enumerate(zip(profiles, facets, attributes, strict=True))
+    }
+
+
+def _members(profiles: Sequence[Profile], groups: Integers) -> list[list[Profile]]:
+    members = defaultdict(list)
+    for profile, group in zip(profiles, groups.tolist(), strict=True):
+        members[group].append(profile)
+    return [members[group] for group in range(len(members))]
+
+
+def _names(groups: Iterable[Sequence[Profile]]) -> list[str]:
+    """What most of each group's sites call it. A name that a more used group has taken gets a number."""
+    names: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for group in groups:
+        spellings = Counter(" ".join(profile.field.name.lower().split()).strip(" :") or "?" for profile in group)
+        name = usual = spellings.most_common(1)[0][0]
+        while name in names:
+            repeats[usual] += 1
+            name = f"{usual} ({repeats[usual] + 1})"
+        names[name] = None
+    return list(names)
+
+
+def _usual_unit(profiles: Iterable[Profile]) -> Unit:
+    units = Counter(profile.unit for profile in profiles if profile.unit != NO_UNIT)
+    return units.most_common(1)[0][0] if units else NO_UNIT

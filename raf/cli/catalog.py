@@ -1,0 +1,47 @@
+"""`raf catalog`: one fused record for each product of the last result."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from raf.cli.options import Commands, add_store_options, open_collection
+from raf.text import printable
+
+if TYPE_CHECKING:
+    from raf.catalog.record import CatalogSummary
+
+
+def add_parser(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "catalog",
+        help="align the shops' attributes, and fuse one record for each product",
+        description="After `raf link`: align the shops' attribute names, fuse their values, and write catalog.jsonl, "
+        "catalog.parquet and attribute_map.csv. Later runs of `raf link` keep them up to date.",
+    )
+    parser.add_argument("--json-ld", action="store_true", help="also write catalog.jsonld, as schema.org Products")
+    add_store_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    from raf.pipeline.catalog import build_catalog
+    from raf.pipeline.catalog_files import JSON_LD_FILE, write_files
+    from raf.pipeline.folder import folder_of
+    from raf.pipeline.job import Job
+    from raf.store.catalog import read_summary
+
+    job = Job.last_finished(open_collection(options))
+    folder = folder_of(job.collection, options.out)
+    build_catalog(job)
+    names = write_files(job.result(), folder, json_ld=options.json_ld or (folder / JSON_LD_FILE).exists())
+    if summary := read_summary(job.result()):
+        print(_describe(summary))
+    print(f"Wrote    {', '.join(names)} in {printable(str(folder))}")
+
+
+def _describe(summary: "CatalogSummary") -> str:
+    return (
+        f"Aligned  {summary.fields:,} fields into {summary.attributes:,} attributes with {summary.facets:,} facets\n"
+        f"Fused    {summary.offers:,} pages into {summary.products:,} products, "
+        f"with {summary.facts:,} values, of which {summary.conflicts:,} are disputed\n"
+        f"Weighed  {len(summary.reliability):,} sites, of which {len(summary.copying):,} share errors with another"
+    )

@@ -1,0 +1,1 @@
+"""The explorer: the same pages under Airflow and from `raf serve`."""

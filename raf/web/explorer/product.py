@@ -1,0 +1,122 @@
+"""A product's page: its offers, their values side by side, the evidence for its links, and its siblings."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
+
+from raf.catalog.fusion import central_title, global_identifiers
+from raf.catalog.record import Fact, ProductRecord, Statement
+from raf.page.model import PageRef
+from raf.resolve.result import Evidence, PageLink
+from raf.review.decisions import Decision, Entry
+from raf.store.catalog import has_catalog, read_record
+from raf.store.catalog_index import model_products, product_members, successor
+from raf.web.explorer.drawings import draw_evidence
+from raf.web.explorer.visit import Pager, Start, Visit, not_found
+
+PAGES_PER_VIEW = 20
+SIBLINGS_SHOWN = 20
+RELATED_SHOWN = 12
+
+router = APIRouter()
+
+
+class Comparison(NamedTuple):
+    fact: Fact
+    cells: list[list[tuple[Statement, bool]]]
+    """For each page in view: what it prints, and whether that is the fused value."""
+
+    @property
+    def is_disputed(self) -> bool:
+        return len(self.fact.candidates) > 1
+
+
+class Relation(NamedTuple):
+    """Evidence between a page in view and a page of another product."""
+
+    link: PageLink
+    evidence: Evidence
+    other: PageLink
+
+
+@router.get("/products/{product}")
+def product_page(visit: Visit, product: str, start: Start = 0) -> Response:
+    members = product_members(visit.result, product) if product.isalnum() else []
+    if not members:
+        if product.isalnum() and (merged_into := successor(visit.collection, product)):
+            return RedirectResponse(visit.url(f"products/{merged_into}"))
+        raise not_found(f"The last result has no product {product}.")
+    pager = Pager(start if start < len(members) else 0, PAGES_PER_VIEW, len(members))
+    offers = _sites_in_turn([site for _, site in members])[pager.window]
+    links = visit.result.at(members[offer][0] for offer in offers)
+    record = read_record(visit.result, product) if has_catalog(visit.result) else None
+    siblings = [sibling for sibling in model_products(visit.result, links[0].model) if sibling.product != product]
+    return visit.render(
+        "product",
+        product=product,
+        title=record.title if record else central_title([link.title for link in links]),
+        identifiers=record.identifiers if record else global_identifiers(links),
+        record=record,
+        links=links,
+        decisions=_decisions_about(links, visit.entries),
+        offers=[record and record.offers[offer] for offer in offers],
+        comparisons=sorted(_compare(record, offers), key=lambda row: -sum(map(bool, row.cells))) if record else [],
+        drawing=draw_evidence(links),
+        relations=_relations(visit, links),
+        siblings=siblings[:SIBLINGS_SHOWN],
+        sibling_count=len(siblings),
+        site_count=len({site for _, site in members}),
+        pager=pager,
+    )
+
+
+@router.get("/page")
+def page_without_product(visit: Visit, site: str, key: str) -> Response:
+    if (link := visit.result.page(PageRef(site, key))) is None:
+        raise not_found("The last result does not have this page.")
+    return RedirectResponse(visit.page_url(link)) if link.product else visit.render("page", link=link)
+
+
+def _sites_in_turn(sites: Sequence[str]) -> list[int]:
+    """Every site's first page before any site's second, so that a marketplace does not fill the view."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for site in sites:
+        turns.append(seen[site])
+        seen[site] += 1
+    return sorted(range(len(sites)), key=turns.__getitem__)
+
+
+def _compare(record: ProductRecord, offers: Sequence[int]) -> Iterator[Comparison]:
+    for fact in record.facts:
+        cells: dict[int, list[tuple[Statement, bool]]] = {offer: [] for offer in offers}
+        for rank, candidate in enumerate(fact.candidates):
+            for statement in candidate.statements:
+                if statement.offer in cells:
+                    cells[statement.offer].append((statement, rank == 0))
+        if any(cells.values()):
+            yield Comparison(fact, list(cells.values()))
+
+
+def _relations(visit: Visit, links: Sequence[PageLink]) -> list[Relation]:
+    """What keeps pages out of this product, and after that what brings other products into its model."""
+    outward = [(link, one) for link in links for one in link.evidence if not one.joins or one.level == "model"]
+    outward.sort(key=lambda pair: (pair[1].joins, pair[1].kind != "decision"))
+    relations: dict[tuple[str, str, str], Relation] = {}
+    for link, evidence in outward[:RELATED_SHOWN]:
+        other = visit.result.page(evidence.other)
+        if other and other.product != link.product:
+            relations.setdefault((other.product, evidence.kind, evidence.value), Relation(link, evidence, other))
+    return list(relations.values())
+
+
+def _decisions_about(links: Sequence[PageLink], entries: Sequence[Entry]) -> list[Entry]:
+    refs, values = {link.ref for link in links}, {one.value for link in links for one in link.identifiers}
+
+    def is_about(decision: Decision) -> bool:
+        return decision.identifier in values or any(page.ref in refs for pair in decision.pairs for page in pair)
+
+    return [entry for entry in reversed(entries) if (entry.holds or entry.is_waiting) and is_about(entry.decision)]

@@ -1,0 +1,34 @@
+"""A collection's first page: search."""
+
+import re
+
+from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
+
+from raf.pipeline.browse import pages_called, search
+from raf.store.catalog import read_summary
+from raf.store.catalog_index import product_members
+from raf.web.explorer.visit import Pager, Start, Visit
+
+HITS_PER_VIEW = 25
+
+_PRODUCT_ID = re.compile(r"p\d{1,12}")
+
+router = APIRouter()
+
+
+@router.get("/")
+def search_page(visit: Visit, q: str = "", start: Start = 0) -> Response:
+    query = q.strip()
+    total, hits = search(visit.result, query, slice(start, start + HITS_PER_VIEW))
+    if not query.isalnum() and len(called := pages_called(visit.result, query)) == 1:
+        return RedirectResponse(visit.page_url(called[0]))
+    return visit.render(
+        "search",
+        query=query,
+        # A part number can look like a product's id, so the id is offered beside the hits.
+        is_product_id=bool(_PRODUCT_ID.fullmatch(query) and product_members(visit.result, query)),
+        hits=list(zip(hits, visit.result.at(hit.position for hit in hits), strict=True)),
+        pager=Pager(start, HITS_PER_VIEW, total),
+        catalog=None if query else read_summary(visit.result),
+    )

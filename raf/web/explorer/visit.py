@@ -1,0 +1,76 @@
+"""One request to a collection's pages: who asks, which result they see, and how to link and answer."""
+
+from functools import cached_property
+from http import HTTPStatus
+from typing import Annotated, NamedTuple
+from urllib.parse import urlencode
+
+import msgspec
+from fastapi import Depends, HTTPException, Query, Request, Response
+
+from raf.page.model import PageRef
+from raf.resolve.result import PageLink
+from raf.review.decisions import Entry
+from raf.store.collection import list_collections
+from raf.store.review import DecisionLog
+from raf.web.base import render, root
+from raf.web.visitor import Visitor
+
+PREFIX = "/explore"
+
+Start = Annotated[int, Query(ge=0, le=10**9)]
+"""How many rows of a long list to pass over."""
+
+
+class Pager(NamedTuple):
+    start: int
+    size: int
+    total: int
+
+    @property
+    def window(self) -> slice:
+        return slice(self.start, self.start + self.size)
+
+
+class _Visit:
+    def __init__(self, request: Request, collection_id: int) -> None:
+        self.request = request
+        self.visitor: Visitor = request.state.visitor
+        collections = {collection.id: collection for collection in list_collections(request.state.database)}
+        if collection_id not in collections:
+            raise not_found("This store has no such collection.")
+        self.collection, self.is_only_collection = collections[collection_id], len(collections) == 1
+        self.result = self.collection.result()
+        self.log = DecisionLog(self.collection)
+        self.home = f"{root(request)}{PREFIX}/{collection_id}/"
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return self.log.entries()
+
+    def url(self, path: str = "", /, **query: str | int) -> str:
+        return f"{self.home}{path}?{urlencode(query)}".removesuffix("?")
+
+    def page_url(self, link: PageLink) -> str:
+        return self.url(f"products/{link.product}") if link.product else self.url("page", **link.ref._asdict())
+
+    def here(self, **changes: str | int) -> str:
+        """This page's own URL, without the note of what was just done."""
+        query = {name: value for name, value in self.request.query_params.items() if name not in ("done", "count")}
+        return self.url(self.request.url.path.partition(self.home)[2], **(query | changes))
+
+    def render(self, template: str, status: int = HTTPStatus.OK, **context: object) -> Response:
+        waiting = sum(entry.is_waiting for entry in self.entries)
+        return render(self.request, f"explorer/{template}.html", status, visit=self, waiting=waiting, **context)
+
+    @staticmethod
+    def token(ref: PageRef) -> str:
+        """Names a page in a form. It stays true if a newer result arrives before the form is sent."""
+        return msgspec.json.encode(ref).decode()
+
+
+Visit = Annotated[_Visit, Depends(_Visit)]
+
+
+def not_found(message: str) -> HTTPException:
+    return HTTPException(HTTPStatus.NOT_FOUND, message)
