@@ -9,7 +9,7 @@ from typing import NamedTuple
 from raf.attributes.text import SEPARATORS, squash
 from raf.page.model import Regions
 
-MAX_MENTIONS = 12
+MAX_MENTIONS = 30
 """A value that a page repeats more often than this is in a menu or a list; the first few places are enough."""
 
 
@@ -50,7 +50,8 @@ class PageText:
         wanted = squash(value)
         if not wanted:  # A price range such as `$$$`, or a rating in stars.
             return [Mention(i, i + 1) for i, text in enumerate(self.regions.texts) if text == value][:MAX_MENTIONS]
-        whole, partial = [], []
+        whole: list[Mention] = []
+        partial: list[Mention] = []
         for match in re.finditer(f"(?={re.escape(wanted)})", self._text):
             begin, end = match.start(), match.start() + len(wanted)
             start, last = bisect_right(self._ends, begin), bisect_left(self._ends, end)
@@ -63,8 +64,8 @@ class PageText:
     def _inside(self, value: str, start: int, stop: int) -> Mention | None:
         text = " ".join(self.regions.texts[start:stop])
         characters = r"[\W_]*".join(re.escape(character) for character in value if character.isalnum())
-        # Signs that the user typed, as in `$5` or `(555) 0100`, belong to the value.
+        # Signs that the user typed, as in `$5` or `(555) 0100`, belong to the value. Spreadsheets drop `.00`.
         opening, closing = (re.escape(end) + "?" if not end.isalnum() else "" for end in (value[0], value[-1]))
-        pattern = rf"{opening}(?<![^\W_])(?<!\d[.,]){characters}(?![^\W_]|[.,]\d){closing}"
+        pattern = rf"{opening}(?<![^\W_])(?<!\d[.,]){characters}(?:[.,]0+)?(?![^\W_]|[.,]\d){closing}"
         match = re.search(pattern, text, re.IGNORECASE)
         return Mention(start, stop, text[: match.start()], text[match.end() :]) if match else None

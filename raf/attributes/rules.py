@@ -29,6 +29,9 @@ class Rule(Struct, frozen=True, order=True, omit_defaults=True, gc=False):
     reach: int = 0
     """...inside the element that is this many levels above the one that holds the first."""
     needs_digit: bool = False
+    """The first region must hold a digit, so that "Call us" is not taken for a price."""
+    in_record: bool = False
+    """The path is a record's field."""
 
     def start(self, regions: Regions) -> int | None:
         found: Iterable[int]
@@ -46,7 +49,7 @@ class Rule(Struct, frozen=True, order=True, omit_defaults=True, gc=False):
     def value(self, regions: Regions) -> str:
         """Empty where the rule does not match."""
         start = self.start(regions)
-        if start is None:
+        if start is None or (self.needs_digit and not has_digit(regions.texts[start])):
             return ""
         text = regions.texts[start]
         if self.length > 1:
@@ -55,7 +58,7 @@ class Rule(Struct, frozen=True, order=True, omit_defaults=True, gc=False):
             text = text.partition(self.after)[2]
         if self.before:
             text = text.partition(self.before)[0]
-        return "" if self.needs_digit and not has_digit(text) else text.strip()
+        return text.strip()
 
 
 Wrapper = tuple[Rule, ...]

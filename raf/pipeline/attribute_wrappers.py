@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from heapq import nsmallest
 from typing import NamedTuple
-from zlib import crc32
 
 from raf.attributes.product.drift import Learnt, drifted_pages, learn
 from raf.attributes.product.wrappers import SAMPLE_SIZE, Sampled
+from raf.attributes.sampling import sample_order
 from raf.page.model import Page, PageRef
 from raf.pipeline.job import Job
 from raf.store.pages import Chunk
@@ -51,7 +51,9 @@ def source_wrappers(
     return kept | {source: learn(_witnessed(job, [loaded[k] for k in keys], pages)) for source, keys in samples.items()}
 
 
-def _drifted(job: Job, pages: dict[str, ProductPage], kept: dict[str, Learnt], new: list[Chunk]) -> dict[str, list[str]]:
+def _drifted(
+    job: Job, pages: dict[str, ProductPage], kept: dict[str, Learnt], new: list[Chunk]
+) -> dict[str, list[str]]:
     """For each source, the keys of sampled new pages on which its wrappers have stopped matching."""
     arrivals = _by_source((key for chunk in new for key in chunk.keys if key in pages), pages)
     samples = {source: _sample(keys) for source, keys in arrivals.items() if source in kept and kept[source].coverage}
@@ -67,8 +69,7 @@ def _by_source(keys: Iterable[str], pages: dict[str, ProductPage]) -> dict[str, 
 
 
 def _sample(keys: Iterable[str]) -> list[str]:
-    """It does not depend on the order of the keys, and hardly changes when a few are added."""
-    return nsmallest(SAMPLE_SIZE, keys, key=lambda key: (crc32(key.encode()), key))
+    return nsmallest(SAMPLE_SIZE, keys, key=sample_order)
 
 
 def _read(job: Job, chunks: list[Chunk], keys: Collection[str]) -> dict[str, Page]:

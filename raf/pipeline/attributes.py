@@ -11,11 +11,12 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from raf.attributes.export import WrapperRow, product_rows
 from raf.attributes.model import PageAttributes
 from raf.attributes.product.brands import brand_in_title, known_brands, stated_brands
 from raf.attributes.product.drift import Learnt
 from raf.attributes.product.records import record_attributes
-from raf.attributes.product.wrappers import ProductWrappers, apply_wrappers
+from raf.attributes.product.wrappers import apply_wrappers
 from raf.errors import RafError
 from raf.pipeline.attribute_wrappers import ProductPage, product_pages, source_wrappers
 from raf.pipeline.job import Job
@@ -52,22 +53,21 @@ class _Task(NamedTuple):
 
 
 def extract_attributes(job: Job) -> None:
-    with job.stage("attributes"):
-        earlier = job.result().previous()
-        spans = job.result().site_positions
-        largest_first = sorted(spans, key=lambda site: -len(spans[site]))
-        brands: Counter[str] = Counter()
-        blobs = [_index_name(job.id)]
-        tasks = [_Task(site, earlier.job_id if earlier else None) for site in largest_first]
-        for site, values in zip(largest_first, job.map(_extract_site, tasks), strict=True):
-            blobs += [_site_name(job.id, site), *values]
-            for chunk in values.values():
-                brands.update(chunk.brands)
-        index = _Index(sorted(spans), sorted(known_brands(brands)), blobs)
-        job.kept.put(_index_name(job.id), msgspec.msgpack.encode(index))
-        # Until this job has finished, readers still use the values of the one before.
-        before = _load(job, _index_name(earlier.job_id), _Index) if earlier else None
-        job.kept.delete(set(job.kept.names(_PREFIX)).difference(blobs, before.blobs if before else ()))
+    earlier = job.result().previous()
+    spans = job.result().site_positions
+    largest_first = sorted(spans, key=lambda site: -len(spans[site]))
+    brands: Counter[str] = Counter()
+    blobs = [_index_name(job.id)]
+    tasks = [_Task(site, earlier.job_id if earlier else None) for site in largest_first]
+    for site, values in zip(largest_first, job.map(_extract_site, tasks), strict=True):
+        blobs += [_site_name(job.id, site), *values]
+        for chunk in values.values():
+            brands.update(chunk.brands)
+    index = _Index(sorted(spans), sorted(known_brands(brands)), blobs)
+    job.kept.put(_index_name(job.id), msgspec.msgpack.encode(index))
+    # Until this job has finished, readers still use the values of the one before.
+    before = _load(job, _index_name(earlier.job_id), _Index) if earlier else None
+    job.kept.delete(set(job.kept.names(_PREFIX)).difference(blobs, before.blobs if before else ()))
 
 
 def read_attributes(job: Job) -> Iterator[PageAttributes]:
@@ -82,11 +82,10 @@ def read_site_attributes(job: Job, site: str) -> Iterator[PageAttributes]:
     return _read_site(job, site, frozenset(_index(job).brands))
 
 
-def read_wrappers(job: Job) -> Iterator[tuple[str, str, ProductWrappers]]:
-    """Each site, its sources and their wrappers."""
+def wrapper_rows(job: Job) -> Iterator[WrapperRow]:
     for site in _index(job).sites:
         for source, learnt in sorted(_site(job, job.id, site).sources.items()):
-            yield site, source, learnt.wrappers
+            yield from product_rows(site, source, learnt.wrappers)
 
 
 def _extract_site(job: Job, task: _Task) -> dict[str, _Values]:

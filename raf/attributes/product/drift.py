@@ -39,5 +39,7 @@ def drifted_pages(learnt: Learnt, new: Sequence[Page]) -> list[Page]:
     """Those of these new pages that are missed by a wrapper which has stopped matching."""
     matched = [(page, matching(learnt.wrappers, page)) for page in new if not page.is_record]
     counts = Counter(part for _, parts in matched for part in parts)
-    broken = {part for part, share in learnt.coverage.items() if counts[part] < MIN_COVERAGE_KEPT * share * len(matched)}
+    broken = {
+        part for part, share in learnt.coverage.items() if counts[part] < MIN_COVERAGE_KEPT * share * len(matched)
+    }
     return [page for page, parts in matched if not broken.issubset(parts)]

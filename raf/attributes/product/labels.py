@@ -14,10 +14,12 @@ from raf.attributes.product.prices import (
     read_declared_price,
 )
 from raf.attributes.text import COLONS, name_words, overlap, squash, words
-from raf.page.model import Page
+from raf.page.model import Page, Regions
 from raf.page.parse import field_name
 
-MIN_TITLE_OVERLAP = 0.4
+MIN_TITLE_OVERLAP = 0.3
+MIN_LINKED_OVERLAP = 0.15
+"""A title that shares less with the linked page's is the shop's name, which some shops give to every window."""
 MAX_TITLE_LENGTH = 400
 MAX_BRAND_LENGTH = 50
 MAX_BRAND_LIST = 8
@@ -71,7 +73,10 @@ def label_page(page: Page, title: str, witness: tuple[Page, str] | None) -> Labe
     """`witness` is a page of the same product on another site, with its title."""
     said = declared(page)
     titles = _title_mentions(page, said.title or title)
-    brands = _brand_mentions(page, said.brand, [said.title or title, witness[1] if witness else ""])
+    if witness and not said.title and overlap(set(words(title)), set(words(witness[1]))) < MIN_LINKED_OVERLAP:
+        titles = _title_mentions(page, witness[1]) or titles
+    shown = titles[0].value(page.regions) if titles else said.title or title
+    brands = _brand_mentions(page, said.brand, [shown, witness[1] if witness else ""])
     return Labels(titles, brands, _price_mentions(page, said.price, titles, witness))
 
 
@@ -80,13 +85,25 @@ def _title_mentions(page: Page, title: str) -> list[Mention]:
     regions, wanted = page.regions, set(words(title))
     best, best_score = None, 0.0
     for index, text in enumerate(regions.texts):
-        if len(title) <= 5 * len(text) <= 5 * MAX_TITLE_LENGTH and not regions.paths[index].endswith("head/title"):
+        if len(title) <= 5 * len(text) <= 5 * MAX_TITLE_LENGTH and not regions.paths[index].endswith("/title"):
             likeness = overlap(wanted, set(words(text)))
             if likeness >= MIN_TITLE_OVERLAP:
                 score = likeness + _prominence(regions.paths[index]) - 0.2 * regions.in_link[index]
                 if score > best_score:
                     best, best_score = index, score
-    return [] if best is None else [Mention(best, best + 1)]
+    if best is None:
+        return []
+    # A brand often has an element of its own at the start of the heading. What trails it is a part number or a badge.
+    start = best
+    while "/h1" in regions.paths[start] and "/h1" in regions.paths[start - 1] and _in_one_heading(regions, start):
+        start -= 1
+    return [Mention(start, best + 1)]
+
+
+def _in_one_heading(regions: Regions, index: int) -> bool:
+    """Whether the region is in the same `h1` as the one before."""
+    inside = regions.paths[index].rpartition("/h1")[2].count("/")
+    return index > 0 and regions.forks[index] >= regions.depths[index] - inside
 
 
 def _prominence(path: str) -> float:
@@ -99,7 +116,7 @@ def _prominence(path: str) -> float:
 def _brand_mentions(page: Page, brand: str, titles: list[str]) -> list[Mention]:
     """The regions that a label calls the brand; else those that give the declared brand, or open a title."""
     regions = page.regions
-    openings = {"".join(words(title)[:count]) for title in titles for count in (1, 2)} - {""}
+    openings = {"".join(words(title)[:count]) for title in titles for count in (1, 2) if count < len(words(title))}
     wanted = {squash(brand)} if brand else openings
     repeats = Counter(regions.paths)
     labelled, alike = [], []

@@ -8,7 +8,8 @@ from functools import lru_cache
 from math import log2
 from typing import NamedTuple
 
-from price_parser.parser import CURRENCY_CODES, parse_number
+from price_parser._currencies import CURRENCY_CODES
+from price_parser.parser import parse_number
 
 from raf.attributes.mentions import Mention
 from raf.attributes.text import name_words, words
@@ -23,9 +24,31 @@ MIN_PRICE_SCORE = 0.5
 
 _CODES = frozenset(CURRENCY_CODES)
 _CODE_OF_SIGN = {
-    **{"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS", "₫": "VND", "฿": "THB"},
-    **{"₴": "UAH", "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "руб": "RUB", "円": "JPY", "원": "KRW"},
-    **{"US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "R$": "BRL", "Euro": "EUR"},
+    "€": "EUR",
+    "£": "GBP",
+    "₹": "INR",
+    "₩": "KRW",
+    "₽": "RUB",
+    "₺": "TRY",
+    "₪": "ILS",
+    "₫": "VND",
+    "฿": "THB",
+    "₴": "UAH",
+    "zł": "PLN",
+    "Kč": "CZK",
+    "Ft": "HUF",
+    "lei": "RON",
+    "руб": "RUB",
+    "円": "JPY",
+    "원": "KRW",
+    "US$": "USD",
+    "C$": "CAD",
+    "CA$": "CAD",
+    "A$": "AUD",
+    "AU$": "AUD",
+    "NZ$": "NZD",
+    "R$": "BRL",
+    "Euro": "EUR",
 }
 _SIGN = (
     r"(?:\b(?:US|CA?|AU?|NZ|R) ?)?\$|[€£¥￥₹₩₽₺₪₫฿₴円元원]"
@@ -43,7 +66,8 @@ _OTHER_PRICE_WORDS = frozenset(
     "old list listprice was strike strikethrough del compare msrp rrp uvp retail statt previous original "  # noqa: SIM905
     "save saving savings discount rebate coupon shipping delivery versand net netto excl exkl monthly month "
     "cart basket minicart warenkorb subtotal related similar accessory accessories upsell crosssell "
-    "recommendations carousel slider teaser used refurbished".split()
+    "recommendations carousel slider teaser used refurbished warranty garantie "
+    "total gesamtpreis bundle".split()
 )
 
 
@@ -80,14 +104,14 @@ def currency_code(sign: str) -> str:
 
 
 def printed_prices(regions: Regions) -> Iterator[PrintedPrice]:
-    """Each amount with a currency, also where the template puts sign, units and cents in elements of their own."""
+    """Each amount with a currency, or in an element named for a price. Sign, units and cents may be regions apart."""
     texts, stop = regions.texts, 0
     for index, text in enumerate(texts):
-        if index < stop or len(text) > MAX_PRICE_LENGTH or not _has_sign(text):
+        if index < stop or len(text) > MAX_PRICE_LENGTH or not (_has_sign(text) or _is_bare_price(regions, index)):
             continue
         start, stop = _pieces(regions, index, stop)
         price = read_price(" ".join(texts[start:stop]))
-        if price and price.currency and price.amount:
+        if price and price.amount and (price.currency or price.amount.as_tuple().exponent == -2):
             yield PrintedPrice(Mention(start, stop), price)
 
 
@@ -107,6 +131,18 @@ def own_price(regions: Regions, title: int | None, elsewhere: Decimal | None) ->
 
     best = max(prices, key=score, default=None)
     return best if best and score(best) >= MIN_PRICE_SCORE else None
+
+
+def _is_bare_price(regions: Regions, index: int) -> bool:
+    """The style sheet prints the currency."""
+    texts = regions.texts
+    if (
+        not texts[index][0].isdigit()
+        or not _path_wording(regions.paths[index])[0]
+        or not _PIECE.fullmatch(texts[index])
+    ):
+        return False
+    return not any(_has_sign(text) for text in texts[index + 1 : index + 4] if len(text) <= MAX_PRICE_LENGTH)
 
 
 @lru_cache(maxsize=1 << 14)

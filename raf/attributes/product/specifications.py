@@ -2,23 +2,27 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
 from raf.attributes.product.layouts import Layout, Pair, possible_layouts, read_pair
 from raf.attributes.product.prices import MAX_PRICE_LENGTH, read_price
-from raf.attributes.text import name_words, squash
+from raf.attributes.text import COLONS, has_digit, name_words, squash
 from raf.page.model import Regions
 
 MIN_BLOCK = 3
 """Specifications come in blocks. A pair or two on their own are a stock number or a delivery time."""
-MIN_PLAIN_BLOCK = 5
-"""Without a table, a definition list or colons, and without a linked page to confirm it, a block must be longer."""
+LONG_BLOCK = 10
+"""So many rows are a specification, even where no other page bears them out."""
+LONG_EXPLICIT_BLOCK = 5
+"""The same, for a table, a definition list or names with colons."""
 MIN_PAGES_TO_COMPARE = 3
 MIN_CONFIRMED = 0.25
 """The share of values that the linked pages print too. Shops word much of one specification differently."""
+MIN_CHECKS_TO_REFUTE = 8
+"""If the linked pages print none of so many values, a short block is about the shop and not the product."""
 MIN_VARYING = 0.15
 """The share of pairs that are not on every page. Similar products have most of their specification in common."""
 MAX_NAME_WORDS = 5
@@ -28,6 +32,10 @@ _HEADING_OR_CONTROL = re.compile(r"/(?:h[1-3]|option|button|title)\b")
 _PAGE_FURNITURE = frozenset(
     "footer nav navigation navbar menu cookie cookies consent cart basket shipping delivery versand payment "  # noqa: SIM905
     "review reviews rating ratings breadcrumb contact newsletter login".split()
+)
+_ABOUT_THE_OFFER = re.compile(
+    r"shipping(?! weight| dim)|deliver|in stock|availab|payment|contact|\btel\b|e-mail|quantity:"
+    r"|versand(?!gew)|liefer(?!umfang)|lager(?!temp|ung)|verfügbar|zahlung|kontakt|abholung|livraison|envío|spedizione|levertijd"
 )
 _FORMS = ("line", "row", "colon", "list")
 
@@ -40,6 +48,8 @@ class _Seen(NamedTuple):
     block: int
     """The number of pairs in the unbroken run that it belongs to."""
     is_link: bool
+    fills_cell: bool
+    """The name has its cell to itself. Where it has not, the layout may have taken a whole row for the cell."""
 
 
 def learn_layouts(pages: Sequence[Regions], witnesses: Sequence[str]) -> tuple[Layout, ...]:
@@ -48,16 +58,34 @@ def learn_layouts(pages: Sequence[Regions], witnesses: Sequence[str]) -> tuple[L
     for number, found in enumerate(_pairs_by_layout(pages)):
         blocks = _block_sizes(pages[number], found)
         for layout, pairs in found.items():
-            in_link = pages[number].in_link
-            seen[layout] += [_Seen(number, p, blocks[layout, p.start], in_link[p.stop - 1]) for p in pairs]
+            seen[layout] += [_see(pages[number], number, layout, p, blocks[layout, p.start]) for p in pairs]
     kept = [layout for layout in seen if _is_specification(layout, seen[layout], witnesses)]
     kept.sort(key=lambda layout: (_strength(layout, seen[layout]), layout))
-    return tuple(sorted({layout.path: layout for layout in kept}.values()))
+    return tuple(sorted(_without_shifted({layout.path: layout for layout in kept}.values(), seen)))
+
+
+def _see(regions: Regions, page: int, layout: Layout, pair: Pair, block: int) -> _Seen:
+    after = pair.start + 1
+    fills_cell = (
+        layout.form == "line"
+        or regions.forks[after] <= regions.depths[pair.start] - layout.lift
+        or regions.texts[after] in COLONS
+    )
+    return _Seen(page, pair, block, regions.in_link[pair.stop - 1], fills_cell)
+
+
+def _without_shifted(layouts: Iterable[Layout], seen: Mapping[Layout, list[_Seen]]) -> Iterator[Layout]:
+    """In a flat list each value also stands before the next name. That reading has one pair fewer on each page."""
+    values: set[tuple[int, int]] = set()
+    for layout in sorted(layouts, key=lambda layout: (-len(seen[layout]), seen[layout][0].pair.start, layout)):
+        if 2 * sum((s.page, s.pair.start) in values for s in seen[layout]) < len(seen[layout]):
+            values |= {(s.page, s.pair.start + 1) for s in seen[layout] if s.pair.stop == s.pair.start + 2}
+            yield layout
 
 
 def _strength(layout: Layout, seen: list[_Seen]) -> tuple[int, int]:
     """A path has one layout: the one with the most pairs. Colons inside values can fake lines, so lines lose ties."""
-    return len(seen), _FORMS.index(layout.form)
+    return sum(s.fills_cell for s in seen), _FORMS.index(layout.form)
 
 
 def _pairs_by_layout(pages: Sequence[Regions]) -> Iterator[dict[Layout, list[Pair]]]:
@@ -81,7 +109,7 @@ def _block_sizes(regions: Regions, found: dict[Layout, list[Pair]]) -> dict[tupl
         tag = re.split("[.#]", layout.path.rpartition("/")[2])[0]
         for pair in pairs:
             alike[layout.form, layout.lift, tag, regions.depths[pair.start]].append((pair, layout))
-    sizes = {}
+    sizes: dict[tuple[Layout, int], int] = {}
     for rows in alike.values():
         rows.sort()
         # One region between two rows is a subheading, or a name without a value.
@@ -92,45 +120,42 @@ def _block_sizes(regions: Regions, found: dict[Layout, list[Pair]]) -> dict[tupl
 
 
 def _is_specification(layout: Layout, seen: list[_Seen], witnesses: Sequence[str]) -> bool:
-    blocks = sorted(s.block for s in seen)
-    block = blocks[len(blocks) * 3 // 4]
+    block = sorted(s.block for s in seen)[len(seen) * 3 // 4]
     if block < MIN_BLOCK or not _looks_like_pairs(seen):
         return False
-    is_explicit = (
-        layout.form in ("colon", "line")
-        or bool(_TABULAR.search(layout.path) and 0 < layout.lift and _names_fill_cells(layout))
-    )
-    is_confirmed = _confirmed_share(seen, witnesses) >= MIN_CONFIRMED
+    checks = _checks(seen, witnesses)
+    if block < LONG_BLOCK and len(checks) >= MIN_CHECKS_TO_REFUTE and not any(checks):
+        return False
+    is_confirmed = bool(checks) and sum(checks) >= MIN_CONFIRMED * len(checks)
+    is_explicit = layout.form in ("colon", "line") or _is_tabular(layout)
+    is_long = block >= (LONG_EXPLICIT_BLOCK if is_explicit else LONG_BLOCK)
     pages = len({s.page for s in seen})
-    if pages < MIN_PAGES_TO_COMPARE:
-        if any(witnesses[s.page] for s in seen):
-            return is_confirmed or (is_explicit and block >= MIN_PLAIN_BLOCK)
-        return is_explicit or block >= MIN_PLAIN_BLOCK
-    names = Counter(s.pair.name for s in seen)
     pairs = Counter((s.pair.name, s.pair.value) for s in seen)
-    varies = sum(count for count in pairs.values() if count < 0.8 * pages) >= MIN_VARYING * len(seen)
-    names_recur = 2 * sum(count for count in names.values() if count > 1) >= len(seen)
-    if is_confirmed:
-        return is_explicit or (varies and names_recur)
-    return varies and (is_explicit or names_recur) and (names_recur or block >= MIN_PLAIN_BLOCK)
+    varies = pages == 1 or sum(n for n in pairs.values() if n < 0.8 * pages) >= MIN_VARYING * len(seen)
+    if pages < MIN_PAGES_TO_COMPARE:
+        return is_confirmed or (varies and is_long)
+    names_recur = 2 * sum(n for n in Counter(s.pair.name for s in seen).values() if n > 1) >= len(seen)
+    return (is_explicit and (is_confirmed or (varies and is_long))) or (varies and names_recur)
 
 
-def _names_fill_cells(layout: Layout) -> bool:
+def _is_tabular(layout: Layout) -> bool:
     """Whether the name's own cell is a table's or a definition list's, and not just somewhere inside one."""
     steps = layout.path.split("/")
-    return layout.lift < len(steps) and bool(_TABULAR.match("/" + steps[-layout.lift]))
+    return 0 < layout.lift < len(steps) and bool(_TABULAR.match("/" + steps[-layout.lift]))
 
 
 def _looks_like_pairs(seen: list[_Seen]) -> bool:
     """Names are short, wordy and said once; values are not mostly links, prices or whole sections."""
     most = len(seen) / 2
     return (
-        len({(s.page, s.pair.name) for s in seen}) > 1.4 * most
-        and sum(s.pair.name[0].isalpha() for s in seen) > most
+        len({(s.page, s.pair.name) for s in seen}) > 0.7 * len({(s.page, s.pair.name, s.pair.value) for s in seen})
+        and sum(s.fills_cell for s in seen) > most
+        and sum(s.pair.name[0].isalpha() and not has_digit(s.pair.name) for s in seen) > 0.8 * most
         and median(s.pair.name.count(" ") + 1 for s in seen) < MAX_NAME_WORDS
         and median(s.pair.stop - s.pair.start for s in seen) <= 4
         and median(len(s.pair.value) for s in seen) <= 100
         and (sum(s.is_link for s in seen) <= most or all(s.pair.stop - s.pair.start <= 2 for s in seen))
+        and sum(bool(_ABOUT_THE_OFFER.search(f"{s.pair.name} {s.pair.value[:40]}".lower())) for s in seen) < 0.8 * most
         and sum(_is_price(s.pair.value) for s in seen[:20]) < min(len(seen), 20) / 3
     )
 
@@ -140,8 +165,7 @@ def _is_price(value: str) -> bool:
     return bool(price and price.currency)
 
 
-def _confirmed_share(seen: list[_Seen], witnesses: Sequence[str]) -> float:
-    """Values of a character or two are found in any text, so they do not count."""
+def _checks(seen: list[_Seen], witnesses: Sequence[str]) -> list[bool]:
+    """Whether the linked page prints each value. One of a character or two is in any text, and does not count."""
     values = [(squash(s.pair.value), witnesses[s.page]) for s in seen if witnesses[s.page]]
-    checks = [value in witness for value, witness in values if len(value) > 2]
-    return sum(checks) / len(checks) if checks else 0.0
+    return [value in witness for value, witness in values if len(value) > 2]

@@ -43,7 +43,8 @@ def learn_wrappers(sample: Sequence[Sampled]) -> ProductWrappers:
 
     def induce(mentions: list[list[Mention]]) -> Wrapper:
         examples = [Example(page, found) for page, found in zip(pages, mentions, strict=True) if found]
-        return induce_wrapper(examples, min_support=max(1, len(pages) // PAGES_PER_SUPPORT))
+        others = [page for page, found in zip(pages, mentions, strict=True) if not found]
+        return induce_wrapper(examples, others, min_support=max(1, len(pages) // PAGES_PER_SUPPORT))
 
     return ProductWrappers(
         induce([label.title for label in labels]),
@@ -73,6 +74,6 @@ def _brand(found: str, pairs: tuple[tuple[str, str], ...]) -> str:
 
 def _price(said: Declared, printed: Price | None) -> Price | None:
     """Markup often holds an unrounded amount and no currency, so the printed price counts where the two agree."""
-    if printed and printed.currency and printed.amount:
+    if printed and printed.amount:
         return printed if not said.price or abs(printed.amount - said.price.amount) < CENT else said.price
     return said.price

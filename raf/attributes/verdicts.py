@@ -1,0 +1,99 @@
+"""Which wrapper a site gets for each attribute: the one that its labels taught, a guessed one, or none."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from raf.attributes.guess.segments import MIN_PAGES
+from raf.attributes.guess.site import Guess, Guesser, Steps, guess_site
+from raf.attributes.induction import induce_wrapper
+from raf.attributes.rules import Wrapper, apply_wrapper
+from raf.attributes.text import overlap
+from raf.attributes.trained import Trained
+from raf.page.model import Page
+
+SAMPLE_SIZE = 60
+"""Pages of a site that are sorted into templates."""
+GUESSED_PAGES = 24
+"""Pages of one template that the CRF labels."""
+SAME_TEMPLATE = 0.5
+"""The overlap of paths above which two pages have one template, whatever optional parts each shows."""
+MIN_SCORE = -2.5
+"""Below this a guess is more often wrong than right."""
+MIN_GUESSES_FITTED = 0.5
+"""Guesses that no wrapper can bring under a few rules are scattered over the page, and so are no pattern."""
+MIN_MATCHED = 0.1
+"""A taught wrapper that matches fewer of a template's pages than this was taught on another design."""
+
+
+class Verdict(NamedTuple):
+    wrapper: Wrapper
+    note: str
+    """Where the wrapper came from, or why there is none."""
+
+
+def judge_site(trained: Trained, site: str, sample: Sequence[Page], steps: Steps | None = None) -> dict[str, Verdict]:
+    taught = trained.taught.get(site)
+    if taught is None:
+        verdicts = dict.fromkeys(trained.attributes, Verdict((), "abstained: no template shows most attributes"))
+    else:
+        verdicts = {name: _taught_verdict(taught.get(name)) for name in trained.attributes}
+    open_names = trained.attributes if taught is None else [name for name, wrapper in taught.items() if wrapper]
+    guesses = []
+    for pages in _templates(sample):
+        if unmatched := [name for name in open_names if _matched_share(verdicts[name].wrapper, pages) < MIN_MATCHED]:
+            guessed = _guess(trained.guesser, pages[:GUESSED_PAGES], steps or Steps())
+            guesses.append((pages, unmatched, guessed, sum(bool(guessed[name].wrapper) for name in open_names)))
+    # A template that shows few of the attributes is a listing or a help page, whose heading is nobody's name.
+    most = len(open_names) if taught else max((shown for *_, shown in guesses), default=0)
+    for pages, unmatched, guessed, shown in guesses:
+        for name in unmatched if 3 * shown >= 2 * most else ():
+            verdicts[name] = _extended(verdicts[name], guessed[name], pages, is_taught=taught is not None)
+    return verdicts
+
+
+def _taught_verdict(wrapper: Wrapper | None) -> Verdict:
+    if wrapper is None:
+        return Verdict((), "abstained: the site's labelled pages have no label for it")
+    return Verdict(wrapper, "labelled" if wrapper else "abstained: no rule fits the site's labels")
+
+
+def _extended(old: Verdict, new: Verdict, pages: Sequence[Page], is_taught: bool) -> Verdict:
+    if not old.wrapper:
+        return new
+    if not new.wrapper or _matched_share(old.wrapper, pages) > 1 - MIN_MATCHED:
+        return old
+    note = "labelled, and guessed anew where that no longer matches" if is_taught else old.note
+    return Verdict(tuple(dict.fromkeys(old.wrapper + new.wrapper)), note)
+
+
+def _templates(sample: Sequence[Page]) -> list[list[Page]]:
+    """The sample's pages by template, commonest first, without the odd pages that share theirs with no others."""
+    groups: list[tuple[set[str], list[Page]]] = []
+    for page in (page for page in sample if page.regions.paths):
+        paths = set(page.regions.paths)
+        nearest = max(groups, key=lambda group: overlap(group[0], paths), default=None)
+        if nearest and (page.is_record or overlap(nearest[0], paths) >= SAME_TEMPLATE):
+            nearest[1].append(page)
+        else:
+            groups.append((paths, [page]))
+    templates = sorted((pages for _, pages in groups), key=len, reverse=True)
+    return [pages for pages in templates if len(pages) >= MIN_PAGES] or templates
+
+
+def _matched_share(wrapper: Wrapper, pages: Sequence[Page]) -> float:
+    return sum(bool(apply_wrapper(wrapper, page.regions)) for page in pages) / len(pages)
+
+
+def _guess(guesser: Guesser, pages: Sequence[Page], steps: Steps) -> dict[str, Verdict]:
+    return {name: _guessed_verdict(guess, pages, steps) for name, guess in guess_site(guesser, pages, steps).items()}
+
+
+def _guessed_verdict(guess: Guess, pages: Sequence[Page], steps: Steps) -> Verdict:
+    if steps.abstention and guess.score < MIN_SCORE:
+        return Verdict((), f"abstained: nothing looks enough like it (score {guess.score:.1f}, needs {MIN_SCORE})")
+    guessed = [example.page for example in guess.examples]
+    others = [page for page in pages if not any(page is other for other in guessed)]
+    wrapper = induce_wrapper(guess.examples, others, min_support=1 if len(pages) < MIN_PAGES else 2)
+    if not wrapper or (steps.abstention and _matched_share(wrapper, guessed) < MIN_GUESSES_FITTED):
+        return Verdict((), "abstained: the guesses do not agree from page to page")
+    return Verdict(wrapper, f"guessed (score {guess.score:.1f})")

@@ -1,0 +1,80 @@
+"""`raf extract`: a model file and a crawl, to attributes.csv and wrappers.csv."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from heapq import nsmallest
+from pathlib import Path
+from typing import NamedTuple
+
+from raf.attributes.export import WrapperRow, rule_rows
+from raf.attributes.rules import apply_wrapper
+from raf.attributes.sampling import sample_order
+from raf.attributes.trained import Trained, load_trained
+from raf.attributes.verdicts import SAMPLE_SIZE, Verdict, judge_site
+from raf.errors import RafError
+from raf.pipeline.folder import NOTE_FILE, out_folder
+from raf.pipeline.job import Job
+from raf.pipeline.stored_pages import stored_pages
+from raf.pipeline.workers import available_cores
+from raf.tabular.write import write_csv
+
+Value = tuple[str, str, str, str]
+"""A page's name, an attribute, its value and the site."""
+
+
+class SiteExtraction(NamedTuple):
+    site: str
+    pages: int
+    verdicts: dict[str, Verdict]
+    found: dict[str, int]
+    """For each attribute, the pages that gave a value."""
+
+
+class Extraction(NamedTuple):
+    out: Path
+    sites: list[SiteExtraction]
+    skipped: dict[str, int]
+    """The crawl's entries that gave no page, by reason."""
+
+
+def extract(crawl: str | Path, model: str | Path, out: str | Path | None, workers: int | None = None) -> Extraction:
+    """Apply a model from `train` to every site. `crawl` may be an output folder of `raf link`."""
+    folder, trained = out_folder(out), load_trained(Path(model).expanduser())
+    if (folder / NOTE_FILE).exists():
+        raise RafError(f"{folder} holds the attributes.csv of `raf link`. Give another folder as --out")
+    if folder.is_file():
+        raise RafError(f"Cannot use {folder} as the output folder: it is a file")
+    sites: list[SiteExtraction] = []
+    with stored_pages(crawl, folder, workers or available_cores()) as job:
+
+        def values() -> Iterator[Value]:
+            for site, rows in job.map(partial(_extract_site, trained), job.pages.sites()):
+                sites.append(site)
+                yield from rows
+
+        write_csv(folder / "attributes.csv", ("page", "attribute", "value", "site"), values())
+        write_csv(folder / "wrappers.csv", WrapperRow._fields, (row for site in sites for row in _wrapper_rows(site)))
+        return Extraction(folder, sites, job.reading().skipped)
+
+
+def _extract_site(trained: Trained, job: Job, site: str) -> tuple[SiteExtraction, list[Value]]:
+    chunks = job.pages.chunks(site)
+    keys = [key for chunk in chunks for key in chunk.keys]
+    sample = job.pages.find(site, nsmallest(SAMPLE_SIZE, keys, key=sample_order))
+    verdicts = judge_site(trained, site, sorted(sample, key=lambda page: sample_order(page.key)))
+    values = [
+        (page.name, attribute, value, site)
+        for chunk in chunks
+        for page in job.pages.read(chunk)
+        for attribute, verdict in verdicts.items()
+        if (value := apply_wrapper(verdict.wrapper, page.regions))
+    ]
+    return SiteExtraction(site, len(keys), verdicts, Counter(value[1] for value in values)), sorted(values)
+
+
+def _wrapper_rows(site: SiteExtraction) -> Iterator[WrapperRow]:
+    for attribute, (wrapper, note) in site.verdicts.items():
+        yield from rule_rows(site.site, attribute, wrapper, note)
+        if not wrapper:
+            yield WrapperRow(site.site, attribute, "", note=note)

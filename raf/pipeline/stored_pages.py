@@ -1,0 +1,37 @@
+"""The parsed pages of a crawl, for the commands that link nothing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from raf.pipeline.folder import NOTE_FILE, create_collection, find_collection
+from raf.pipeline.ingest import choose_pages, ingest_shard
+from raf.pipeline.job import Job
+from raf.pipeline.plan import make_request, plan
+from raf.store.jobs import JobRecord
+
+
+def linked_job(crawl: str | Path, workers: int = 1) -> Job | None:
+    """If `crawl` is an output folder of `raf link`, the last job of its store, which has the pages already."""
+    is_output = (Path(crawl).expanduser() / NOTE_FILE).is_file()
+    return Job.last_finished(find_collection(crawl), workers) if is_output else None
+
+
+@contextmanager
+def stored_pages(crawl: str | Path, out: str | Path | None, workers: int) -> Iterator[Job]:
+    """A job whose `pages` are the crawl's. A crawl that no store holds is ingested into a temporary one."""
+    if job := linked_job(crawl, workers):
+        yield job
+        return
+    request = make_request([crawl], out)
+    with TemporaryDirectory(prefix="raf-") as folder:
+        job = Job(JobRecord.create(create_collection(folder), request, "", attended=False), workers)
+        try:
+            job.try_start()
+            list(job.map(ingest_shard, sorted(chain.from_iterable(plan(job)))))
+            choose_pages(job)
+            yield job
+        finally:
+            job.database.close()
