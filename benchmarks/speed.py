@@ -1,4 +1,4 @@
-"""The speed and size of a job on real HTML: `python -m benchmarks.speed DATA_SETS_FOLDER`.
+"""The cost of a first job and of later ones, on real crawls: `python -m benchmarks.speed DATA_SETS_FOLDER`.
 
 It needs two idle cores. Each figure is the best of a few rounds.
 """
@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from lxml import etree
 
+import raf
 from benchmarks.measure import Targets, Usage, folder_bytes, measure_raf
 
 NEW_SHARE = 100
@@ -40,9 +41,23 @@ def later_runs(crawl: Path, files: list[Path], scratch: Path, rounds: int) -> li
     return [measure_raf("link", scratch / "new", "--out", out, "--workers", 2) for out in outs]
 
 
+def kept_id_shares(crawl: Path, scratch: Path) -> dict[str, float]:
+    """For each of a few shops, small to large: the share of the other pages that keep their product id as it joins."""
+    feeds = sorted(crawl.iterdir(), key=lambda feed: feed.stat().st_size)
+    shares = {}
+    for added in (feeds[0], feeds[len(feeds) // 2], feeds[-1]):
+        out = scratch / added.name
+        raf.link([feed for feed in feeds if feed != added], out)
+        before = {link.ref: link.product for link in raf.open_result(out).links()}
+        raf.link(added, out)
+        kept = sum(before.get(link.ref) == link.product for link in raf.open_result(out).links())
+        shares[added.stem] = kept / len(before)
+    return shares
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", type=Path, help="the folder that holds camera-pages")
+    parser.add_argument("sets", type=Path, help="the folder that holds camera-pages and monitor-records")
     parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
     crawl, rounds = options.sets / "camera-pages" / "crawl", range(options.rounds)
@@ -54,6 +69,7 @@ def main() -> int:
         runs = [(bare_parse_seconds(files), fresh_run(crawl, out, 1), fresh_run(crawl, out, 2)) for _ in rounds]
         store, html = folder_bytes(out, "raf.sqlite*"), folder_bytes(crawl)
         later = min(run.cpu for run in later_runs(crawl, files, Path(folder), options.rounds))
+        kept_ids = kept_id_shares(options.sets / "monitor-records" / "crawl", Path(folder))
     bare, full = min(run[0] for run in runs), min(run[2].cpu for run in runs)
     one, two = min(run[1].stages()["ingest"] for run in runs), min(run[2].stages()["ingest"] for run in runs)
 
@@ -63,6 +79,8 @@ def main() -> int:
     targets.at_least("Speed of ingest, two workers against one", one / two, 1.7, f"{two:.1f} s, {one:.1f} s")
     targets.at_most("Store, as a share of the HTML", store / html, 0.1, f"{store / 1e6:.1f} MB, {html / 1e6:.0f} MB")
     targets.at_most("CPU time of 1% new pages, as a share of a full run", later / full, 0.25, f"{later:.1f} s")
+    for shop, share in kept_ids.items():
+        targets.at_least("Pages that keep their product id as a shop joins", share, 0.98, shop)
     targets.at_most("raf --help, seconds", min(measure_raf("--help").wall for _ in rounds), 0.3)
     return 0 if targets.all_met else 1
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from raf.attributes.export import WrapperRow
 from raf.discover.report import IterationReport
-from raf.pipeline.attributes import read_attributes
+from raf.pipeline.attributes import read_attributes, wrapper_rows
 from raf.pipeline.job import Job
 from raf.resolve.lasting_ids import pair_links
 from raf.resolve.result import PageLink
@@ -43,6 +44,10 @@ def identifiers(job: Job) -> Table:
 def attributes(job: Job) -> Table:
     rows = ((*row, page.ref.site) for page in read_attributes(job) for row in page.rows())
     return Table(_columns("page attribute value site"), rows)
+
+
+def wrappers(job: Job) -> Table:
+    return Table(dict.fromkeys(WrapperRow._fields, str), wrapper_rows(job))
 
 
 def skipped(job: Job) -> Table:
@@ -91,7 +96,7 @@ def sources(job: Job) -> Table:
     )
 
 
-RESULT_TABLES = (links, identifiers, attributes, skipped, iterations, changes, id_history)
+RESULT_TABLES = (links, identifiers, attributes, wrappers, skipped, iterations, changes, id_history)
 """Every job writes these as CSV, each under its function's name."""
 
 

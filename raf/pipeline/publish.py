@@ -7,6 +7,7 @@ from pathlib import Path
 
 from raf.errors import RafError
 from raf.pipeline import outputs
+from raf.pipeline.catalog import write_catalog
 from raf.pipeline.folder import NOTE_FILE, note_for
 from raf.pipeline.job import Job
 from raf.pipeline.notices import lost_entries, warnings
@@ -28,7 +29,9 @@ def publish(job: Job) -> JobSummary:
     try:
         for stale in job.out.glob(f"{DRAFTS}-*"):
             shutil.rmtree(stale)
-        summary = _summarise(job, sum(job.map(_write_draft, outputs.RESULT_TABLES), Counter()))
+        changes = sum(job.map(_write_draft, outputs.RESULT_TABLES), Counter[str]())
+        files = (*(f"{table.__name__}.csv" for table in outputs.RESULT_TABLES), *write_catalog(job, drafts))
+        summary = _summarise(job, changes, files)
         (drafts / NOTE_FILE).write_bytes(note_for(job.out, job.collection))
         archived = f"{CHANGES_BY_JOB}/job-{job.id:06}.csv"
         (drafts / CHANGES_BY_JOB).mkdir()
@@ -66,7 +69,7 @@ def _write_draft(job: Job, make_table: Callable[[Job], outputs.Table]) -> Counte
     return kinds
 
 
-def _summarise(job: Job, changes: Counter[str]) -> JobSummary:
+def _summarise(job: Job, changes: Counter[str], files: tuple[str, ...]) -> JobSummary:
     result, reading = job.result(), job.reading()
     has_identifiers = any(extractor.kept for extractor in result.extractors())
     losses = lost_entries(skip for _, skip in read_skips(job.record, own=True))
@@ -78,6 +81,6 @@ def _summarise(job: Job, changes: Counter[str]) -> JobSummary:
         iterations=len(job.iterations()),
         changes=dict(changes.most_common()),
         out=str(job.out),
-        files=tuple(f"{table.__name__}.csv" for table in outputs.RESULT_TABLES),
+        files=files,
         warnings=(*losses, *warnings(job.request, reading, result.counts, has_identifiers)),
     )

@@ -9,6 +9,7 @@ from itertools import count
 from raf.errors import RafError
 from raf.pipeline import loop
 from raf.pipeline.attributes import extract_attributes
+from raf.pipeline.catalog import build_catalog
 from raf.pipeline.folder import leave_note
 from raf.pipeline.ingest import choose_pages, ingest_all
 from raf.pipeline.job import Job
@@ -16,6 +17,7 @@ from raf.pipeline.plan import check_withdrawals, plan
 from raf.pipeline.publish import publish
 from raf.pipeline.resolve import resolve
 from raf.pipeline.workers import available_cores
+from raf.store.catalog import has_catalog
 from raf.store.collection import Collection
 from raf.store.database import StoreError
 from raf.store.jobs import JobRecord
@@ -47,6 +49,9 @@ def run_job(collection: Collection, request: Request, workers: int | None, progr
         for name, stage in (("resolve", resolve), ("attributes", extract_attributes)):
             _enter(job, name, progress)
             stage(job)
+        if (previous := job.result().previous()) and has_catalog(previous):
+            _enter(job, "catalog", progress)
+            build_catalog(job)
         _enter(job, "export", progress)
         return publish(job)
 
