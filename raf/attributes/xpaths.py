@@ -1,7 +1,7 @@
 """Rules and layouts as XPath 1.0, for use without RAF."""
 
-from raf.attributes.induction import MAX_CUT_LENGTH
 from raf.attributes.product.layouts import MAX_NAME_LENGTH, Layout
+from raf.attributes.proposals import MAX_CUT_LENGTH
 from raf.attributes.rules import Rule
 from raf.attributes.text import COLONS
 from raf.page.paths import _NORMALISED as NORMALISED

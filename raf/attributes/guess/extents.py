@@ -7,7 +7,7 @@ from statistics import mode
 from raf.attributes.guess.features import PageFeatures
 from raf.attributes.guess.profiles import Likeness
 from raf.attributes.guess.segments import MIN_PAGES, STATIC_SHARE
-from raf.attributes.induction import MAX_CUT_LENGTH
+from raf.attributes.proposals import MAX_CUT_LENGTH
 from raf.attributes.rules import element_end
 from raf.attributes.text import squash
 
@@ -35,10 +35,10 @@ def choose_spans(picks: Sequence[tuple[PageFeatures, int]], likeness: Likeness) 
 def without_template_word(picks: Sequence[tuple[PageFeatures, int]]) -> list[tuple[PageFeatures, int]]:
     """Where the template adds one word to each value, as in "Blue Door Review", takes the region that has it bare."""
     parts = [page.value(index).split() or [""] for page, index in picks]
-    if len({tuple(part) for part in parts}) < MIN_PAGES:
-        return list(picks)
     for end, rest in ((-1, slice(-1)), (0, slice(1, None))):
         word = mode(part[end] for part in parts)
+        if len({tuple(part) for part in parts if part[end] == word}) < 2 * MIN_PAGES:
+            continue
         bare = [
             page.nearest(" ".join(part[rest]), index) if part[end] == word and word.isalpha() else None
             for (page, index), part in zip(picks, parts, strict=True)

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from raf.attributes.guess.editing import align
-from raf.attributes.induction import MAX_LABEL_LENGTH
+from raf.attributes.proposals import MAX_LABEL_LENGTH
 from raf.attributes.text import COLONS, squash
 from raf.page.model import Regions
 
