@@ -29,10 +29,13 @@ def read_csv_feed(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
     sheet = Sheet(stream)
     separator = max(SEPARATORS, key=lambda separator: _fit(sheet.top(separator)))
     header = _header(sheet.top(separator))
-    site, bad_run, rounded = entry.feed_site, 0, ""
+    site, bad_run, rounded, number = entry.feed_site, 0, "", 0
+    needs_site = _names_sites(header, sheet.top(separator))
     for number, line in enumerate(below(header, sheet.lines(separator)), 1):
         try:
             record = _record(header, line)
+            if needs_site and not _has_site(record):
+                raise Refused(reasons.BAD_RECORD, "it has no site or url, as the other rows do")
             bad_run = 0
             # Many GTINs round to one such number, and it would link their products.
             for name in [name for name, value in record.items() if is_rounded(value)]:
@@ -42,6 +45,8 @@ def read_csv_feed(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
         except Refused as refusal:
             yield refusal.at(f"{entry.where}:{line.number}")
             check_bad_run(bad_run := bad_run + 1)
+    if not number:
+        raise Refused(reasons.EMPTY, "a header with no rows")
     if rounded:
         yield Refused(reasons.ROUNDED, f"{rounded}. Such cells were left out: save the column as text").at(entry.where)
 
@@ -72,6 +77,16 @@ def _header(lines: list[Line]) -> Line:
     if not _names_a_record(header) and any(map(_VALUE_NOT_NAME.fullmatch, header.cells)):
         raise Refused(reasons.BAD_RECORD, f"line {header.number} holds values: add a header that names the columns")
     return header
+
+
+def _names_sites(header: Line, top: list[Line]) -> bool:
+    """In such a feed a row with no site is a total or a note, which must not become a site of its own."""
+    named = [_has_site(dict(zip(header.cells, line.cells, strict=False))) for line in below(header, top)]
+    return 2 * sum(named) > len(named)
+
+
+def _has_site(record: dict[str, str]) -> bool:
+    return any(value and name.lower() in ("site", "url") for name, value in record.items())
 
 
 def _record(header: Line, line: Line) -> dict[str, str]:

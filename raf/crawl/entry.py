@@ -9,6 +9,8 @@ from raf.crawl.urls import is_host
 _FORMAT_ENDINGS = re.compile(
     r"(?:\.(?:gz|bz2|xz|zst|tgz|tar|zip|wacz|warc|jsonl?|ndjson|jl|csv|tsv|txt|parquet))+$", re.IGNORECASE
 )
+# Taken for a site, such a name would put the feeds of two shops into one, or the parts of one feed into many.
+_NAMES_NO_SITE = re.compile(r"products?|items?|feed|export|data|catalog(?:ue)?|records|output|part-\d.*", re.IGNORECASE)
 _COMPRESSION_ENDING = re.compile(r"\.(?:gz|bz2|xz|zst)$")
 
 
@@ -68,7 +70,8 @@ class Entry(Struct, frozen=True):
     @property
     def feed_site(self) -> str:
         """The site of a feed's records that name none."""
-        return _site([*self.folders, self.stem, self.container], [*self.folders, self.stem])
+        own = [] if _NAMES_NO_SITE.fullmatch(self.stem) else [self.stem]
+        return _site([*self.folders, *own, self.container], [*self.folders, *own, self.container])
 
 
 def _site(names: list[str], fallbacks: list[str]) -> str:

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from raf.crawl import reasons
 from raf.crawl.entry import WHOLE, Entry, Span
@@ -67,8 +66,7 @@ class Root(Struct, frozen=True, array_like=True):
         if file.path:
             return Entry(file.name, f"{root}/{file.name}", posixpath.basename(root), span)
         folder, _, name = root.rpartition("/")
-        entry = Entry(name, root, posixpath.basename(folder), span, is_crawl=True)
-        return entry if entry.ending.endswith(("htm", "html")) else replace(entry, container=entry.stem)
+        return Entry(name, root, posixpath.basename(folder), span, is_crawl=True)
 
     def files(self, exclude: Path | None = None) -> list[File]:
         """In order of path."""

@@ -13,6 +13,9 @@ MAX_PAGE_BYTES = 16 * MEBIBYTE
 MAX_PAGE_PARTS = 500_000
 """Tags of a page, or values of a record. Each takes a few hundred bytes in memory, however short it is in the file."""
 
+MAX_ATTRIBUTES = 10_000
+"""Of one tag. libxml2 takes time quadratic in their number."""
+
 MAX_HTML_DEPTH = 2048
 """Elements inside each other. The limit is libxml2's."""
 
@@ -34,6 +37,9 @@ FREE_EXPANSION = 64 * MEBIBYTE
 
 MAX_BAD_RUN = 10_000
 """Lines in a row that hold no record. After so many the file is not the feed that its name promises."""
+
+MAX_DAMAGED_RUN = 100
+"""WARC records in a row that are damaged. Finding that out can cost a page's worth of reading for each."""
 
 
 def read_page(stream: IO[bytes]) -> bytes:

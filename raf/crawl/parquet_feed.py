@@ -11,13 +11,14 @@ from w3lib.encoding import html_to_unicode
 from raf.crawl import reasons
 from raf.crawl.captures import record_capture
 from raf.crawl.entry import Entry
-from raf.crawl.limits import MAX_PAGE_BYTES, MEBIBYTE, check_page_size
+from raf.crawl.limits import MEBIBYTE, check_page_size
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
 from raf.crawl.streams import Allowance
 
 MAX_BATCH_ROWS = 64
-"""Few, because the sizes in a file's footer do not show how much repeated values expand."""
+MAX_BATCH_BYTES = 256 * MEBIBYTE
+"""A repeated value is stored once, so at worst each row is as large as its whole row group."""
 
 
 def row_group_sizes(stream: IO[bytes]) -> list[int]:
@@ -32,34 +33,34 @@ def read_parquet(stream: IO[bytes], entry: Entry, allowance: Allowance) -> Itera
     sizes = row_group_sizes(stream)
     file = pyarrow.parquet.ParquetFile(stream, buffer_size=MEBIBYTE, pre_buffer=False)
     site, first = entry.feed_site, 1
-    for group, size in enumerate(sizes[: entry.span.stop]):
-        if group >= entry.span.start:
-            allowance.spend(size)
-            yield from _read_group(file, group, first, site, entry)
+    for group in range(len(sizes))[: entry.span.stop]:
+        try:
+            if group >= entry.span.start:
+                rows = enumerate(_rows(file, group, sizes[group], allowance), first)
+                yield from (_capture(row, number, site, entry) for number, row in rows)
+        except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+            yield Refused(reasons.DAMAGED, str(error)).at(f"{entry.where}, row group {group}")
         first += file.metadata.row_group(group).num_rows
 
 
-def _read_group(
-    file: pyarrow.parquet.ParquetFile, group: int, first: int, site: str, entry: Entry
-) -> Iterator[Capture | Skip]:
-    try:
-        for number, row in enumerate(_rows(file, group), first):
-            try:
-                check_page_size(sum(len(value) for value in row.values() if isinstance(value, str | bytes)))
-                if isinstance(html := row.get("html"), bytes):
-                    row["html"] = html_to_unicode(None, html)[1]
-                yield record_capture(_plain(row), site, f"{entry.page_name}:{number}")
-            except Refused as refusal:
-                yield refusal.at(f"{entry.where}, row {number}")
-    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        yield Refused(reasons.DAMAGED, str(error)).at(f"{entry.where}, row group {group}")
-
-
-def _rows(file: pyarrow.parquet.ParquetFile, group: int) -> Iterator[dict[str, object]]:
-    metadata = file.metadata.row_group(group)
-    rows = min(MAX_BATCH_ROWS, 1 + MAX_PAGE_BYTES * metadata.num_rows // (1 + metadata.total_byte_size))
+def _rows(
+    file: pyarrow.parquet.ParquetFile, group: int, size: int, allowance: Allowance
+) -> Iterator[dict[str, object]]:
+    allowance.spend(size)
+    rows = min(MAX_BATCH_ROWS, 1 + MAX_BATCH_BYTES // max(1, size))
     for batch in file.iter_batches(rows, row_groups=[group], use_threads=False):
+        allowance.spend(batch.nbytes)
         yield from batch.to_pylist()
+
+
+def _capture(row: dict[str, object], number: int, site: str, entry: Entry) -> Capture | Skip:
+    try:
+        check_page_size(sum(len(value) for value in row.values() if isinstance(value, str | bytes)))
+        if isinstance(html := row.get("html"), bytes):
+            row["html"] = html_to_unicode(None, html)[1]
+        return record_capture(_plain(row), site, f"{entry.page_name}:{number}")
+    except Refused as refusal:
+        return refusal.at(f"{entry.where}, row {number}")
 
 
 def _plain(value: object) -> object:

@@ -13,7 +13,7 @@ from typing import IO
 
 from raf.crawl import reasons
 from raf.crawl.entry import Entry
-from raf.crawl.limits import MAX_HEADER_BYTES, MAX_PAGE_BYTES, MEBIBYTE
+from raf.crawl.limits import MAX_DAMAGED_RUN, MAX_HEADER_BYTES, MAX_PAGE_BYTES, MEBIBYTE
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
 from raf.crawl.responses import parse_header, read_resource, read_response
@@ -32,6 +32,7 @@ def read_warc(stream: IO[bytes], entry: Entry, gzipped: bool) -> Iterator[Captur
     size = stream.seek(0, io.SEEK_END)
     stop = min(entry.span.stop, size)
     offset = _find_record(stream, entry.span.start, stop, gzipped) if entry.span.start else 0
+    damaged_run = 0
     while offset is not None and offset < size:
         # The next span passes silently over what does not look like a record, so that is reported from here.
         if offset >= stop and _starts_record(stream, offset, gzipped):
@@ -40,11 +41,14 @@ def read_warc(stream: IO[bytes], entry: Entry, gzipped: bool) -> Iterator[Captur
         stream.seek(offset)
         try:
             offset = yield from _read_member(stream, where, size) if gzipped else _read_plain(stream, where)
+            damaged_run = 0
             continue
         except Refused as refusal:
             yield refusal.at(where)
         except (EOFError, zlib.error) as error:
             yield Refused(reasons.DAMAGED, str(error)).at(where)
+        if (damaged_run := damaged_run + 1) == MAX_DAMAGED_RUN:
+            raise Refused(reasons.DAMAGED, f"{damaged_run} bad records in a row: reading stopped at offset {offset}")
         offset = _find_record(stream, offset + 1, stop, gzipped)
 
 

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -14,7 +15,10 @@ from raf.crawl.lenient_json import load_json
 from raf.crawl.limits import MAX_RECORD_DEPTH
 from raf.page.paths import literal
 
+MAX_JSON_LD_LENGTH = 2 << 20
+"""Of a page's blocks together. It holds a product with some thousand variants."""
 MAX_TEXT_NODES = 100
+MAX_TEXT_LENGTH = 5_000
 """A name or a code is a few text nodes. Without a stop, properties inside each other would take quadratic time."""
 MAX_MICRODATA_ELEMENTS = 10_000
 """A page's own product comes before its reviews and its related products, of which there may be any number."""
@@ -28,7 +32,7 @@ _TOKENS_WITH_INCHES = re.compile(rf'"((?:[^"\\]|\\.|"(?!\s*+(?:[:}}\]]|,\s*+["{{
 _ESCAPE = re.compile(r'\\(?:(["\\/bfnrt]|u[0-9a-fA-F]{4})|)|"')
 _JSON_START = re.compile(r"\{|\[\s*\{")
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
-_MICRODATA = etree.XPath("/descendant::*[@itemprop or @itemscope]")
+_MICRODATA = frozenset({"itemprop", "itemscope"})
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "data": "value", "input": "value", "meta": "content"}
 _LINK_PROPERTIES = ("url", "image", "availability", "itemcondition")
 
@@ -60,10 +64,12 @@ class Item:
 def json_ld_items(scripts: Sequence[etree._Element]) -> Iterator[Item]:
     """The outermost items of the blocks that speak of a product. A block that stays broken gives none."""
     ranks: Counter[str] = Counter()
+    room = MAX_JSON_LD_LENGTH
     for script in scripts:
         kind, text = script.get("type", ""), script.text or ""
         ranks[kind] += 1
-        if any(word in text for word in ("roduct", "Offer", "isbn", "Vehicle")):
+        if len(text) <= room and any(word in text for word in ("roduct", "Offer", "isbn", "Vehicle", '"Car"')):
+            room -= len(text)
             xpath = f"(//script[@type={literal(kind)}])[{ranks[kind]}]"
             yield from (item for item in _from_json(_load_block(text), xpath, 0) if isinstance(item, Item))
 
@@ -74,8 +80,8 @@ def microdata_items(root: etree._Element) -> list[Item]:
     outermost = [page]
     scopes: dict[etree._Element, Item] = {}
     ranks: Counter[str] = Counter()
-    found: Any = _MICRODATA(root)
-    for element in found[:MAX_MICRODATA_ELEMENTS]:
+    marked = (element for element in root.iter(etree.Element) if not _MICRODATA.isdisjoint(element.keys()))
+    for element in islice(marked, MAX_MICRODATA_ELEMENTS):
         names = element.get("itemprop", "")
         ranks[names] += 1
         owner = next((scopes[above] for above in element.iterancestors() if above in scopes), page)
@@ -112,8 +118,12 @@ def _is_reference(item: Item) -> bool:
 
 
 def element_text(element: etree._Element) -> str:
-    texts = (text for text, _ in zip(element.itertext(), range(MAX_TEXT_NODES), strict=False))
-    return " ".join("".join(texts).split())
+    text = ""
+    for piece in islice(element.itertext(), MAX_TEXT_NODES):
+        text += piece
+        if len(text) > MAX_TEXT_LENGTH:
+            break
+    return " ".join(text[:MAX_TEXT_LENGTH].split())
 
 
 def _microdata_value(element: etree._Element, name: str, names: str, rank: int) -> Value:

@@ -6,14 +6,16 @@ from collections.abc import Mapping
 from lxml import etree
 
 from raf.crawl import reasons
-from raf.crawl.limits import MAX_FIELD_PATH, MAX_HTML_DEPTH, MAX_PAGE_PARTS, MAX_RECORD_DEPTH
+from raf.crawl.limits import MAX_ATTRIBUTES, MAX_FIELD_PATH, MAX_HTML_DEPTH, MAX_PAGE_PARTS, MAX_RECORD_DEPTH
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
 from raf.page.markup import group_of_url, read_markup
 from raf.page.model import Markup, Meta, Page, Regions
 from raf.page.regions import read_regions
 
-_PAGE_URL = re.compile(r"https?://[^/\s]+/\S*[^/\s]\S*")
+_ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
+_CROWDED_TAG = re.compile(rb"<[a-zA-Z][^\s/>]*+(?:%s){%d}" % (_ATTRIBUTE, MAX_ATTRIBUTES + 1))
+_PAGE_URL = re.compile(r"https?://[^/\s]++/++\S+")
 
 
 def parse_capture(capture: Capture) -> Page | Skip:
@@ -47,8 +49,7 @@ def parse_html(site: str, key: str, name: str, url: str, html: str) -> Page:
 
 def parse_roots(utf8: bytes) -> list[etree._Element]:
     """The document's root element, and the further ones that libxml2 makes of content after `</html>`."""
-    if len(utf8) > MAX_PAGE_PARTS * len("<p>") and utf8.count(b"<") - utf8.count(b"</") > MAX_PAGE_PARTS:
-        raise Refused(reasons.TOO_LARGE, f"more than {MAX_PAGE_PARTS:,} tags")
+    _check_tags(utf8)
     parser = etree.HTMLParser(huge_tree=True, encoding="utf-8", collect_ids=False)
     root: etree._Element | None = etree.fromstring(utf8, parser)
     # Past its limit libxml2 drops the rest of the page, and raises nothing.
@@ -94,6 +95,18 @@ def _collect(path: str, value: object, depth: int, paths: list[str], texts: list
         for key, inner in value.items():
             step = key.replace("~", "~0").replace("/", "~1").replace("\0", "\ufffd")
             _collect(f"{path}/{step}", inner, depth + 1, paths, texts)
+
+
+def _check_tags(utf8: bytes) -> None:
+    if len(utf8) > MAX_PAGE_PARTS * len("<p>") and utf8.count(b"<") > MAX_PAGE_PARTS:
+        raise Refused(reasons.TOO_LARGE, f"more than {MAX_PAGE_PARTS:,} tags")
+    # A tag with so many attributes spans a whole stretch without `>`, and few pages have any such stretch.
+    checked = 0
+    for start in range(0, len(utf8), MAX_ATTRIBUTES):
+        if utf8.find(b">", start, start + MAX_ATTRIBUTES) < 0:
+            tag, checked = utf8.rfind(b"<", checked, start + 1), start + 1
+            if tag >= 0 and _CROWDED_TAG.match(utf8, tag):
+                raise Refused(reasons.TOO_LARGE, f"a tag with more than {MAX_ATTRIBUTES:,} attributes")
 
 
 def _may_have_microdata(utf8: bytes) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
-from raf.crawl.limits import MAX_PAGE_BYTES, MEBIBYTE
+from raf.crawl.limits import MAX_PAGE_BYTES, MAX_PAGE_PARTS, MEBIBYTE
 from raf.crawl.streams import open_text
 from raf.tabular.cells import read_cell
 
@@ -39,7 +39,8 @@ class Line(NamedTuple):
         return self.fault
 
 
-_TOO_LONG = f"the row is longer than {MAX_PAGE_BYTES // MEBIBYTE} MiB"
+_CODE_FENCE = "```"
+_TOO_LONG = f"the row has more than {MAX_PAGE_BYTES // MEBIBYTE} MiB or {MAX_PAGE_PARTS:,} cells"
 
 
 class Sheet:
@@ -82,8 +83,9 @@ class _RowTooLong(Exception):
 class _Feeder:
     """Hands lines to `csv.reader`, and stops a row that outgrows the limit, over however many lines."""
 
-    def __init__(self, lines: Iterable[str]) -> None:
+    def __init__(self, lines: Iterable[str], separator: str) -> None:
         self._lines = iter(lines)
+        self._separator = separator
         self.count = self.row_size = 0
 
     def __iter__(self) -> "_Feeder":
@@ -93,14 +95,14 @@ class _Feeder:
         line = next(self._lines)
         self.count += 1
         self.row_size += len(line)
-        if self.row_size > MAX_PAGE_BYTES:
+        if self.row_size > MAX_PAGE_BYTES or line.count(self._separator) > MAX_PAGE_PARTS:
             raise _RowTooLong
         return line
 
 
 def _parse(lines: Iterable[str], separator: str) -> Iterator[Line]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_PAGE_BYTES))
-    feeder = _Feeder(lines)
+    feeder = _Feeder(lines, separator)
     reader = csv.reader(feeder, delimiter=separator, skipinitialspace=True, strict=True)
     last_filled = 0
     while feeder.count - last_filled <= MAX_EMPTY_ROWS:
@@ -115,7 +117,7 @@ def _parse(lines: Iterable[str], separator: str) -> Iterator[Line]:
             reach = f" (it runs on to line {feeder.count})" if feeder.count > number else ""
             yield Line(number, [], f'a quoted cell is not closed, or has a " inside that is not doubled{reach}')
         else:
-            if not any(cells):
+            if not any(cells) or cells[0].startswith(_CODE_FENCE):
                 continue
             yield Line(number, cells)
         last_filled = feeder.count

@@ -10,7 +10,7 @@ import pytest
 
 from raf.crawl import reasons
 from raf.page.parse import field_name
-from tests.crawl.support import json_lines, read_files
+from tests.crawl.support import Reading, json_lines, read_files
 
 CLEAN = 'id,title,gtin\n7,"Größe 27"", weiß",0074101234567\n8,Wasserkocher für Tee,\n'
 
@@ -31,11 +31,23 @@ def test_a_record_is_named_by_its_id_or_else_its_url_or_else_its_line(tmp_path):
         {"id": None, "URL": "https://www.a.example/2?utm_term=x", "title": "Kettle"},
         {"title": "Kettle", "offer": {"id": "9", "site": "b", "url": "https://b.example"}},
     ]
-    found = read_files(tmp_path, {"feed.jsonl": json_lines(*records)})
-    assert found.names == ["7", "https://www.a.example/2?utm_term=x", "feed.jsonl:3"]
-    assert found.sites == ["Corner Shop", "a.example", "feed"]
+    found = read_files(tmp_path, {"abc.jsonl": json_lines(*records)})
+    assert found.names == ["7", "https://www.a.example/2?utm_term=x", "abc.jsonl:3"]
+    assert found.sites == ["Corner Shop", "a.example", "abc"]
     assert fields(found.pages[0]) == [("title", "Kettle")]
     assert [name for name, _ in fields(found.pages[2])] == ["title", "id", "site", "url"]
+
+
+def test_a_feed_with_a_common_file_name_belongs_to_its_folder(tmp_path):
+    names = ["corner/products.jsonl", "market/part-00000.jsonl", "market/part-00001.jsonl", "www.a.example/tea.jsonl"]
+    found = read_files(tmp_path, dict.fromkeys(names, json_lines({"id": "1", "title": "Kettle"})))
+    assert found.sites == ["corner", "market", "market", "a.example"]
+    assert [site for name in names for site in Reading(tmp_path / name).sites] == found.sites
+
+
+def test_a_row_of_totals_is_no_site(tmp_path):
+    found = read_files(tmp_path, {"all.csv": "id,site,price\n1,a,5\n2,b,6\nTotal,,11\n"})
+    assert (found.sites, found.reasons) == (["a", "b"], {reasons.BAD_RECORD: 1})
 
 
 def test_fields_keep_their_names_and_numbers_their_digits(tmp_path):

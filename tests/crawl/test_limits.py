@@ -58,6 +58,11 @@ TOO_LARGE = {
     "row": lambda: {"a.csv": b"id,html\n1," + oversized() + b"\n2,<p>Kettle\n"},
     "parquet row": lambda: {"a.parquet": parquet(pyarrow.table({"html": [oversized(), b"<p>Kettle"]}))},
     "tags": lambda: {"a/1.html": "<br>x" * (MAX_PAGE_PARTS + 1), "a/2.html": html("Kettle")},
+    "attributes": lambda: {
+        "a/1.html": f"<p {' '.join(f'a{n}=1' for n in range(20_000))}>x",
+        "a/2.html": html("Kettle"),
+    },
+    "cells": lambda: {"a.csv": "id,html\n" + "," * (MAX_PAGE_PARTS + 1) + "\n2,<p>Kettle\n"},
     "values": lambda: {"a.jsonl": json_lines({"id": "1", "sizes": ["x"] * (MAX_PAGE_PARTS + 1)}, GOOD)},
 }
 
@@ -98,6 +103,16 @@ def test_what_is_nested_too_deeply_is_refused(tmp_path, files):
 def test_nesting_past_libxml2_s_usual_limit_is_read_whole(tmp_path):
     page = f"{'<div>' * 2_000}deep{'</div>' * 2_000}<p>after"
     assert read_files(tmp_path, {"a/1.html": page}).texts == [["deep", "after"]]
+
+
+def test_long_scripts_and_inline_images_are_no_crowded_tags(tmp_path):
+    page = f'<script>{"a, " * 50_000}</script><img alt="{"a " * 50_000}" src="data:,{"a/" * 50_000}"><p>Kettle'
+    assert read_files(tmp_path, {"a/1.html": page}).texts == [["Kettle"]]
+
+
+def test_a_warc_of_nothing_but_headers_is_given_up(tmp_path):
+    found = read_files(tmp_path, {"a.warc": b"WARC/1.0\r\nContent-Length: 999999\r\n\r\n" * 5_000})
+    assert "reading stopped at offset" in found.skips[-1].detail
 
 
 @pytest.mark.parametrize("name", ["a.jsonl.gz", "a.csv.gz"])

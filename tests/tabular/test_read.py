@@ -27,6 +27,7 @@ def save(tmp_path):
         CLEAN.replace("\n", "\n,,\n\n"),
         CLEAN.replace("page,attribute,value", " Page , ATTRIBUTE,Value,,"),
         f"Labels for January\nby page, with a value\n\n{CLEAN}",
+        f"```csv\n{CLEAN}```\n",
         CLEAN + CLEAN.partition("\n")[0],
         'sep=;\nValue;Note;Page;Attribute\n"Größe 1,5; weiß";;a/1.html;size\n0074101234567;x;a/2.html;gtin',
         "page\tattribute\tvalue\na/1.html\tsize\tGröße 1,5; weiß\na/2.html\tgtin\t0074101234567\n",
