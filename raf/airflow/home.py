@@ -21,7 +21,7 @@ class Home:
         return self.path / "inbox"
 
     def results(self, collection: str) -> Path:
-        return self.path / "results" / collection
+        return (self.path / "results").resolve() / collection
 
     def locate(self, typed: str) -> str:
         """A path from the trigger form. A worker has no working folder to speak of, so relative means to the home."""

@@ -5,6 +5,7 @@ import signal
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, NoReturn
 
+from raf.cli.options import Commands
 from raf.errors import RafError
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
-def add_parser(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def add_parser(commands: Commands) -> None:
     parser = commands.add_parser(
         "up",
         help="run Postgres and Airflow until Ctrl-C",

@@ -99,7 +99,7 @@ def _file_settings(folder: Path) -> dict[str, str]:
 
 
 def _network_settings(url: str, port: int) -> dict[str, str]:
-    unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")  # noqa: SIM112 (the lower case counts first)
+    unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     return {
         "AIRFLOW__API__HOST": LOOPBACK,
         "AIRFLOW__API__PORT": str(port),

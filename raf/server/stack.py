@@ -7,8 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import URL, NullPool, create_engine, inspect, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import URL, inspect
 from sqlalchemy.schema import CreateSchema
 
 from raf.airflow.home import Home
@@ -17,6 +16,8 @@ from raf.server.airflow import SCHEMA, Airflow, configure_airflow
 from raf.server.postgres import private_postgres
 from raf.server.private import write_private
 from raf.server.process import Service, free_port
+from raf.store.database import Database
+from raf.store.urls import parse_url
 
 COMPONENTS = (
     ("api-server",),
@@ -54,7 +55,7 @@ def running_stack(home: Home, port: int, database_url: str | None = None) -> Ite
             postgres = running.enter_context(private_postgres(home.path / "postgres"))
             database_url = postgres.create_database("raf")
             services += [postgres.service] if postgres.service else []
-        database = _prepare_database(database_url)
+        database = _with_password_file(_prepare_database(database_url), home.path / ".pgpass")
         airflow = configure_airflow(home, port, database)
         with airflow.start("db", "migrate") as migration:
             migration.finish()
@@ -79,21 +80,24 @@ def _sole_use_of(home: Home) -> Iterator[None]:
 
 
 def _prepare_database(database_url: str) -> URL:
-    """Check that it is a Postgres that answers, and give Airflow its schema there."""
-    try:
-        url = make_url(database_url)
-    except (ArgumentError, ValueError):
-        url = None
-    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
-        raise RafError("Airflow needs Postgres: give --db postgresql://USER:PASSWORD@HOST/DATABASE, or leave it out")
-    url = url.set(drivername="postgresql+psycopg2")
-    try:
-        with create_engine(url, poolclass=NullPool, connect_args={"connect_timeout": 10}).begin() as connection:
-            if not inspect(connection).has_schema(SCHEMA):
-                connection.execute(CreateSchema(SCHEMA))
-    except DBAPIError as error:
-        raise RafError(f"Cannot use the database {url}: {str(error.orig).splitlines()[0]}") from error
+    """Make the store, and a schema for Airflow beside it."""
+    url = parse_url(database_url)
+    if url.get_backend_name() != "postgresql":
+        raise RafError("Airflow needs Postgres: give --db postgresql://USER@HOST/DATABASE, or leave it out")
+    with Database.open(url, create=True).write() as connection:
+        if not inspect(connection).has_schema(SCHEMA):
+            connection.execute(CreateSchema(SCHEMA))
     return url
+
+
+def _with_password_file(url: URL, file: Path) -> URL:
+    """Output folders remember their store's URL but for its password. With this URL that is all `raf` needs."""
+    if not url.password:
+        return url
+    escaped = url.password.replace("\\", "\\\\").replace(":", "\\:")
+    write_private(file, f"*:*:*:*:{escaped}\n")
+    parameters = {**url.query, "passfile": str(file)}
+    return URL.create(url.drivername, url.username, None, url.host, url.port, url.database, parameters)
 
 
 def _all_alive(services: list[Service]) -> bool:

@@ -97,3 +97,19 @@ def test_missing_programs_are_named_with_the_way_to_get_them(tmp_path, monkeypat
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(RafError, match="apt install postgresql"), private_postgres(tmp_path / "db"):
         pass
+
+
+def test_runs_as_an_ordinary_user():
+    """Under root, in a child that has become nobody."""
+    script = """
+import os, pathlib, pwd, tempfile
+from raf.server.postgres import private_postgres
+if os.geteuid() == 0:
+    nobody = pwd.getpwnam("nobody")
+    os.setgid(nobody.pw_gid), os.setuid(nobody.pw_uid)
+with tempfile.TemporaryDirectory(prefix="a b", dir="/tmp") as folder:
+    with private_postgres(pathlib.Path(folder), durable=False) as server:
+        print(server.create_database("mine"))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=600)
+    assert done.stdout.endswith("/mine\n"), done.stderr

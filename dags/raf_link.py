@@ -1,0 +1,90 @@
+"""
+### Link product pages across shops
+
+One run is one job, from crawls to result files. Open a run's **Progress** tab to watch it and to download the result.
+
+| To | Do |
+|---|---|
+| Try it | Trigger with the form left empty. That links a generated example, apart from your own data. |
+| Link crawls | Trigger with their paths in `crawls`. |
+| Link crawls as they arrive | Put each in a dated folder of the inbox, and write a `_SUCCESS` file into it last. |
+| Read the inbox now | Create an event of the asset `raf_inbox`. Otherwise it is read at midnight, UTC. |
+| Read a range of dates | Start a backfill. |
+| Take a crawl out again | Trigger with its path in `withdraw`. |
+
+**After a failure**, the run's note and its Progress tab give the cause. Put that right, then **clear the run**.
+Shards that were read and iterations that ended are not done again. Readers see the previous result until then.
+"""
+
+from datetime import UTC, datetime
+
+from airflow.sdk import DAG, Asset, AssetOrTimeSchedule, CronDataIntervalTimetable, Param, chain
+
+from raf.airflow import link_tasks as tasks
+from raf.airflow.names import INBOX_ASSET, LINK_DAG
+from raf.airflow.running import DEFAULT_ARGS
+
+PARAMS = {
+    "crawls": Param(
+        None,
+        type=["null", "array"],
+        items={"type": "string"},
+        title="Crawls",
+        description="Folders, archives, WARC files, feeds or URLs, one on each line. "
+        "Relative paths start at RAF's home. Leave the whole form empty to link the example.",
+    ),
+    "inbox": Param(
+        False,
+        type="boolean",
+        title="Read the inbox",
+        description="Also link the finished crawls that are new in the inbox.",
+    ),
+    "out": Param(
+        None,
+        type=["null", "string"],
+        title="Output folder",
+        description="Each folder is a collection of its own, and the same folder again continues it. "
+        "Empty means results/main, which the inbox feeds.",
+    ),
+    "seeds": Param(
+        None,
+        type=["null", "string"],
+        title="Seed file",
+        description="A file of identifiers to start from, one on each line. Few crawls need one.",
+    ),
+    "withdraw": Param(
+        None,
+        type=["null", "array"],
+        items={"type": "string"},
+        title="Withdraw",
+        description="Crawls to take out of the collection, one on each line. The captures they replaced come back.",
+    ),
+}
+
+with DAG(
+    LINK_DAG,
+    description="Link the product pages of many shops",
+    doc_md=__doc__,
+    params=PARAMS,
+    schedule=AssetOrTimeSchedule(
+        # A plain cron string would give a backfill run an instant, where it needs a day.
+        timetable=CronDataIntervalTimetable("0 0 * * *", timezone="UTC"),
+        assets=Asset(INBOX_ASSET),
+    ),
+    start_date=datetime(2000, 1, 1, tzinfo=UTC),
+    catchup=False,
+    is_paused_upon_creation=False,
+    default_args=DEFAULT_ARGS,
+    tags={"raf"},
+):
+    batches = tasks.plan()
+    chain(tasks.submit(), tasks.queue(), batches)
+    chain(
+        tasks.ingest.expand(shards=batches),
+        tasks.seed(),
+        tasks.loop(),
+        tasks.resolve(),
+        tasks.attributes(),
+        tasks.catalog(),
+        tasks.export(),
+    )

@@ -1,0 +1,50 @@
+"""When a run ends, however it does: write its note, and let the next job have the collection."""
+
+import threading
+
+from airflow.listeners import hookimpl
+from airflow.models.dagrun import DagRun
+from sqlalchemy.orm import Session, object_session
+
+from raf.airflow import names
+from raf.airflow.connection import store_url
+from raf.airflow.notes import failure_note
+from raf.airflow.runs import failure_of, job_of, note_of
+from raf.pipeline.job import Job
+
+STORE_SECONDS = 5
+"""The scheduler stands still meanwhile. If the store is down, the job loses its turn by falling silent."""
+
+
+@hookimpl
+def on_dag_run_success(dag_run: DagRun) -> None:
+    if session := _session_if_ours(dag_run):
+        _write_note(dag_run, note_of(session, dag_run))
+        _end_job(session, dag_run, "Its run was marked as a success before it had finished")
+
+
+@hookimpl
+def on_dag_run_failed(dag_run: DagRun) -> None:
+    if session := _session_if_ours(dag_run):
+        cause = failure_of(session, dag_run)
+        _write_note(dag_run, failure_note(cause))
+        _end_job(session, dag_run, cause)
+
+
+def _session_if_ours(run: DagRun) -> Session | None:
+    return object_session(run) if run.dag_id in (names.LINK_DAG, names.ITERATION_DAG) else None
+
+
+def _write_note(run: DagRun, text: str) -> None:
+    is_by_a_person = run.dag_run_note is not None and run.dag_run_note.user_id is not None
+    if text and not is_by_a_person:
+        run.note = text
+
+
+def _end_job(session: Session, run: DagRun, cause: str) -> None:
+    """A job that has ended already stays as it is."""
+    if run.dag_id == names.LINK_DAG and (job_id := job_of(session, run)) is not None:
+        # Looking up a connection commits the thread's session, which in this thread is the scheduler's own.
+        thread = threading.Thread(target=lambda: Job.open(store_url(), job_id).fail(cause), daemon=True)
+        thread.start()
+        thread.join(STORE_SECONDS)

@@ -1,0 +1,82 @@
+"""The pages and downloads of the Progress tab."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Annotated, NamedTuple
+
+from fastapi import FastAPI, HTTPException, Path, Request, Response
+from fastapi.responses import FileResponse, RedirectResponse
+
+from raf.crawl.files import Root
+from raf.pipeline.job import Job
+from raf.web.base import render, root
+from raf.web.progress import charts
+from raf.web.progress.steps import job_steps
+
+JobId = Annotated[int, Path(ge=1, lt=2**31)]
+
+
+class Run(NamedTuple):
+    """What the scheduler knows of a run, and the store does not."""
+
+    job_id: int | None
+    is_active: bool = False
+    failure: str = ""
+    note: str = ""
+
+
+def add_progress(app: FastAPI, database_url: Callable[[], str], find_run: Callable[[str, str], Run | None]) -> None:
+    """`find_run` takes a DAG's id and a run's, and gives None for a run that is not RAF's."""
+
+    @app.get("/")
+    def start(request: Request) -> Response:
+        return RedirectResponse(f"{root(request)}/explore/")
+
+    @app.get("/runs/{dag_id}/{run_id:path}")
+    def run_page(request: Request, dag_id: str, run_id: str) -> Response:
+        run = find_run(dag_id, run_id)
+        if run is None or run.job_id is None:
+            return render(request, "progress/no_job.html", run=run)
+        return _job_page(request, Job.open(database_url(), run.job_id), run)
+
+    @app.get("/jobs/{job_id}")
+    def job_page(request: Request, job_id: JobId) -> Response:
+        return _job_page(request, Job.open(database_url(), job_id), Run(job_id))
+
+    @app.get("/jobs/{job_id}/files/{name}")
+    def download(job_id: JobId, name: str) -> Response:
+        job = Job.open(database_url(), job_id)
+        if name not in _files(job):
+            raise HTTPException(HTTPStatus.NOT_FOUND, "The job has no such file, or a later job has replaced it.")
+        return FileResponse(job.out / name, filename=name, headers={"Cache-Control": "private, no-cache"})
+
+
+def _job_page(request: Request, job: Job, run: Run) -> Response:
+    status, reading, reports = job.status(), job.reading(), job.iterations()
+    return render(
+        request,
+        "progress/job.html",
+        job=job,
+        progress=status,
+        is_live=run.is_active or status.ended is None,
+        crawls=[Root(crawl).shown for crawl in job.request.crawls],
+        steps=job_steps(status, reading, len(reports), bool(reports) and reports[-1].is_last),
+        reading=reading,
+        reports=reports,
+        charts=charts.iteration_charts(reports),
+        frame=charts,
+        files=_files(job),
+        newest_job_id=_newest_job_id(job),
+    )
+
+
+def _files(job: Job) -> dict[str, int]:
+    """The job's result files with their sizes. Once a later job has finished, the files are that one's."""
+    summary = job.status().summary
+    names = summary.files if summary and _newest_job_id(job) == job.id else ()
+    return {name: (job.out / name).stat().st_size for name in names if (job.out / name).is_file()}
+
+
+def _newest_job_id(job: Job) -> int | None:
+    result = job.collection.last_result()
+    return result and result.job_id

@@ -1,0 +1,29 @@
+"""A job's stages as a row of steps."""
+
+from typing import Literal, NamedTuple
+
+from raf.store.model import JobStatus, Reading
+
+STEPS = ("plan", "ingest", "seed", "loop", "resolve", "attributes", "catalog", "export")
+LOOP_STAGES = ("search", "extract", "filter", "iterate")
+
+
+class Step(NamedTuple):
+    name: str
+    state: Literal["done", "current", "failed", "ahead"]
+    detail: str = ""
+
+
+def job_steps(status: JobStatus, reading: Reading, iterations: int, has_loop_ended: bool) -> list[Step]:
+    if status.state == "finished":
+        return [Step(name, "done") for name in STEPS]
+    name, detail = status.stage, ""
+    if name in LOOP_STAGES:
+        name, detail = "loop", "" if has_loop_ended else f"iteration {iterations + 1}, {status.stage}"
+    elif name == "ingest":
+        detail = f"{reading.shards_done:,} of {reading.shards:,} shards"
+    if name not in STEPS:
+        return [Step(name, "ahead") for name in STEPS]
+    place = STEPS.index(name)
+    current = Step(name, "failed" if status.state == "failed" else "current", detail)
+    return [*(Step(n, "done") for n in STEPS[:place]), current, *(Step(n, "ahead") for n in STEPS[place + 1 :])]

@@ -1,0 +1,118 @@
+"""Jobs that a person triggers, under a real scheduler."""
+
+from contextlib import contextmanager
+
+import pytest
+from sqlalchemy import text
+
+from benchmarks.dag_runs import eventually
+from raf.pipeline.folder import find_collection
+from raf.pipeline.job import Job
+from tests.airflow.support import assert_same_groups, links, raf, write_chain
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def linked(up, chain):
+    out = up.home.path / "my results"
+    return up.succeeded(up.runs.trigger(crawls=[chain.crawl], out=str(out))), out
+
+
+def job_of(up, run):
+    return Job.open(find_collection(up.home.results("main")).database.url, up.runs.job_id(run))
+
+
+def test_the_dags_find_the_groups_that_raf_link_does(up, linked, chain):
+    run, out = linked
+    iterations = [up.succeeded(iteration) for iteration in up.runs.iterations(run)]
+    assert len(iterations) >= 3
+    for iteration in iterations:
+        assert up.states(iteration) == dict.fromkeys(["search", "extract", "filter", "iterate"], "success")
+    assert set(up.states(run).values()) == {"success"}
+    assert_same_groups(out, chain.out)
+    assert (out / "catalog.jsonl").read_text()
+
+
+def test_each_run_carries_a_note_with_its_counts(up, linked):
+    run, out = linked
+    assert f"of {len(links(out))} pages linked" in run["note"]
+    for iteration, report in zip(up.runs.iterations(run), job_of(up, run).iterations(), strict=True):
+        note = up.succeeded(iteration)["note"]
+        assert note.startswith(f"Iteration {report.number}: {report.sources.total} sources")
+        assert note.endswith(f"({report.new_identifiers} new), {report.links.total} links.")
+
+
+def test_the_command_line_reads_what_the_dags_made(linked, chain):
+    _, out = linked
+    assert chain.crawl in raf("crawls", "--out", out).stdout
+    page = next(row for row in links(out) if row["product"])
+    assert page["product"] in raf("explain", page["page"], "--out", out).stdout
+
+
+def test_clearing_a_finished_iteration_is_harmless(up, linked):
+    run, _ = linked
+    before, first = job_of(up, run).iterations(), up.runs.iterations(run)[0]
+    up.runs.clear(first)
+    assert up.succeeded(first)["note"] == first["note"]
+    assert set(up.states(first).values()) == {"skipped"}
+    assert (job_of(up, run).status().state, job_of(up, run).iterations()) == ("finished", before)
+
+
+def test_a_bad_path_fails_in_the_first_task_and_is_not_retried(up):
+    run = up.runs.ended(up.runs.trigger(crawls=["no/such <b>crawl"]))
+    message = f"There is no crawl at {up.home.path}/no/such <b>crawl"
+    assert (run["state"], run["note"]) == ("failed", f"Failed: `{message}`")
+    assert [(task["task_id"], task["try_number"]) for task in up.runs.tasks(run) if task["try_number"]] == [
+        ("submit", 1)
+    ]
+    tab = up.runs.api.get(f"{up.url}/raf/runs/raf_link/{run['dag_run_id']}").text
+    assert message.replace("<b>", "&lt;b&gt;") in tab
+
+
+@contextmanager
+def second_iteration_refused(up):
+    """A lasting fault of the real store."""
+    database = find_collection(up.home.results("main")).database
+    with database.write() as connection:
+        connection.execute(text("ALTER TABLE raf_iterations ADD CONSTRAINT out_of_order CHECK (number <> 2) NOT VALID"))
+    try:
+        yield
+    finally:
+        with database.write() as connection:
+            connection.execute(text("ALTER TABLE raf_iterations DROP CONSTRAINT out_of_order"))
+
+
+def test_after_a_lasting_failure_one_clear_resumes_the_job(up, chain, tmp_path):
+    with second_iteration_refused(up):
+        run = up.runs.ended(up.runs.trigger(crawls=[chain.crawl], out=str(tmp_path)))
+    job, (first, second) = job_of(up, run), up.runs.iterations(run)
+    assert (run["state"], second["state"], job.status().state) == ("failed", "failed", "failed")
+    assert "out_of_order" in run["note"]
+    assert [task["try_number"] for task in up.runs.tasks(second) if task["task_id"] == "iterate"] == [4]
+    assert not (tmp_path / "links.csv").exists()
+
+    up.runs.clear(run)
+    assert "pages linked" in up.succeeded(run)["note"]
+    assert up.runs.job_id(run) == job.id
+    assert up.runs.iterations(run)[0]["end_date"] == first["end_date"]
+    assert_same_groups(tmp_path, chain.out)
+
+
+def test_jobs_queue_up_a_stopped_one_gives_way_and_a_crawl_can_be_withdrawn(up, tmp_path):
+    out = str(tmp_path / "out")
+    pair, third = (write_chain(tmp_path / name, shops, 3) for name, shops in [("a", slice(2)), ("b", slice(2, 3))])
+    first = up.runs.trigger(crawls=[pair, third], out=out)
+    eventually(lambda: up.states(first)["queue"] == "success")
+    stopped = up.runs.trigger(crawls=[pair], out=out)
+    eventually(lambda: up.states(stopped)["plan"] or up.states(stopped)["queue"] == "up_for_reschedule")
+    assert job_of(up, stopped).status().state == "queued"
+
+    eventually(lambda: up.states(stopped)["queue"] == "success")
+    up.runs.call("PATCH", up.runs.path(stopped), {"state": "failed"})
+    assert up.succeeded(first)["end_date"]
+    assert len({row["site"] for row in links(out)}) == 3
+    assert job_of(up, stopped).status().state == "failed"
+
+    up.succeeded(up.runs.trigger(withdraw=[third], out=out))
+    assert len({row["site"] for row in links(out)}) == 2

@@ -1,0 +1,89 @@
+"""`raf up` as a user runs it, and crawls to give it."""
+
+import csv
+import os
+import re
+import signal
+import subprocess
+import sys
+from collections import defaultdict
+from contextlib import contextmanager
+from pathlib import Path
+
+from benchmarks.dag_runs import DagRuns
+from raf.airflow.home import Home
+from raf.example import chain_of_shops, shop_pages, write_crawl
+from raf.server.airflow import Airflow
+from raf.server.process import Service, free_port
+
+RAF = Path(sys.executable).with_name("raf")
+
+
+class Up:
+    """A running `raf up`, known only by what it printed."""
+
+    def __init__(self, service, home):
+        self.service, self.home = service, Home(home)
+        self.printed = service.log.read_text().rpartition("Starting in")[2]
+        self.url = re.search(r"ready at (\S+)", self.printed)[1]
+        self.password = re.search(r"password +(.+)", self.printed)[1]
+        self.runs = DagRuns(Airflow(home, self.url, self.password, {}).log_in())
+
+    def succeeded(self, run):
+        run = self.runs.ended(run)
+        assert run["state"] == "success", run["note"]
+        return run
+
+    def states(self, run):
+        return {task["task_id"]: task["state"] for task in self.runs.tasks(run)}
+
+    def press_ctrl_c(self):
+        self.runs.api.close()
+        os.killpg(self.service.process.pid, signal.SIGINT)
+        return self.service.process.wait(300)
+
+
+@contextmanager
+def raf_up(home, *options, **variables):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("AIRFLOW", "RAF_"))}
+    environment = {**inherited, "AIRFLOW__RAF__RETRY_SECONDS": "1", **variables}
+    log = home.with_name(f"{home.name}.log")
+    log.unlink(missing_ok=True)
+    command = [RAF, "up", "--home", home, "--port", str(free_port()), *options]
+    with Service("raf up", command, log, env=environment) as service:
+        service.wait_until(lambda: "Ctrl-C stops" in log.read_text())
+        up = Up(service, home)
+        try:
+            yield up
+        finally:
+            if service.process.poll() is None:
+                up.press_ctrl_c()
+
+
+def raf(*arguments):
+    return subprocess.run([RAF, *map(str, arguments)], capture_output=True, text=True, timeout=600)
+
+
+def write_chain(folder, shops=slice(None), length=5, form="warc.gz"):
+    """Shops that each share products only with their neighbours, so that the loop needs an iteration for each."""
+    for shop, products in chain_of_shops(length)[shops]:
+        write_crawl(folder, shop_pages(shop, products), form)
+    return str(folder)
+
+
+def links(out):
+    with (Path(out) / "links.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def groups(out, level="product"):
+    pages = defaultdict(set)
+    for row in links(out):
+        pages[row[level]].add((row["site"], row["page"]))
+    return {frozenset(group) for group in pages.values()}
+
+
+def assert_same_groups(out, other):
+    assert sum(len(group) > 1 for group in groups(out)) >= 10
+    for level in ("product", "model"):
+        assert groups(out, level) == groups(other, level)
