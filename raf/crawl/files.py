@@ -4,15 +4,13 @@ import os
 import posixpath
 import re
 import stat
-import uuid
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO
 
 from msgspec import Struct
 
-from raf.crawl import reasons
+from raf.crawl import reasons, remote
 from raf.crawl.entry import WHOLE, Entry, Span
 from raf.crawl.reasons import Refused
 from raf.errors import RafError
@@ -24,8 +22,6 @@ DONE_MARKER = b"_SUCCESS"
 
 _URL = re.compile(r"[a-z][a-z0-9+]+(?:://|::)", re.IGNORECASE)
 _PASSWORD = re.compile(r"(?<=://)[^/]*@")
-# What the file systems of fsspec call the facts that change with a file's content.
-_STAMPS = ("etag", "mtime", "lastmodified", "last-modified", "last_modified", "updated", "created", "modify", "crc")
 
 
 class File(Struct, frozen=True, array_like=True):
@@ -71,7 +67,7 @@ class Root(Struct, frozen=True, array_like=True):
     def files(self, exclude: Path | None = None) -> list[File]:
         """In order of path."""
         try:
-            found = _remote_files(self.location) if self.is_remote else _local_files(Path(self.location), exclude)
+            found = self._remote_files() if self.is_remote else _local_files(Path(self.location), exclude)
             return sorted(found, key=lambda file: file.path)
         except FileNotFoundError as error:
             raise RafError(f"There is no crawl at {self.shown}.") from error
@@ -87,10 +83,10 @@ class Root(Struct, frozen=True, array_like=True):
         message = str(getattr(error, "strerror", None) or error) or type(error).__name__
         return _PASSWORD.sub("", message.replace(self.location, self.shown)).rstrip(".")
 
-    def open(self, file: File) -> IO[bytes]:
+    def open(self, file: File, whole: bool = False) -> IO[bytes]:
+        """`whole` promises that no other shard reads a part of the file."""
         if self.is_remote:
-            system, root = _file_system(self.location, os.getpid())
-            return cast(IO[bytes], system.open(posixpath.join(root, file.name) if file.path else root, "rb"))
+            return remote.open_file(self.location, file.name, whole)
         path = Path(self.location, os.fsdecode(file.path))
         if not file.size and not stat.S_ISREG(path.stat().st_mode):
             if path.is_dir():
@@ -98,32 +94,8 @@ class Root(Struct, frozen=True, array_like=True):
             raise Refused(reasons.NOT_A_PAGE, "not a regular file")
         return path.open("rb")
 
-
-@lru_cache(maxsize=4)
-def _file_system(url: str, process: int) -> tuple[Any, str]:
-    """One for each process: a forked worker must not share its parent's connection."""
-    from fsspec.core import url_to_fs
-
-    return cast(tuple[Any, str], url_to_fs(url))
-
-
-def _remote_files(url: str) -> Iterator[File]:
-    _file_system.cache_clear()
-    system, root = _file_system(url, os.getpid())
-    system.invalidate_cache()
-    # A web server gives a folder's index as a file, so there the closing slash tells them apart.
-    is_web_folder = url.lower().startswith("http") and url.endswith("/")
-    if not is_web_folder and (info := system.info(root))["type"] == "file":
-        yield File(b"", info["size"] or 0, _remote_stamp(info))
-        return
-    for path, info in system.find(root, detail=True).items():
-        info = system.info(path) if info["size"] is None else info
-        yield File(path.removeprefix(root).lstrip("/").encode(), info["size"] or 0, _remote_stamp(info))
-
-
-def _remote_stamp(info: dict[str, Any]) -> str:
-    """Where a server says nothing of a file's version, it counts as changed every time."""
-    return " ".join(str(info[name]) for name in sorted(info) if name.lower() in _STAMPS) or uuid.uuid4().hex
+    def _remote_files(self) -> Iterator[File]:
+        return (File(path.encode(), size, stamp) for path, size, stamp in remote.list_files(self.location))
 
 
 def _local_files(root: Path, exclude: Path | None) -> Iterator[File]:

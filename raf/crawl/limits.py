@@ -1,5 +1,6 @@
 """How much input is read. Each limit lies well above what shops serve, and caps the memory or time of one entry."""
 
+import io
 from typing import IO
 
 from raf.crawl import reasons
@@ -44,7 +45,13 @@ MAX_DAMAGED_RUN = 100
 
 def read_page(stream: IO[bytes]) -> bytes:
     """The rest of a stream that holds one page."""
-    # Asking for the limit at once would allocate all of it, for every small page.
+    # Asking for more than there is would map fresh memory for every page, which costs more than reading it.
+    if stream.seekable():
+        start = stream.tell()
+        size = stream.seek(0, io.SEEK_END) - start
+        check_page_size(size)
+        stream.seek(start)
+        return stream.read(size)
     body = stream.read(MEBIBYTE)
     if len(body) == MEBIBYTE:
         body += stream.read(MAX_PAGE_BYTES + 1 - MEBIBYTE)

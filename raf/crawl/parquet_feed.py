@@ -14,7 +14,7 @@ from raf.crawl.entry import Entry
 from raf.crawl.limits import MEBIBYTE, check_page_size
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
-from raf.crawl.streams import Allowance
+from raf.crawl.streams import Allowance, is_fault_of_access
 
 MAX_BATCH_ROWS = 64
 MAX_BATCH_BYTES = 256 * MEBIBYTE
@@ -25,6 +25,8 @@ def row_group_sizes(stream: IO[bytes]) -> list[int]:
     try:
         metadata = pyarrow.parquet.ParquetFile(stream).metadata
     except (pyarrow.ArrowException, OSError) as error:
+        if is_fault_of_access(error):
+            raise
         raise Refused(reasons.DAMAGED, str(error)) from error
     return [metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)]
 
@@ -39,6 +41,8 @@ def read_parquet(stream: IO[bytes], entry: Entry, allowance: Allowance) -> Itera
                 rows = enumerate(_rows(file, group, sizes[group], allowance), first)
                 yield from (_capture(row, number, site, entry) for number, row in rows)
         except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+            if is_fault_of_access(error):
+                raise
             yield Refused(reasons.DAMAGED, str(error)).at(f"{entry.where}, row group {group}")
         first += file.metadata.row_group(group).num_rows
 

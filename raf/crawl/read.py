@@ -12,7 +12,7 @@ from raf.crawl import reasons
 from raf.crawl.archives import Member, tar_members, zip_members
 from raf.crawl.captures import SNIFF_BYTES, file_capture
 from raf.crawl.csv_feed import read_csv_feed
-from raf.crawl.entry import Entry
+from raf.crawl.entry import WHOLE, Entry
 from raf.crawl.formats import Format, check_name, format_of
 from raf.crawl.json_feed import read_json, read_json_lines
 from raf.crawl.limits import MAX_WRAPPERS, read_page
@@ -36,7 +36,7 @@ def read_shard(shard: Shard) -> Iterator[Capture | Skip]:
     for file, span in shard.parts:
         entry = shard.root.entry(file, span)
         try:
-            yield from _read_file(entry, partial(shard.root.open, file), Allowance(file.size))
+            yield from _read_file(entry, partial(shard.root.open, file, whole=span == WHOLE), Allowance(file.size))
         except shard.root.faults as error:
             raise RafError(f"Cannot read {entry.where}: {shard.root.explain(error)}.") from error
 

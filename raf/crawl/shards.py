@@ -91,7 +91,10 @@ def _spans(root: Root, file: File, size: int) -> list[Span]:
     with suppress(Refused, *root.faults, *DAMAGE):
         check_name(entry)
         with root.open(file) as stream:
-            cuts = list(_cuts(stream, entry, file.size, size)) if stream.seekable() else []
+            stream.seek(file.size - 1)  # Fails here, or in the read, where a server gives no ranges.
+            stream.read(1)
+            stream.seek(0)
+            cuts = list(_cuts(stream, entry, file.size, size))
     return [Span(start, stop) for start, stop in pairwise([0, *cuts, WHOLE.stop])]
 
 

@@ -80,10 +80,14 @@ def _read_bzip2(file: bz2.BZ2File, size: int) -> bytes:
     try:
         return file.read1(size)
     except OSError as error:
-        # bz2 reports damage as a bare OSError, which would pass for a fault of the disk.
-        if type(error) is OSError and error.errno is None:
-            raise EOFError(str(error)) from error
-        raise
+        if is_fault_of_access(error):
+            raise
+        raise EOFError(str(error)) from error
+
+
+def is_fault_of_access(error: Exception) -> bool:
+    """bz2 and pyarrow report damaged bytes as a bare `OSError`. That of a disk or a network says more."""
+    return isinstance(error, OSError) and (type(error) is not OSError or error.errno is not None)
 
 
 def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:

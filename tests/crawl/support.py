@@ -6,6 +6,7 @@ import tarfile
 import zipfile
 from collections import Counter
 
+import pyarrow.parquet
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
@@ -78,4 +79,10 @@ def tarred(files, compression=""):
             info = tarfile.TarInfo(name)
             info.size = len(content)
             archive.addfile(info, io.BytesIO(content))
+    return output.getvalue()
+
+
+def parquet(table, **options):
+    output = io.BytesIO()
+    pyarrow.parquet.write_table(table, output, **options)
     return output.getvalue()

@@ -1,28 +1,20 @@
 import gzip
-import io
 import json
 from datetime import date
 from decimal import Decimal
 
 import pyarrow
-import pyarrow.parquet
 import pytest
 
 from raf.crawl import reasons
 from raf.page.parse import field_name
-from tests.crawl.support import Reading, json_lines, read_files
+from tests.crawl.support import Reading, json_lines, parquet, read_files
 
 CLEAN = 'id,title,gtin\n7,"Größe 27"", weiß",0074101234567\n8,Wasserkocher für Tee,\n'
 
 
 def fields(page):
     return list(zip(map(field_name, page.regions.paths), page.regions.texts, strict=True))
-
-
-def parquet(table, **options):
-    output = io.BytesIO()
-    pyarrow.parquet.write_table(table, output, **options)
-    return output.getvalue()
 
 
 def test_a_record_is_named_by_its_id_or_else_its_url_or_else_its_line(tmp_path):

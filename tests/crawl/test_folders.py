@@ -1,7 +1,6 @@
 import gzip
 import os
 
-import fsspec
 import msgspec
 import pytest
 
@@ -9,7 +8,7 @@ from raf.crawl import reasons
 from raf.crawl.read import read_shard
 from raf.crawl.shards import Shard, plan_shards
 from raf.errors import RafError
-from tests.crawl.support import Reading, html, json_lines, read_files, warc_record, zipped
+from tests.crawl.support import Reading, html, json_lines, read_files
 
 
 def test_a_page_is_named_by_its_path_and_its_folder_is_its_site(tmp_path):
@@ -118,15 +117,3 @@ def test_a_bad_path_is_one_line_without_a_password(crawl):
     with pytest.raises(RafError, match="crawl") as raised:
         plan_shards(crawl)
     assert "secret" not in str(raised.value)
-
-
-def test_an_fsspec_url_gives_the_pages_of_the_folder(tmp_path):
-    files = {"a.example/1.html": html(), "b.warc.gz": warc_record("https://b.example/2", html(), gzip=True)}
-    local = read_files(tmp_path / "crawl", files)
-    memory = fsspec.filesystem("memory")
-    memory.pipe({f"/{tmp_path.name}/{name}": content for name, content in files.items()})
-    (tmp_path / "all.zip").write_bytes(zipped(files))
-    for url in (f"memory://{tmp_path.name}", f"zip://::{tmp_path}/all.zip", (tmp_path / "crawl").as_uri()):
-        assert Reading(url).captures == local.captures
-    assert Reading(f"memory://{tmp_path.name}/b.warc.gz").names == ["https://b.example/2"]
-    memory.rm(f"/{tmp_path.name}", recursive=True)

@@ -12,8 +12,7 @@ import zstandard
 
 from raf.crawl import reasons
 from raf.crawl.limits import MAX_BAD_RUN, MAX_HTML_DEPTH, MAX_PAGE_BYTES, MAX_PAGE_PARTS, MEBIBYTE
-from tests.crawl.support import html, json_lines, read_files, tarred, warc_record, zipped
-from tests.crawl.test_feeds import parquet
+from tests.crawl.support import html, json_lines, parquet, read_files, tarred, warc_record, zipped
 
 GOOD = {"url": "https://a.example/good", "html": "<p>Kettle"}
 GOOD_RECORD = warc_record(GOOD["url"], html("Kettle"), gzip=True)
