@@ -1,0 +1,95 @@
+"""Brands, learnt from the crawl: the first word that the titles with one code share across sites."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from raf.discover.codes import Title, is_code
+from raf.page.tokens import squash
+
+SITES_COMPARED = 8
+"""Titles of one code that are compared, each from another site."""
+
+AGREEMENT = 0.6
+"""The share of a code's sites whose titles must have a word, for the word to belong to the product."""
+
+LEAD_SHARE = 0.5
+"""A brand leads the shared words of at least this share of its codes. A category's name is shared but seldom first."""
+
+OPENING_SHARE = 0.3
+"""A brand opens at least this share of the titles that have it."""
+
+ALIAS_SHARE = 0.5
+"""A word stands for a larger brand that is named beside this share of its codes. Beside many, it is no brand."""
+
+FIRST_WORDS = 10
+"""How far into a title a brand is looked for."""
+
+
+def learn_brands(sites: Sequence[str], titles: Sequence[Title], stated: Sequence[str]) -> dict[str, str]:
+    """Maps each word that names a brand to that brand. `stated` is the first word of each page's own brand field."""
+    words = [_words(title) for title in titles]
+    groups = _titles_by_code(sites, titles, words)
+    shared: Counter[str] = Counter()
+    votes: Counter[str] = Counter()
+    for group in groups:
+        common = _common_words(group)
+        shared.update(common)
+        votes.update(common[:1])
+    candidates = {word for word, count in votes.items() if count >= LEAD_SHARE * shared[word]}
+    candidates.update(brand for brand, own in zip(stated, words, strict=True) if brand in own)
+    sizes = Counter(word for own in words for word in own if word in candidates)
+    opens = Counter(word for own in words for word in own[:2] if word in candidates)
+    brands = {word: size for word, size in sizes.items() if opens[word] >= OPENING_SHARE * size}
+    return _merge_aliases(brands, [*groups, *([own] for own in words)])
+
+
+def brand_of(title: Title, stated: str, brands: Mapping[str, str]) -> str:
+    return next((brands[word] for word in (*title[: 2 * FIRST_WORDS], stated) if word in brands), "")
+
+
+def _words(title: Title) -> Title:
+    return tuple(dict.fromkeys(word for word in title if len(word) > 1 and squash(word).isalpha()))[:FIRST_WORDS]
+
+
+def _titles_by_code(sites: Sequence[str], titles: Sequence[Title], words: Sequence[Title]) -> list[list[Title]]:
+    by_code: dict[str, dict[str, Title]] = defaultdict(dict)
+    for site, title, own in zip(sites, titles, words, strict=True):
+        for token in title:
+            if len(token) > (5 if token.isdigit() else 3) and is_code(token):  # noqa: SIM102
+                if len(by_site := by_code[squash(token)]) < SITES_COMPARED:
+                    by_site.setdefault(site, own)
+    return [list(by_site.values()) for by_site in by_code.values() if len(by_site) > 1]
+
+
+def _common_words(titles: Sequence[Title]) -> list[str]:
+    """The words that most of the titles have, the earliest first."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for words in titles:
+        for place, word in enumerate(words):
+            places[word].append(place)
+    needed = max(2, AGREEMENT * len(titles))
+    return [word for _, word in sorted((sum(at) / len(at), word) for word, at in places.items() if len(at) >= needed)]
+
+
+def _merge_aliases(brands: Mapping[str, int], groups: Iterable[Sequence[Title]]) -> dict[str, str]:
+    """Joins a maker's spellings and product lines to the maker, and drops words such as `New` that go with any."""
+    seen: Counter[tuple[str, bool]] = Counter()
+    beside: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+    for titles in groups:
+        named = [[word for word in words if word in brands] for words in titles]
+        for word in {own[0] for own in named if own}:
+            key = word, len(titles) > 1
+            seen[key] += 1
+            if others := {other for own in named for other in own if other != word}:
+                beside[key].update([max(others, key=lambda other: (brands[other], other))])
+    merged: dict[str, str] = {}
+    mixed = {word for word in brands if _goes_with_any(beside[word, False], seen[word, False])}
+    for word in sorted(brands.keys() - mixed, key=lambda word: (-brands[word], word)):
+        key = word, seen[word, True] > 0
+        count, other = max(((n, other) for other, n in beside[key].items() if other in merged), default=(0, word))
+        merged[word] = merged[other] if count > ALIAS_SHARE * seen[key] else word
+    return merged
+
+
+def _goes_with_any(others: Counter[str], titles: int) -> bool:
+    return len(others) > 2 and others.total() - max(others.values()) > (1 - ALIAS_SHARE) * titles / 2

@@ -1,0 +1,151 @@
+"""The codes in a title or a cell: whatever has the shape of an identifier."""
+
+import re
+from collections.abc import Container, Iterator
+from functools import lru_cache
+from sys import intern
+from typing import NamedTuple
+
+from raf.discover.vocabulary import EDITION_MARKS, EDITIONS, GTIN_LABELS, ROMAN, TARGET_MARKS
+from raf.page.cells import MOST_WORDS, split_list
+from raf.page.gtin import any_gtin, long_gtin
+from raf.page.sources import Column
+from raf.page.tokens import TOKEN, UNITS, atoms, fold, has_digit, is_quantity, squash
+
+GTIN_SHARE = 0.6
+"""A column holds GTINs if this share of its values has a right check digit. Chance gives a tenth."""
+
+LONGEST_CODE = 32
+LONGEST_AFFIX = 4
+"""A word before or after a code may be part of it (`DSC W370`, `SX600 HS`) if it is no longer than this."""
+
+BREAK = "|"
+"""Stands for the punctuation that separates the parts of a title."""
+
+_title_tokens = re.compile(rf"{TOKEN}(?:[\"”'°%]|/[A-Z])?|(?<= )[-–](?= )|[|(\[]").findall
+_tokens = re.compile(TOKEN).findall
+_url_atoms = re.compile(r"[0-9A-Z]+").findall
+_EDITION = re.compile(r"(?:MARK|MK)(I{2,3}|IV|[2-7])")
+
+
+Title = tuple[str, ...]
+
+
+class Code(NamedTuple):
+    value: str
+    text: str
+
+
+class Mention(NamedTuple):
+    """A code in a title."""
+
+    atoms: tuple[str, ...]
+    text: str
+    edition: str
+    is_prefix_apart: bool
+    """The first atom is the word before the code, which other titles write as one with it."""
+
+    @property
+    def value(self) -> str:
+        return "".join(self.atoms)
+
+
+def title_tokens(title: str) -> Title:
+    """A title's tokens, without what the product is `for`. That ends at the next break."""
+    tokens = []
+    is_target = False
+    for token in _title_tokens(fold(title)):
+        if not token[0].isalnum():
+            token, is_target = BREAK, False
+        elif token in TARGET_MARKS:
+            is_target = True
+        if not (is_target and has_digit(token)):
+            tokens.append(intern(token))
+    return tuple(tokens)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_code(token: str) -> bool:
+    return bool(has_digit(token)) and token[-1].isalnum() and len(token) <= LONGEST_CODE and not is_quantity(token)
+
+
+def mentions(tokens: Title, written: Container[str], brands: Container[str]) -> Iterator[Mention]:
+    """The codes among a title's tokens. Neighbours join only into a value that is `written` as one somewhere."""
+    padded = (BREAK, BREAK, *tokens, BREAK, BREAK, BREAK)
+    end = 0
+    for index, token in enumerate(tokens, start=2):
+        if index < end or not is_code(token):
+            continue
+        before, value = padded[index - 1], squash(token)
+        if token.isdigit() and (padded[index + 1] in UNITS or (before == "X" and padded[index - 2][0].isdigit())):
+            continue
+        may_join = before.isalpha() and before not in brands and (len(before) <= LONGEST_AFFIX or value.isdigit())
+        has_prefix = may_join and before + value in written
+        value = before + value if has_prefix else value
+        if len(value) < (3 if value.isdigit() else 2):
+            continue
+        edition = _edition(padded[index + 1], padded[index + 2])
+        suffixes = 0 if edition else _suffixes(value, padded[index + 1 : index + 4], written)
+        end = index + 1 + suffixes
+        text = " ".join(part for part in padded[index - has_prefix : end] if part != BREAK)
+        end += bool(edition) + (bool(edition) and padded[index + 1] in EDITION_MARKS)
+        yield Mention(tuple(atoms(text)), text, edition, has_prefix)
+
+
+def _suffixes(value: str, following: Title, written: Container[str]) -> int:
+    """How many of the following tokens belong to the code. A short number is more likely a size: `V1 10 MP`."""
+    count = 0
+    for index, token in enumerate(following, start=1):
+        if token != BREAK:
+            if not token.isalnum() or len(token) > LONGEST_AFFIX + token.isdigit():
+                break
+            value += token
+            if value in written and not (token.isdigit() and len(token) < 3 and token[0] != "0"):
+                count = index
+    return count
+
+
+def holds_gtins(column: Column) -> bool:
+    if not GTIN_LABELS.isdisjoint(column.place.label.split()):
+        return True
+    sample = set(column.texts[:50])
+    valid = sum(any_gtin(squash(fold(text))) is not None for text in sample)
+    return len(sample) > 3 and valid >= GTIN_SHARE * len(sample)
+
+
+@lru_cache(maxsize=1 << 16)
+def cell_codes(text: str, are_gtins: bool) -> tuple[tuple[Code, ...], ...]:
+    """For each entry of a cell, the ways to read it: as a whole first, then token by token."""
+    entries = (_entry_codes(part.strip(), are_gtins) for part in split_list(text))
+    return tuple(codes for codes in entries if codes)
+
+
+def url_codes(tail: str) -> tuple[Code, ...]:
+    """An address joins words and the atoms of a code with the same dash, so each short run of atoms is a reading."""
+    parts = _url_atoms(fold(tail))[-20:]
+    runs = (parts[start : start + length] for length in (1, 2, 3) for start in range(len(parts) - length + 1))
+    codes = (Code("".join(run), "-".join(run)) for run in runs if max(map(len, run)) <= 14)
+    return tuple(Code(long_gtin(v) or v, text) for v, text in codes if len(v) > 4 and is_code(text))
+
+
+def _entry_codes(text: str, are_gtins: bool) -> tuple[Code, ...]:
+    tokens = _tokens(fold(text))
+    read_gtin = any_gtin if are_gtins else long_gtin
+    whole = squash("".join(tokens))
+    if gtin := read_gtin(whole):
+        return (Code(gtin, text),)
+    if len(tokens) == 1:
+        is_usable = is_code(tokens[0]) or (text.isupper() and not has_digit(whole) and 4 < len(whole) <= LONGEST_CODE)
+        return (Code(whole, text),) if is_usable and len(whole) > 1 else ()
+    singles = [Code(read_gtin(squash(token)) or squash(token), token) for token in tokens if is_code(token)]
+    if not singles or len(tokens) > MOST_WORDS:
+        return ()
+    return (Code(whole, text), *(code for code in singles if len(code.value) > 3))
+
+
+def _edition(word: str, following: str) -> str:
+    if word in EDITION_MARKS and (following in EDITIONS or following in ROMAN):
+        return ROMAN.get(following, following)
+    if match := _EDITION.fullmatch(word):
+        return ROMAN.get(match[1], match[1])
+    return word if word in EDITIONS else ""

@@ -1,0 +1,180 @@
+"""Extractors: inferred where the search hit, validated, and applied to the whole source (section 3)."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from math import log
+
+import numpy as np
+from msgspec import Struct
+
+from raf.discover.codes import Code
+from raf.discover.similarity import Mask
+from raf.discover.survey import Entry, Index, Sheet
+from raf.page.gtin import long_gtin, names_a_trade_item
+from raf.page.places import Place
+from raf.page.sources import Column
+from raf.page.tokens import has_digit
+
+LEAST_COVERAGE = 0.5
+"""The paper's rule, for extractors that go by position. A label vouches for its value however few pages have it."""
+
+TEMPLATE_SHARE = 0.5
+TEMPLATE_PAGES = 3
+"""A value on more than this share of the pages, and with this many different titles, is part of the template."""
+
+STOCK_NUMBERS = 0.9
+"""A column holds the shop's own stock numbers if this share of the pages has a value, and a value of its own."""
+
+MOST_PROSE = 0.4
+"""The share of a column's entries that may be words, such as `Does not apply`, and not codes."""
+
+UNIQUE_WITHIN = 0.5
+"""The paper allows no duplicates, but marketplaces list one product hundreds of times. So a value may repeat, but
+this share of the pages must have a value that stands for their model alone."""
+
+_is_one_code = re.compile(r"\S+|(?=(?:\D*\d){7})[0-9A-Z]+(?:[ ./-][0-9A-Z]+)+").fullmatch
+
+
+class Extractor(Struct, frozen=True, array_like=True, gc=False):
+    """An extractor with what it selects."""
+
+    source: int
+    place: Place
+    xpath: str
+    coverage: float
+    flaw: str
+    """Why validation refused it. Empty for a valid one."""
+    is_unique: bool
+    """Nearly every page has a value of its own here, as with stock numbers."""
+    pages: list[int]
+    """Numbered through all sheets, once for each identifier."""
+    values: list[str]
+    texts: list[str]
+    discarded: list[str]
+    """Codes that other sites print, but that lost to another code of their region."""
+
+
+class Shared(Struct, frozen=True):
+    """The codes that several sites print, with the number of pages that have each.
+
+    Only these compete for the highest idScore: the rarest token of all is usually a stock number or a typo.
+    """
+
+    alone: dict[str, int]
+    in_titles: dict[str, int]
+    pages: int
+
+    @staticmethod
+    def of(index: Index) -> "Shared":
+        def counts(chosen: Mask) -> dict[str, int]:
+            numbers = np.flatnonzero(chosen & (index.value_sites > 1))
+            return dict(zip([index.values[n] for n in numbers], index.value_pages[numbers].tolist(), strict=True))
+
+        return Shared(counts(index.stands_alone), counts(index.in_titles), len(index.page_sources))
+
+
+def id_score(pages_with_token: int, pages: int) -> float:
+    """Equation 1."""
+    return log(pages / pages_with_token)
+
+
+def select_identifier(codes: Iterable[Code], pages_with: Mapping[str, int], pages: int) -> Code | None:
+    """The code with the highest idScore among those in `pages_with`."""
+    known = [code for code in codes if code.value in pages_with]
+    return max(known, key=lambda code: id_score(pages_with[code.value], pages), default=None)
+
+
+def extract(sheet: Sheet, number: int, hit: Collection[Place], shared: Shared) -> list[Extractor]:
+    """The source's extractors: for each place that the search hit, for the title, and for its stock numbers."""
+    size = len(sheet.source.pages)
+    extractors = []
+    for column in sheet.source.columns:
+        is_wanted = column.place in hit or column.place.kind == "title"
+        if is_wanted or (column.place.label and len(set(column.texts)) >= max(2, STOCK_NUMBERS * size)):
+            extractors.append(_apply(sheet, number, column, shared))
+    return extractors
+
+
+def _select(entry: Entry, place: Place, shared: Shared) -> tuple[Code | None, bool]:
+    """An entry's identifier, and whether it reads like one. The entry as a whole comes before its tokens."""
+    if place.kind == "url":
+        return select_identifier(entry, shared.alone, shared.pages), True
+    whole = entry[0]
+    if place.kind == "title" or whole.value in shared.alone or _is_one_code(whole.text):
+        return whole, bool(has_digit(whole.value))
+    code = select_identifier(entry[1:], shared.in_titles, shared.pages)
+    return code or whole, code is not None
+
+
+def _apply(sheet: Sheet, number: int, column: Column, shared: Shared) -> Extractor:
+    selected: dict[tuple[int, str], str] = {}
+    discarded: set[str] = set()
+    prose = 0
+    for page, entries in sheet.entries(column):
+        for entry in entries:
+            code, is_clear = _select(entry, column.place, shared)
+            if code and _may_name_a_product(code.value):
+                prose += not is_clear
+                selected.setdefault((page, code.value), code.text)
+                if len(entry) > 1:
+                    discarded.update(other.value for other in entry if other.value in shared.alone and other != code)
+    template = _template_values(sheet, list(selected))
+    kept = {key: text for key, text in selected.items() if key[1] not in template}
+    size = len(sheet.source.pages)
+    covered, distinct = len({page for page, _ in kept}), len({value for _, value in kept})
+    return Extractor(
+        source=number,
+        place=column.place,
+        xpath=column.xpath or column.place.xpath,
+        coverage=covered / size,
+        flaw=_flaw(sheet, column, list(kept), prose / len(selected) if selected else 0.0),
+        is_unique=size > 1 and min(covered, distinct) >= STOCK_NUMBERS * size,
+        pages=[sheet.first_page + page for page, _ in kept],
+        values=[value for _, value in kept],
+        texts=list(kept.values()),
+        discarded=sorted(discarded),
+    )
+
+
+def _may_name_a_product(value: str) -> bool:
+    if len(value) == 14 and long_gtin(value):
+        return names_a_trade_item(value)
+    return len(value) < 4 or (len(set(value)) > 1 and value not in "01234567890")
+
+
+def _template_values(sheet: Sheet, selected: Sequence[tuple[int, str]]) -> set[str]:
+    """Values that most pages have, whatever product they show."""
+    counts = Counter(value for _, value in selected)
+    size = len(sheet.source.pages)
+    template = set()
+    for value in [value for value, count in counts.items() if count > max(1, TEMPLATE_SHARE * size)]:
+        pages = [page for page, other in selected if other == value]
+        products = {sheet.readings[page].name or sheet.source.pages[page].title for page in pages}
+        if len(products) >= min(TEMPLATE_PAGES, size):
+            template.add(value)
+    return template
+
+
+def _flaw(sheet: Sheet, column: Column, kept: Sequence[tuple[int, str]], prose: float) -> str:
+    if not kept:
+        return "no value could identify a product"
+    if column.place.kind == "title":
+        return ""
+    if column.place.kind == "path" and len(set(column.pages)) < LEAST_COVERAGE * len(sheet.readings):
+        return "empty on most pages"
+    if prose > MOST_PROSE:
+        return "its values are words, not codes"
+    if _distinctness(sheet, kept) < UNIQUE_WITHIN:
+        return "the same values on different products"
+    return ""
+
+
+def _distinctness(sheet: Sheet, kept: Sequence[tuple[int, str]]) -> float:
+    """The chance that the next page with a page's value shows the same model, or that there is no such page."""
+    counts = Counter(value for _, value in kept)
+    models = Counter(
+        (value, sheet.readings[page].name or sheet.source.pages[page].title) for page, value in kept if counts[value] > 1
+    )
+    same = sum(count * (count - 1) / (counts[value] - 1) for (value, _), count in models.items())
+    return (len(kept) - models.total() + same) / len(kept)

@@ -1,0 +1,200 @@
+"""Keeps the extractors whose identifiers lead to pages on other sites that agree with their own (section 4)."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from msgspec import Struct
+from scipy.sparse import csr_array
+
+from raf.discover.extractors import Extractor
+from raf.discover.reinforcement import id_weight, principal_beliefs, relative_beliefs
+from raf.discover.similarity import Floats, Indexes, Mask, TitleVectors, row_products
+from raf.discover.spelling import stem
+from raf.discover.survey import Sheet, incidence
+from raf.page.gtin import long_gtin
+
+BELIEVED = 0.5
+"""The paper's threshold, for extractors and identifiers alike."""
+
+PARTNERS = 4
+"""An identifier's page is compared with this many pages on either side of it, so popular ones cost nothing extra."""
+
+ALIKE = 0.25
+"""Titles that name no model agree from this cosine on. Unrelated products of one category stay well below."""
+
+NEARLY_EQUAL = 0.7
+"""From this cosine on titles agree even if their first codes differ."""
+
+WITNESS_COVERAGE = 0.3
+SILENT_VOTE = 0.5
+
+ENOUGH_PARTNERS = 3
+"""An identifier is dropped by itself only after this many comparisons with believed extractors."""
+
+
+class Verdict(Struct, frozen=True):
+    beliefs: list[float]
+    """For each extractor. 0 for one that failed validation."""
+    is_compared: list[bool]
+    """Whether any other site prints one of its identifiers."""
+    identifiers: list[str]
+    """Those of the believed extractors that other sites print too, the most widespread first."""
+    rejected: frozenset[str]
+    """Values of believed extractors that stand on unrelated pages."""
+    labels: frozenset[str]
+
+
+class Witness:
+    """Says whether two pages agree in other ways than by an identifier."""
+
+    def __init__(self, sheets: Sequence[Sheet]) -> None:
+        readings = [reading for sheet in sheets for reading in sheet.readings]
+        self.titles = TitleVectors([reading.words for reading in readings])
+        self.sites = np.repeat(_numbers([sheet.source.site for sheet in sheets]), [len(s.readings) for s in sheets])
+        self._brands = _numbers([reading.brand for reading in readings])
+        self._names = _numbers([stem(reading.name) for reading in readings])
+        self.has_title = np.array([bool(reading.words) for reading in readings], bool)
+
+    def agree(self, first: Indexes, second: Indexes) -> Mask:
+        brands, names = self._brands, self._names
+        have_names = (names[first] > 0) & (names[second] > 0)
+        agree = have_names & (names[first] == names[second])
+        unsure = np.flatnonzero(~agree)
+        agree[unsure] = row_products(self.titles.matrix, first[unsure], second[unsure]) >= np.where(have_names[unsure], NEARLY_EQUAL, ALIKE)
+        agree &= (brands[first] == brands[second]) | (brands[first] == 0) | (brands[second] == 0)
+        return np.asarray(agree, bool)
+
+
+def filter_extractors(extractors: Sequence[Extractor], witness: Witness) -> Verdict:
+    edges = _Edges(extractors, witness)
+    first, second = edges.pairs()
+    agreement = edges.agree(edges.pages[first], edges.pages[second])
+    standing = np.array([_standing(extractor) for extractor in extractors])
+    weights = edges.weights[first] * standing[edges.extractors[second]]
+    weights /= np.maximum(1, np.bincount(first, standing[edges.extractors[second]], len(edges.pages))[first])
+    where, shape = (edges.extractors[first], edges.extractors[second]), (len(extractors), len(extractors))
+    meeting = csr_array((weights, where), shape=shape)
+    prior = _Prior(extractors, standing, meeting.sum(axis=1) > 0)
+    beliefs = relative_beliefs(csr_array((weights * agreement, where), shape=shape), meeting, prior.expect)
+    is_believed = beliefs > BELIEVED
+
+    is_fair = is_believed[where[0]] & is_believed[where[1]]
+    compared = np.bincount(edges.identifiers[first], is_fair, len(edges.values))
+    agreed = np.bincount(edges.identifiers[first], is_fair * agreement, len(edges.values))
+    is_rejected = (compared >= 2 * ENOUGH_PARTNERS) & (agreed < BELIEVED * compared / 2)
+    return Verdict(
+        beliefs=beliefs.round(4).tolist(),
+        is_compared=(meeting.sum(axis=1) > 0).tolist(),
+        identifiers=edges.head_first(is_believed, is_rejected),
+        rejected=frozenset(edges.values[number] for number in np.flatnonzero(is_rejected)),
+        labels=prior.trusted_labels(beliefs),
+    )
+
+
+def keep_all(extractors: Sequence[Extractor]) -> Verdict:
+    """The verdict of no filter, to measure what the filter adds."""
+    values = sorted({value for extractor in extractors if not extractor.flaw for value in extractor.values})
+    beliefs = [float(not extractor.flaw) for extractor in extractors]
+    return Verdict(beliefs, [True] * len(extractors), values, frozenset(), frozenset())
+
+
+class _Edges:
+    """The bipartite graph of section 4: an edge for each valid extractor and identifier, with one of its pages."""
+
+    def __init__(self, extractors: Sequence[Extractor], witness: Witness) -> None:
+        self._witness, self._count = witness, len(extractors)
+        valid = [(number, extractor) for number, extractor in enumerate(extractors) if not extractor.flaw]
+        numbers: dict[str, int] = {}
+        found = np.array([numbers.setdefault(v, len(numbers)) for _, e in valid for v in e.values], np.int64)
+        owners = np.repeat(np.array([number for number, _ in valid], np.int64), [len(e.values) for _, e in valid])
+        pages = np.fromiter(chain.from_iterable(extractor.pages for _, extractor in valid), np.int64)
+        self._printed = incidence(pages, found, (len(witness.sites), len(numbers)))
+        _, firsts, repeats = np.unique(found * self._count + owners, return_index=True, return_counts=True)
+        self.values = list(numbers)
+        self.identifiers, self.extractors, self.pages = found[firsts], owners[firsts], pages[firsts]
+        sites = witness.sites[self.pages]
+        lost = [(numbers[v], witness.sites[e.pages[0]]) for _, e in valid for v in e.discarded if v in numbers]
+        lowest, highest = np.full(len(numbers), len(witness.sites) + 1), np.full(len(numbers), -1)
+        for number, site in lost:
+            lowest[number], highest[number] = min(lowest[number], site), max(highest[number], site)
+        is_lost_elsewhere = (lowest[self.identifiers] < sites) | (highest[self.identifiers] > sites)
+        self.weights = id_weight(is_lost_elsewhere, repeats > 1)
+
+    def pairs(self) -> tuple[Indexes, Indexes]:
+        """Edges of one identifier on different sites, in both directions. Pages without a title say nothing."""
+        usable = np.flatnonzero(self._witness.has_title[self.pages])
+        identifiers, sites = self.identifiers[usable], self._witness.sites[self.pages[usable]]
+        # Edges are in order of identifier and source. Deal out each site's edges, so that neighbours differ in site.
+        is_start = np.ones(len(usable), bool)
+        is_start[1:] = (identifiers[1:] != identifiers[:-1]) | (sites[1:] != sites[:-1])
+        turn = np.arange(len(usable)) - np.flatnonzero(is_start)[np.cumsum(is_start) - 1]
+        order = np.lexsort((turn, identifiers))
+        usable, identifiers, sites = usable[order], identifiers[order], sites[order]
+        firsts, seconds = [], []
+        for gap in range(1, PARTNERS + 1):
+            at = np.flatnonzero((identifiers[:-gap] == identifiers[gap:]) & (sites[:-gap] != sites[gap:]))
+            firsts += [usable[at], usable[at + gap]]
+            seconds += [usable[at + gap], usable[at]]
+        return np.concatenate(firsts), np.concatenate(seconds)
+
+    def agree(self, first: Indexes, second: Indexes) -> Mask:
+        """Pages agree by their titles, or by a second identifier."""
+        agree = self._witness.agree(first, second)
+        unsure = np.flatnonzero(~agree)
+        agree[unsure] = row_products(self._printed, first[unsure], second[unsure]) > 1
+        return agree
+
+    def head_first(self, is_believed: Mask, is_rejected: Mask) -> list[str]:
+        kept = is_believed[self.extractors] & ~is_rejected[self.identifiers]
+        where = self.identifiers[kept], self.extractors[kept]
+        beliefs, _ = principal_beliefs(csr_array((self.weights[kept], where), shape=(len(self.values), self._count)))
+        counts = np.bincount(where[0], minlength=len(self.values))
+        return [self.values[n] for n in np.lexsort((-beliefs.round(6), -counts))[: np.count_nonzero(counts)].tolist()]
+
+
+class _Prior:
+    """What to expect of an extractor that few other sites can judge: what its label stands for on other sources."""
+
+    def __init__(self, extractors: Sequence[Extractor], standing: Floats, is_compared: Mask) -> None:
+        self._label_names = [extractor.place.label for extractor in extractors]
+        self._labels = _numbers(self._label_names)
+        # Values that no other site prints speak against their label, though less than values that clash.
+        self._votes = standing * (self._labels > 0) * np.where(is_compared, 1, SILENT_VOTE)
+        self._yes = self._votes * is_compared
+        self._is_valid = np.array([not extractor.flaw for extractor in extractors], bool)
+        self._is_evident = np.array([_is_evident(extractor) for extractor in extractors], bool)
+
+    def expect(self, beliefs: Floats) -> Floats:
+        by_label = self._label_beliefs(beliefs, leave_out=1)
+        expected: Floats = np.where(self._is_evident, 1, by_label) * self._is_valid
+        return expected
+
+    def trusted_labels(self, beliefs: Floats) -> frozenset[str]:
+        trusted = np.flatnonzero(self._label_beliefs(beliefs, leave_out=0) > BELIEVED)
+        return frozenset(self._label_names[number] for number in trusted)
+
+    def _label_beliefs(self, beliefs: Floats, leave_out: int) -> Floats:
+        def total(values: Floats) -> Floats:
+            return np.bincount(self._labels, values)[self._labels] - leave_out * values
+
+        return total(self._yes * beliefs) / (total(self._votes) + SILENT_VOTE)
+
+
+def _standing(extractor: Extractor) -> float:
+    """Only an extractor that works on much of its source is a witness. Rare oddities of copied feeds agree too."""
+    return float(not extractor.flaw and (extractor.place.kind == "title" or extractor.coverage >= WITNESS_COVERAGE))
+
+
+def _is_evident(extractor: Extractor) -> bool:
+    """Titles were judged when they were read, and a labelled column of right check digits is no accident."""
+    if extractor.place.kind == "title":
+        return True
+    sample = extractor.values[:20]
+    return bool(extractor.place.label) and sum(bool(long_gtin(value)) for value in sample) > len(sample) / 2
+
+
+def _numbers(texts: Sequence[str]) -> Indexes:
+    """A number for each text, and 0 for the empty one."""
+    numbers = {"": 0}
+    return np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.int64)

@@ -1,0 +1,54 @@
+"""The whole loop in one process, with no store. `raf.pipeline.loop` runs the same steps as separate stages."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from raf.discover.extractors import Extractor, Shared, extract
+from raf.discover.filtering import Verdict, Witness, filter_extractors, keep_all
+from raf.discover.iteration import advance
+from raf.discover.search import Frontier, given_seeds, markup_seeds, repeated_seeds, search, start
+from raf.discover.survey import Index, Sheet, make_index
+
+
+class Discovery(Struct, frozen=True):
+    """What the loop hands to resolution."""
+
+    sheets: Sequence[Sheet]
+    extractors: list[Extractor]
+    verdict: Verdict
+    reached: dict[int, int]
+
+
+def seed(sheets: Sequence[Sheet], typed_seeds: Sequence[str]) -> tuple[Index, Frontier]:
+    given, marked_up = given_seeds(typed_seeds), markup_seeds(sheets)
+    index = make_index(sheets, frozenset([*given, *marked_up]))
+    return index, start(index, given, marked_up, repeated_seeds(index))
+
+
+def extract_sources(sheets: Mapping[int, Sheet], columns: Mapping[int, list[int]], index: Index) -> dict[int, list[Extractor]]:
+    """The extractors of the given sheets, for the columns that the search found."""
+    shared = Shared.of(index)
+    extractors = {}
+    for number, sheet in sheets.items():
+        first = int(index.column_sources.searchsorted(number))
+        hit = {sheet.source.columns[column - first].place for column in columns[number]}
+        extractors[number] = extract(sheet, number, hit, shared)
+    return extractors
+
+
+def discover(
+    sheets: Sequence[Sheet], typed_seeds: Sequence[str] = (), *, iterations: int | None = None, filtered: bool = True
+) -> Discovery:
+    """Run the loop to its end. The keyword arguments cut parts of it out, to measure what they add."""
+    index, frontier = seed(sheets, typed_seeds)
+    witness = Witness(sheets)
+    by_source: dict[int, list[Extractor]] = {}
+    extractors: list[Extractor] = []
+    verdict, number = keep_all([]), 0
+    while number != iterations and (found := search(index, frontier, number := number + 1)).columns:
+        by_source |= extract_sources({source: sheets[source] for source in found.columns}, found.columns, index)
+        extractors = [extractor for source in sorted(by_source) for extractor in by_source[source]]
+        verdict = filter_extractors(extractors, witness) if filtered else keep_all(extractors)
+        frontier = advance(frontier, found, verdict, number)
+    return Discovery(sheets, extractors, verdict, frontier.reached)

@@ -1,0 +1,97 @@
+"""Seeds, and the search that turns known identifiers into sources to extract from (section 5)."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from raf.discover.survey import Index, Sheet, mask
+from raf.page.gtin import any_gtin
+from raf.page.tokens import normalise_identifier
+
+HEAD_IDENTIFIERS = 1000
+"""How many identifiers the first search takes. Each later one takes four times more, so large crawls end soon too."""
+
+ENOUGH_PAGES = 100
+ENOUGH_SHARE = 0.1
+"""The paper's rule: a source is admitted when this many of its pages match, or this share of them."""
+
+PAGES_A_SITE = 3
+"""A repeated code is a seed if it is on no more pages than this for each site. More is a feature."""
+
+
+class Frontier(Struct, frozen=True):
+    """What the loop knows when an iteration starts."""
+
+    known: list[str]
+    """The seeds and the identifiers found, the most widespread first."""
+    labels: frozenset[str] = frozenset()
+    """Labels that introduce identifiers on the sites reached."""
+    tried: frozenset[int] = frozenset()
+    """The columns that have been made extractors."""
+    reached: dict[int, int] = {}
+    """The iteration that admitted each source."""
+    reserve: tuple[str, ...] = ()
+    """Seeds for when the search runs dry."""
+
+
+class Found(Struct, frozen=True):
+    """The result of a search."""
+
+    columns: dict[int, list[int]]
+    """For each source with something new, all its columns to infer extractors for."""
+
+
+def given_seeds(typed: Iterable[str]) -> list[str]:
+    """A typed number may be a part number or a short spelling of a GTIN, so both are looked for."""
+    values = [normalise_identifier(text) for text in typed]
+    return list(dict.fromkeys([*values, *filter(None, map(any_gtin, values))]))
+
+
+def markup_seeds(sheets: Sequence[Sheet]) -> list[str]:
+    columns = ((sheet, column) for sheet in sheets for column in sheet.source.columns if column.place.kind == "markup")
+    values = {entry[0].value for sheet, column in columns for _, entries in sheet.entries(column) for entry in entries}
+    return sorted(values)
+
+
+def repeated_seeds(index: Index) -> list[str]:
+    """Codes that several sites print: the ones that titles name, and others if they are rare within each site."""
+    is_rare = index.stands_alone & (index.value_pages <= PAGES_A_SITE * index.value_sites)
+    return [index.values[number] for number in np.flatnonzero((index.value_sites > 1) & (index.in_titles | is_rare))]
+
+
+def start(index: Index, given: Sequence[str], marked_up: Sequence[str], repeated: Sequence[str]) -> Frontier:
+    """The user's seeds and the markup come first. With seeds given, what the crawl repeats is not used at all."""
+    sites = dict(zip(index.values, index.value_sites.tolist(), strict=True))
+
+    def head_first(values: Iterable[str]) -> list[str]:
+        return sorted((value for value in values if value in sites), key=lambda value: (-sites[value], value))
+
+    if given or marked_up:
+        return Frontier(head_first({*given, *marked_up}), reserve=() if given else tuple(head_first(repeated)))
+    ordered = head_first(repeated)
+    return Frontier(ordered[:HEAD_IDENTIFIERS], reserve=tuple(ordered[HEAD_IDENTIFIERS:]))
+
+
+def search(index: Index, frontier: Frontier, iteration: int) -> Found:
+    """Admits sources by the paper's rule. If that finds nothing new, any match will do, and then the reserve."""
+    sources = int(index.column_sources.max(initial=-1)) + 1
+    sizes = np.bincount(index.page_sources, minlength=sources)
+    is_reached = mask(frontier.reached, len(sizes))
+    is_tried = mask(frontier.tried, len(index.column_labels))
+    has_label = np.array([label in frontier.labels for label in index.column_labels], bool)
+    head = frontier.known[: HEAD_IDENTIFIERS * 4 ** (iteration - 1)]
+    attempts = (head, True), (frontier.known, True), (frontier.known, False), (frontier.reserve, False)
+    for keywords, is_strict in attempts:
+        wanted = frozenset(keywords)
+        query = np.array([value in wanted for value in index.values], np.int32)
+        matches = np.bincount(index.page_sources, index.pages @ query > 0, len(sizes))
+        is_admitted = is_reached | (matches >= np.minimum(ENOUGH_PAGES, ENOUGH_SHARE * sizes)) | (not is_strict)
+        is_hit = ((index.columns @ query > 0) | has_label) & is_admitted[index.column_sources]
+        has_news = mask(index.column_sources[is_hit & ~is_tried].tolist(), len(sizes))
+        if has_news.any():
+            columns: dict[int, list[int]] = {}
+            for column in np.flatnonzero((is_hit | is_tried) & has_news[index.column_sources]).tolist():
+                columns.setdefault(int(index.column_sources[column]), []).append(column)
+            return Found(columns)
+    return Found({})

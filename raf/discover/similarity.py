@@ -1,0 +1,49 @@
+"""How alike two titles are: the cosine of their words, weighted by rarity."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from math import log, sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Indexes = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+_BLOCK = 20_000
+
+
+class TitleVectors:
+    """Titles by their number. A title's words must be distinct."""
+
+    def __init__(self, titles: Sequence[tuple[str, ...]]) -> None:
+        self._titles = titles
+        counts = Counter(chain.from_iterable(titles))
+        self._weights = {word: log(1 + len(titles) / count) ** 2 for word, count in counts.items()}
+        column = {word: number for number, word in enumerate(counts)}
+        self.pages_with_word = np.fromiter(counts.values(), np.int64, len(counts))
+        lengths = np.fromiter(map(len, titles), np.int64, len(titles))
+        columns = np.fromiter(map(column.__getitem__, chain.from_iterable(titles)), np.int32, lengths.sum())
+        rows = np.repeat(np.arange(len(titles), dtype=np.int32), lengths)
+        weights = np.fromiter(self._weights.values(), np.float32, len(counts))[columns]
+        self._norms = np.bincount(rows, weights, len(titles))
+        values = np.sqrt(weights / self._norms[rows], dtype=np.float32)
+        self.matrix = csr_array((values, (rows, columns)), shape=(len(titles), len(counts)))
+
+    def shared(self, first: int, second: int) -> list[str]:
+        other = self._titles[second]
+        return [word for word in self._titles[first] if word in other]
+
+    def cosine(self, first: int, second: int) -> float:
+        shared = sum(self._weights[word] for word in self.shared(first, second))
+        return shared / sqrt(self._norms[first] * self._norms[second]) if shared else 0.0
+
+
+def row_products(matrix: csr_array, first: Indexes, second: Indexes) -> Floats:
+    """The dot product of each pair of rows, in blocks that bound the memory."""
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(first), _BLOCK))
+    sums = [matrix[first[block]].multiply(matrix[second[block]]).sum(axis=1) for block in blocks]
+    return np.concatenate([np.zeros(0), *sums])

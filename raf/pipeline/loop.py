@@ -1,0 +1,123 @@
+"""The stages of the loop. Each loads what it needs from the job, computes, and saves, so any process can run it."""
+
+import time
+from collections.abc import Sequence
+
+from raf.discover import iteration as iterations
+from raf.discover import loop
+from raf.discover import search as searching
+from raf.discover.extractors import Extractor
+from raf.discover.filtering import Verdict, Witness
+from raf.discover.filtering import filter_extractors as judge
+from raf.discover.iteration import Outline
+from raf.discover.loop import Discovery
+from raf.discover.report import IterationReport
+from raf.discover.search import Found, Frontier
+from raf.discover.survey import Index, Sheet, make_sheets
+from raf.page.sources import group_sources
+from raf.pipeline.job import Job
+from raf.pipeline.memory import Memory
+
+BATCH_PAGES = 20_000
+MOST_BATCHES = 32
+"""A batch is worth a task of its own from this many pages on. Airflow maps one task over each."""
+
+
+def seed(job: Job) -> None:
+    """Group the pages into sources, survey them, and choose the first identifiers."""
+    memory = Memory.of(job)
+    if memory.has("frontier/1"):
+        return
+    sheets = make_sheets([source for site in sorted(job.pages.sites()) for source in group_sources(job.pages.summaries(site))])
+    index, frontier = loop.seed(sheets, job.seeds)
+    batches = _batches(sheets)
+    for batch, numbers in enumerate(batches):
+        memory.put(f"sheets/{batch}", {number: sheets[number] for number in numbers})
+    memory.put("batches", batches)
+    memory.put("outlines", [Outline(sheet.source.site, sheet.is_head) for sheet in sheets])
+    memory.put("index", index)
+    memory.put("frontier/1", frontier)
+
+
+def search(job: Job, iteration: int) -> list[int]:
+    """The batches that hold a source to extract from."""
+    memory = Memory.of(job)
+    found = searching.search(memory.get("index", Index), memory.get(f"frontier/{iteration}", Frontier), iteration)
+    memory.put(f"found/{iteration}", found)
+    memory.put(f"started/{iteration}", time.time())
+    return [batch for batch, numbers in enumerate(_stored_batches(memory)) if not found.columns.keys().isdisjoint(numbers)]
+
+
+def extract(job: Job, iteration: int, batch: int) -> None:
+    memory = Memory.of(job)
+    if memory.has(f"extractors/{iteration}/{batch}"):
+        return
+    columns = memory.get(f"found/{iteration}", Found).columns
+    sheets = {number: sheet for number, sheet in _sheets(memory, batch).items() if number in columns}
+    memory.put(f"extractors/{iteration}/{batch}", loop.extract_sources(sheets, columns, memory.get("index", Index)))
+
+
+def filter_extractors(job: Job, iteration: int) -> None:
+    memory = Memory.of(job)
+    if not memory.has(f"verdict/{iteration}"):
+        memory.put(f"verdict/{iteration}", judge(_extractors(memory, iteration), witness(job)))
+
+
+def iterate(job: Job, iteration: int) -> IterationReport:
+    """Record the iteration. It is the last if what it found leads the search nowhere new."""
+    memory = Memory.of(job)
+    before, verdict = memory.get(f"frontier/{iteration}", Frontier), memory.get(f"verdict/{iteration}", Verdict)
+    frontier = iterations.advance(before, memory.get(f"found/{iteration}", Found), verdict, iteration)
+    memory.put(f"frontier/{iteration + 1}", frontier)
+    counts = iterations.count(memory.get("outlines", list[Outline]), frontier.reached, _extractors(memory, iteration), verdict)
+    report = IterationReport(
+        iteration,
+        *counts,
+        new_identifiers=len(frontier.known) - len(before.known),
+        is_last=not searching.search(memory.get("index", Index), frontier, iteration + 1).columns,
+        seconds=round(time.time() - memory.get(f"started/{iteration}", float), 2),
+    )
+    job.save_iteration(report)
+    return report
+
+
+def discovery(job: Job) -> Discovery:
+    """What the finished loop found."""
+    memory, last = Memory.of(job), job.iterations()[-1].number
+    reached = memory.get(f"frontier/{last + 1}", Frontier).reached
+    return Discovery(_all_sheets(memory), _extractors(memory, last), memory.get(f"verdict/{last}", Verdict), reached)
+
+
+def witness(job: Job) -> Witness:
+    memory = Memory.of(job)
+    return memory.derive("witness", lambda: Witness(_all_sheets(memory)))
+
+
+def _batches(sheets: Sequence[Sheet]) -> list[list[int]]:
+    pages = sum(len(sheet.readings) for sheet in sheets)
+    size = max(BATCH_PAGES, pages // MOST_BATCHES + 1)
+    batches: dict[int, list[int]] = {}
+    for number, sheet in enumerate(sheets):
+        batches.setdefault(sheet.first_page // size, []).append(number)
+    return list(batches.values())
+
+
+def _stored_batches(memory: Memory) -> list[list[int]]:
+    return memory.get("batches", list[list[int]])
+
+
+def _sheets(memory: Memory, batch: int) -> dict[int, Sheet]:
+    return memory.get(f"sheets/{batch}", dict[int, Sheet])
+
+
+def _all_sheets(memory: Memory) -> list[Sheet]:
+    return [sheet for batch in range(len(_stored_batches(memory))) for sheet in _sheets(memory, batch).values()]
+
+
+def _extractors(memory: Memory, iteration: int) -> list[Extractor]:
+    """Each source's extractors from the last iteration that worked on it, up to this one."""
+    by_source: dict[int, list[Extractor]] = {}
+    for number in range(1, iteration + 1):
+        for name in memory.names(f"extractors/{number}/"):
+            by_source |= memory.get(name, dict[int, list[Extractor]])
+    return [extractor for source in sorted(by_source) for extractor in by_source[source]]

@@ -1,0 +1,115 @@
+"""What speaks against two groups of pages being one product."""
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from raf.discover.similarity import TitleVectors
+from raf.resolve.communities import Communities
+from raf.resolve.groups import EvidenceKind, Products, Profile
+from raf.resolve.items import Item
+from raf.resolve.names import are_related, names_differ
+
+UNRELATED = 0.05
+"""Titles with a lower cosine have nothing but the commonest words in common."""
+
+OVERRULES = 0.6
+"""Titles with this cosine outweigh a different brand, first code or community."""
+
+TIDY_PAGES = 20
+TIDY_SHARE = 0.1
+"""A site of this many pages lists each product once if at most this share of them repeat another's identifiers."""
+
+
+class Strength(IntEnum):
+    """What a link would rest on. The weaker it is, the more can speak against it."""
+
+    TEXT = 0
+    NAME = 1
+    PART = 2
+    GTIN = 3
+
+
+class Conflict(NamedTuple):
+    kind: EvidenceKind
+    reason: str
+
+
+class Judge:
+    def __init__(
+        self, items: Sequence[Item], products: Products, titles: TitleVectors, communities: Communities | None
+    ) -> None:
+        self._items, self._products, self._communities = items, products, communities
+        self.titles = titles
+        self._tidy_sites = _tidy_sites(items)
+
+    def conflict(self, page: int, other: int, strength: Strength, shared: str = "") -> Conflict | None:
+        """Why the groups of these two pages must not be joined on the identifier `shared`, if anything."""
+        one, two = self._products.profile(page), self._products.profile(other)
+        if one.apart and not one.apart.isdisjoint(two.watched):
+            return Conflict("decision", "a reviewer set them apart")
+        if strength < Strength.GTIN and _disjoint(one.gtins, two.gtins):
+            return _different("GTINs", one.gtins, two.gtins)
+        if strength < Strength.PART and (conflict := self._variant_conflict(page, other, one, two, shared)):
+            return conflict
+        return self._kind_conflict(page, other, one, two, strength)
+
+    def are_apart(self, one: Profile, two: Profile) -> bool:
+        known = self._communities
+        return known is not None and all(known.are_apart(a, b) for a in one.communities for b in two.communities)
+
+    def _variant_conflict(self, page: int, other: int, one: Profile, two: Profile, shared: str) -> Conflict | None:
+        first, second = one.parts - {shared}, two.parts - {shared}
+        if first and second and first.isdisjoint(second) and not any(are_related(a, b) for a in first for b in second):
+            return _different("part numbers", first, second)
+        if _disjoint(one.colours, two.colours):
+            return _different("colours", one.colours, two.colours)
+        sites = one.sites & two.sites & self._tidy_sites
+        if sites and self._items[page].page.title != self._items[other].page.title:
+            return Conflict("conflict", f"{min(sites)} lists them as two products")
+        return None
+
+    def _kind_conflict(self, page: int, other: int, one: Profile, two: Profile, strength: Strength) -> Conflict | None:
+        """Whether the pages are about different things altogether, as when two shops' stock numbers collide."""
+        first, second = self._items[page], self._items[other]
+        has_one_name = not one.names.isdisjoint(two.names)
+        is_apart = strength < Strength.GTIN and self.are_apart(one, two)
+        if (has_one_name and not is_apart) or not (first.reading.words and second.reading.words):
+            return None
+        cosine = self.titles.cosine(page, other)
+        if cosine >= OVERRULES and strength > Strength.TEXT:
+            return None
+        if is_apart and strength > Strength.TEXT:
+            return Conflict("community", "their sources sell different kinds of product")
+        if _disjoint(one.names, two.names) and all(names_differ(a, b) for a in one.names for b in two.names):
+            if not _quote_each_other(first, second):
+                return _different("models", one.names, two.names)
+        elif _disjoint(one.brands, two.brands) and strength < Strength.GTIN and cosine < OVERRULES / 2:
+            return _different("brands", one.brands, two.brands)
+        elif cosine < UNRELATED and strength < Strength.GTIN and one.brands.isdisjoint(two.brands):
+            return Conflict("conflict", "unrelated titles")
+        return None
+
+
+def _quote_each_other(first: Item, second: Item) -> bool:
+    """Whether one page's name is an identifier on the other: one title leads with the part number, say."""
+    return any(
+        item.reading.codes and any(item.reading.codes[0].value == found.value for found in other.identifiers)
+        for item, other in ((first, second), (second, first))
+    )
+
+
+def _disjoint(first: frozenset[str], second: frozenset[str]) -> bool:
+    return bool(first) and bool(second) and first.isdisjoint(second)
+
+
+def _different(what: str, first: frozenset[str], second: frozenset[str]) -> Conflict:
+    return Conflict("conflict", f"different {what}: {min(first).strip()} and {min(second).strip()}")
+
+
+def _tidy_sites(items: Sequence[Item]) -> frozenset[str]:
+    listed = [(item.site, frozenset(i.value for i in item.global_identifiers())) for item in items if item.identifiers]
+    pages = Counter(site for site, values in listed if values)
+    distinct = Counter(site for site, values in set(listed) if values)
+    return frozenset(site for site, n in pages.items() if n >= TIDY_PAGES and distinct[site] >= (1 - TIDY_SHARE) * n)

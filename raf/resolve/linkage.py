@@ -1,0 +1,113 @@
+"""Resolution from start to end: communities, names, products, text, models."""
+
+from collections.abc import Sequence
+
+from raf.discover.loop import Discovery
+from raf.discover.similarity import TitleVectors
+from raf.discover.survey import incidence
+from raf.resolve.communities import Communities
+from raf.resolve.conflicts import Judge
+from raf.resolve.groups import Ledger, Partition, Products
+from raf.resolve.items import Item, make_items
+from raf.resolve.models import link_models
+from raf.resolve.names import name_models
+from raf.resolve.products import Linker, claims, gtin_aliases, make_profile
+from raf.resolve.reports import extractor_reports, source_reports
+from raf.resolve.result import Basis, Corrections, Evidence, Linkage, PageLink
+from raf.resolve.text import link_by_text
+
+NO_CORRECTIONS = Corrections()
+
+
+def resolve(
+    discovery: Discovery,
+    titles: TitleVectors,
+    corrections: Corrections = NO_CORRECTIONS,
+    *,
+    use_communities: bool = True,
+    use_text: bool = True,
+) -> Linkage:
+    """The keyword arguments switch parts off, to measure what they add."""
+    items = make_items(discovery, corrections.not_identifiers)
+    name_models(items)
+    communities = _communities(items, len(discovery.sheets))
+    aliases = gtin_aliases(items)
+    profiles = [make_profile(item, aliases, communities.of_source[item.source]) for item in items]
+    products = Products(profiles, Ledger(items))
+    judge = Judge(items, products, titles, communities if use_communities else None)
+    proposals = claims(items, products, aliases)
+    _obey(corrections, items, products)
+    linker = Linker(items, products, judge)
+    for claim in proposals:
+        linker.hear(claim)
+    if use_text:
+        link_by_text(items, products, judge)
+    models = link_models(items, products, judge)
+    keys = [sheet.source.key for sheet in discovery.sheets]
+    first, second, weights = (side.tolist() for side in communities.edges)
+    return Linkage(
+        pages=sorted(_page_links(items, keys, products, models), key=lambda link: link.ref),
+        sources=source_reports(discovery, items, communities.of_source),
+        extractors=extractor_reports(discovery),
+        similarities=[(keys[a], keys[b], weight) for a, b, weight in zip(first, second, weights, strict=True)],
+    )
+
+
+def _communities(items: Sequence[Item], sources: int) -> Communities:
+    numbers: dict[str, int] = {}
+    rows, columns = [], []
+    for item in items:
+        for value in [*(found.value for found in item.global_identifiers() if found.kind != "model"), item.name]:
+            if value:
+                rows.append(item.source)
+                columns.append(numbers.setdefault(value, len(numbers)))
+    return Communities(incidence(rows, columns, (sources, len(numbers))))
+
+
+def _obey(corrections: Corrections, items: Sequence[Item], products: Products) -> None:
+    """Decisions about pages that are gone wait for them to come back."""
+    named = {ref for pair in (*corrections.same, *corrections.different) for ref in pair}
+    numbers = {item.ref: item.number for item in items if item.ref in named} if named else {}
+    for first, second in corrections.different:
+        if first in numbers and second in numbers:
+            for page, other in ((numbers[first], numbers[second]), (numbers[second], numbers[first])):
+                products.profile(page).apart |= {other}
+                products.profile(page).watched |= {page}
+                products.ledger.part("product", "decision", page, other, "a reviewer set them apart")
+    for first, second in corrections.same:
+        if first in numbers and second in numbers:
+            items[numbers[first]].is_product = items[numbers[second]].is_product = True
+            products.join("decision", numbers[first], numbers[second], "", 1.0)
+
+
+def _page_links(items: Sequence[Item], sources: Sequence[str], products: Products, models: Partition) -> list[PageLink]:
+    links = []
+    for item in items:
+        product, model = products.find(item.number), models.find(item.number)
+        evidence = tuple(products.ledger.entries.pop(item.number, ()))
+        basis, confidence = _basis(evidence) if item.is_product else ("no product", None)
+        labels = (str(product), str(model)) if item.is_product else ("", "")
+        page = item.page
+        links.append(
+            PageLink(
+                item.ref,
+                page.name,
+                page.url,
+                sources[item.source],
+                page.title,
+                *labels,
+                basis,
+                confidence,
+                item.identifiers,
+                evidence,
+            )
+        )
+    return links
+
+
+def _basis(evidence: Sequence[Evidence]) -> tuple[Basis, float | None]:
+    """The page's best reason for its product, or else for its model."""
+    best = max((entry for entry in evidence if entry.joins), key=lambda e: (e.level == "product", e.weight), default=None)
+    if best is None:
+        return "unmatched", None
+    return "text" if best.kind == "text" else "decision" if best.kind == "decision" else "identifier", best.weight

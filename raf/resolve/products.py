@@ -1,0 +1,191 @@
+"""Joins pages into products, identifier by identifier, the strongest and rarest first.
+
+Connected components would let one bad identifier fuse two groups for good. Here an identifier only proposes a link.
+It is made if nothing conflicts with it, and if it does not have to choose blindly between products.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from raf.discover.vocabulary import COLOURS
+from raf.resolve.conflicts import OVERRULES, Judge, Strength
+from raf.resolve.groups import NOTHING, Products, Profile
+from raf.resolve.items import Item
+
+WEIGHTS = {Strength.GTIN: 0.99, Strength.PART: 0.96, Strength.NAME: 0.85}
+"""The confidence in a link that nothing contests."""
+
+CONTESTED = 0.8
+"""What remains of that when the identifier also stands on other products."""
+
+MANY = 3
+"""A page with this many part numbers in one place, or with two GTINs, names several products."""
+
+LARGE_GROUP = 3
+"""From this size on, one page alone does not speak for its group."""
+
+MOST_VARIANTS = 25
+"""Pages are compared with this many products of one identifier at most, so that no identifier costs quadratic time."""
+
+DOMINANT = 0.75
+"""The share of an identifier's pages that one product must have to be the default among those that fit."""
+
+MARGIN = 0.08
+"""How much nearer one product's title must be than the next one's, for the title to choose between them."""
+
+SHORTEST_PART = 5
+"""A shorter code recurs by chance, so it counts no more than a model's name."""
+
+
+class Claim(NamedTuple):
+    """Pages that print one identifier."""
+
+    value: str
+    strength: Strength
+    pages: list[int]
+
+
+def gtin_aliases(items: Iterable[Item]) -> dict[str, str]:
+    """A UPC and an EAN that two sites both print together name one trade item."""
+    pairs = {(item.site, *gtins) for item in items if len(gtins := sorted(_values(item, "gtin"))) == 2}
+    sites = Counter(pair[1:] for pair in pairs)
+    confirmed = [pair for pair, count in sites.items() if count > 1]
+    uses = Counter(gtin for pair in confirmed for gtin in pair)
+    return {second: first for first, second in confirmed if uses[first] == uses[second] == 1}
+
+
+def firm_identifiers(item: Item, aliases: Mapping[str, str]) -> tuple[frozenset[str], frozenset[str]]:
+    """The page's GTIN and its part numbers, without the lists that name many products."""
+    gtins = {aliases.get(value, value) for value in _values(item, "gtin")}
+    parts = [identifier for identifier in item.global_identifiers() if identifier.kind == "part"]
+    if len(parts) >= MANY:
+        counts = Counter(identifier.extractor for identifier in parts)
+        parts = [identifier for identifier in parts if counts[identifier.extractor] < MANY]
+    values = [identifier.value for identifier in parts if len(identifier.value) >= SHORTEST_PART]
+    return _shared_set(*gtins) if len(gtins) == 1 else NOTHING, _shared_set(*values)
+
+
+def make_profile(item: Item, aliases: Mapping[str, str], community: int) -> Profile:
+    return Profile(
+        1,
+        _shared_set(item.reading.brand),
+        _shared_set(item.name),
+        *firm_identifiers(item, aliases),
+        _shared_set(*(word for word in item.reading.words if word in COLOURS)),
+        _shared_set(item.site),
+        _community_set(community),
+    )
+
+
+def claims(items: Sequence[Item], products: Products, aliases: Mapping[str, str]) -> list[Claim]:
+    """Every proposal, in the order in which it is heard. Call this while each page is still alone."""
+    tiers: list[dict[tuple[Strength, str], list[int]]] = [defaultdict(list) for _ in range(4)]
+    for item in items:
+        own = products.profile(item.number)
+        for value in own.gtins:
+            tiers[0][Strength.GTIN, value].append(item.number)
+        for identifier in item.global_identifiers():
+            if identifier.value in own.parts:
+                tiers[1][Strength.PART, identifier.value].append(item.number)
+            elif identifier.kind == "model" and identifier.value in item.stated:
+                tiers[2][Strength.NAME, identifier.value].append(item.number)
+        if item.name:
+            tiers[3][Strength.NAME, item.name].append(item.number)
+    for item in items:
+        for identifier in item.global_identifiers():
+            value = aliases.get(identifier.value, identifier.value)
+            if identifier.kind == "model" and (Strength.PART, value) in tiers[1]:
+                tiers[2].pop((Strength.NAME, value), None)
+                tiers[1][Strength.PART, value].append(item.number)
+            elif identifier.kind == "gtin" and not products.profile(item.number).gtins:
+                tiers[2][Strength.NAME, value].extend([item.number, *tiers[0].get((Strength.GTIN, value), ())[:1]])
+    return [
+        Claim(value, strength, pages)
+        for tier in tiers
+        for (strength, value), pages in sorted(tier.items(), key=lambda entry: (len(entry[1]), entry[0]))
+        if len(pages) > 1
+    ]
+
+
+class Linker:
+    def __init__(self, items: Sequence[Item], products: Products, judge: Judge) -> None:
+        self._items, self._products, self._judge = items, products, judge
+
+    def hear(self, claim: Claim) -> None:
+        groups: dict[int, list[int]] = defaultdict(list)
+        for page in claim.pages:
+            groups[self._products.find(page)].append(page)
+        if len(groups) < 2:
+            return
+        support = {pages[0]: len(pages) for pages in groups.values()}
+        speakers = sorted(self._speakers(claim, support), key=lambda page: self._rank(page, support))
+        rivals: list[int] = []
+        for page in speakers:
+            if len(rivals) < MOST_VARIANTS and all(self._is_refused(claim, page, rival) for rival in rivals):
+                rivals.append(page)
+        is_contested = len(rivals) > 1
+        for page in [page for page in speakers if page not in rivals]:
+            fitting = [rival for rival in rivals if not self._is_refused(claim, page, rival)]
+            chosen = self._choose(claim, page, fitting, support) if is_contested else next(iter(fitting), None)
+            if chosen is not None:
+                support[chosen] += support[page]
+                weight = WEIGHTS[claim.strength] * (CONTESTED if is_contested else 1)
+                self._products.join("identifier", page, chosen, claim.value.strip(), round(weight, 3))
+            elif len(rivals) < MOST_VARIANTS:
+                rivals.append(page)
+                is_contested = True
+
+    def _speakers(self, claim: Claim, support: Mapping[int, int]) -> list[int]:
+        """One page for each group. An identifier on a single page of a large group may be that page's mistake."""
+        doubtful = {page for page, count in support.items() if count == 1 and self._size(page) >= LARGE_GROUP}
+        if not doubtful or sum(map(self._size, support)) - max(map(self._size, doubtful)) < LARGE_GROUP:
+            return list(support)
+        leader = max(support, key=support.__getitem__)
+        names = self._products.profile(leader).names
+        return [page for page in support if page not in doubtful or len(names) == 1 and self._products.profile(page).names == names]
+
+    def _size(self, page: int) -> int:
+        return self._products.profile(page).size
+
+    def _rank(self, page: int, support: Mapping[int, int]) -> tuple[bool, bool, int, bool, int]:
+        """Groups that say most about their product come first, so that conflicts show before anything is joined."""
+        profile = self._products.profile(page)
+        return not profile.gtins, not profile.parts, -support[page], not profile.colours, page
+
+    def _is_refused(self, claim: Claim, page: int, other: int) -> bool:
+        conflict = self._judge.conflict(page, other, claim.strength, claim.value)
+        if conflict:
+            self._products.ledger.part("product", conflict.kind, page, other, conflict.reason)
+        return conflict is not None
+
+    def _choose(self, claim: Claim, page: int, fitting: list[int], support: Mapping[int, int]) -> int | None:
+        """The one product that a page means by an identifier that several products have, if that can be told."""
+        if not fitting:
+            return None
+        scored = sorted(((self._judge.titles.cosine(page, rival), rival) for rival in fitting), reverse=True)
+        (cosine, nearest), runner_up = scored[0], scored[1][0] if len(scored) > 1 else -1.0
+        is_clear = cosine - runner_up >= MARGIN
+        if claim.strength > Strength.NAME:
+            largest = max(fitting, key=support.__getitem__)
+            if support[largest] >= DOMINANT * sum(support[rival] for rival in fitting):
+                return largest
+            return nearest if is_clear else None
+        has_colour = not self._products.profile(page).colours.isdisjoint(self._products.profile(nearest).colours)
+        return nearest if is_clear and (has_colour or cosine >= OVERRULES) else None
+
+
+def _values(item: Item, kind: str) -> list[str]:
+    return [identifier.value for identifier in item.global_identifiers() if identifier.kind == kind]
+
+
+@lru_cache(maxsize=1 << 16)
+def _shared_set(*values: str) -> frozenset[str]:
+    """Most pages repeat another page's brand, site or colour. Sharing those sets saves most of the memory."""
+    return frozenset(filter(None, values)) or NOTHING
+
+
+@lru_cache(maxsize=1 << 12)
+def _community_set(community: int) -> frozenset[int]:
+    return frozenset([community])

@@ -1,0 +1,105 @@
+"""Links pages that no identifier links, where their titles agree strongly and no other title comes close."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from raf.discover.similarity import Indexes, TitleVectors, row_products
+from raf.resolve.conflicts import Judge, Strength
+from raf.resolve.groups import Products
+from raf.resolve.items import Item
+
+STRONG = 0.35
+MARGIN = 0.1
+"""How far the next product must lag behind, seen from either page."""
+
+RARE_WORD = 100
+"""Candidates must share a word that no more titles have. That keeps the search linear."""
+
+CANDIDATES = 6
+WEIGHT = 0.75
+"""The confidence in a link between equal titles."""
+
+_BLOCK = 2000
+_MEASURE = re.compile(r"(\d+)([A-Z]{0,4})").fullmatch
+
+
+def link_by_text(items: Sequence[Item], products: Products, judge: Judge) -> None:
+    alone = [item.number for item in items if item.is_product and len(products.profile(item.number).sites) == 1]
+    sites = np.unique([item.site for item in items], return_inverse=True)[1]
+    is_product = np.array([item.is_product for item in items], bool)
+    search = _Search(judge.titles, sites, is_product)
+    proposals = {}
+    for page, candidates in search.nearest(alone):
+        if choice := _only_choice(items, products, judge, page, candidates):
+            proposals[page] = choice
+    answers = dict(search.nearest(sorted({other for _, other in proposals.values()})))
+    for page, (cosine, other) in sorted(proposals.items(), key=lambda entry: (-entry[1][0], entry[0])):
+        rivals = [(c, rival) for c, rival in answers.get(other, ()) if items[rival].site == items[page].site]
+        answer = _only_choice(items, products, judge, other, rivals)
+        is_mutual = answer is not None and products.find(answer[1]) == products.find(page)
+        if is_mutual and not judge.conflict(page, other, Strength.TEXT):
+            words = " ".join(judge.titles.shared(page, other)).lower()
+            products.join("text", page, other, words, round(WEIGHT * cosine**0.25, 3))
+
+
+def _only_choice(
+    items: Sequence[Item], products: Products, judge: Judge, page: int, candidates: list[tuple[float, int]]
+) -> tuple[float, int] | None:
+    """The nearest page that could be the same product, unless a page of another product is nearly as near."""
+    if not candidates or candidates[0][0] < STRONG:
+        return None
+    possible = (
+        (cosine, other)
+        for cosine, other in candidates
+        if not _measures_differ(items[page], items[other]) and not judge.conflict(page, other, Strength.TEXT)
+    )
+    best = next(possible, None)
+    if best is None or best[0] < STRONG:
+        return None
+    for cosine, other in possible:
+        if best[0] - cosine >= MARGIN:
+            break
+        if products.find(other) != products.find(best[1]) and _are_rivals(items, judge, best[1], other):
+            return None
+    return best
+
+
+def _are_rivals(items: Sequence[Item], judge: Judge, first: int, second: int) -> bool:
+    """Two unlinked pages of different sites with nearly one title may both be right."""
+    is_same = items[first].site != items[second].site and judge.titles.cosine(first, second) >= 0.8
+    return not is_same or judge.conflict(first, second, Strength.TEXT) is not None
+
+
+def _measures_differ(first: Item, second: Item) -> bool:
+    """Whether each title has a number that the other lacks, with one unit: `16GB` and `32GB`."""
+    one, two = set(first.reading.words), set(second.reading.words)
+    units = [{match[2] for word in words if (match := _MEASURE(word))} for words in (one - two, two - one)]
+    return not units[0].isdisjoint(units[1])
+
+
+class _Search:
+    def __init__(self, titles: TitleVectors, sites: Indexes, is_product: np.ndarray) -> None:
+        self._matrix, self._sites, self._is_product = titles.matrix, sites, is_product
+        self._rare = titles.matrix[:, (titles.pages_with_word > 1) & (titles.pages_with_word <= RARE_WORD)]
+        self._by_word = csr_array(self._rare.T)
+
+    def nearest(self, pages: list[int]) -> Iterator[tuple[int, list[tuple[float, int]]]]:
+        """For each page, the nearest pages of other sites with their cosines, the nearest first."""
+        for start in range(0, len(pages), _BLOCK):
+            block = np.array(pages[start : start + _BLOCK], np.int64)
+            scores = (self._rare[block] @ self._by_word).tocoo()
+            first, second = block[scores.row], scores.col.astype(np.int64)
+            usable = np.flatnonzero((self._sites[first] != self._sites[second]) & self._is_product[second])
+            order = usable[np.lexsort((second[usable], -scores.data[usable].round(5), first[usable]))]
+            first, second = first[order], second[order]
+            is_near = np.arange(len(first)) - np.searchsorted(first, first) < 2 * CANDIDATES
+            first, second = first[is_near], second[is_near]
+            cosines = row_products(self._matrix, first, second).round(5)
+            found: dict[int, list[tuple[float, int]]] = {}
+            for page, cosine, other in zip(first.tolist(), cosines.tolist(), second.tolist(), strict=True):
+                found.setdefault(page, []).append((cosine, other))
+            for page, candidates in found.items():
+                yield page, sorted(candidates, key=lambda pair: (-pair[0], pair[1]))
