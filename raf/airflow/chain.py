@@ -10,8 +10,8 @@ from airflow.sdk.execution_time.comms import TriggerDagRun
 from raf.airflow.names import ITERATION_DAG, iteration_run_id
 from raf.pipeline.job import Job
 
-WATCH_SECONDS = 20
-"""How long a poke watches before it frees its slot. A new poke costs a process, which the iterations would feel."""
+WATCH_SECONDS = 60
+"""How long a poke watches before it frees its slot. Most loops end within one poke, and are seen to at once."""
 
 LOOK_SECONDS = 0.5
 

@@ -24,6 +24,12 @@ from raf.pipeline.publish import publish
 WAIT_SECONDS = 365 * 24 * 3600
 """Airflow gives up a sensor after a week, but a job has no time limit."""
 
+POKE_SECONDS = 10
+"""Airflow can take 5 seconds to notice that a poke has ended. If the next has begun by then, it kills that one."""
+
+MAX_WATCHERS = 2
+"""Jobs of many collections must not fill every slot with the task that waits for their iterations."""
+
 SEEDED = "seeded"
 """Marks a job whose loop has its pages. If it is resumed it keeps them, even if a crawl has changed since."""
 
@@ -43,7 +49,7 @@ def submit() -> None:
     context["ti"].xcom_push(names.JOB, job.id)
 
 
-@task.sensor(mode="reschedule", poke_interval=5, exponential_backoff=True, max_wait=30, timeout=WAIT_SECONDS)
+@task.sensor(mode="reschedule", poke_interval=POKE_SECONDS, timeout=WAIT_SECONDS)
 def queue() -> bool:
     """Wait until no other job is at work on the collection."""
     with reporting_failure():
@@ -81,7 +87,7 @@ def seed() -> None:
             job.scratch.put(SEEDED, b"")
 
 
-@task.sensor(mode="reschedule", poke_interval=1, timeout=WAIT_SECONDS)
+@task.sensor(mode="reschedule", poke_interval=POKE_SECONDS, timeout=WAIT_SECONDS, max_active_tis_per_dag=MAX_WATCHERS)
 def loop() -> bool:
     """Start the iterations, each a run of `raf_iteration`, and wait for the last."""
     with reporting_failure():

@@ -1,7 +1,9 @@
-"""When a run ends, however it does: write its note, and let the next job have the collection."""
+"""What the plugin does when the scheduler starts, and when a run ends, however it does."""
 
 import threading
+from importlib import import_module
 
+from airflow.jobs.job import Job as AirflowComponent
 from airflow.listeners import hookimpl
 from airflow.models.dagrun import DagRun
 from sqlalchemy.orm import Session, object_session
@@ -14,6 +16,14 @@ from raf.pipeline.job import Job
 
 STORE_SECONDS = 5
 """The scheduler stands still meanwhile. If the store is down, the job loses its turn by falling silent."""
+
+
+@hookimpl
+def on_starting(component: object) -> None:
+    """LocalExecutor forks every task from the scheduler. What is imported here saves each of them a second."""
+    if isinstance(component, AirflowComponent):
+        import_module("raf.airflow.link_tasks")
+        import_module("raf.airflow.iteration_tasks")
 
 
 @hookimpl
@@ -42,7 +52,7 @@ def _write_note(run: DagRun, text: str) -> None:
 
 
 def _end_job(session: Session, run: DagRun, cause: str) -> None:
-    """A job that has ended already stays as it is."""
+    """Let the next job have the collection. A job that has ended already stays as it is."""
     if run.dag_id == names.LINK_DAG and (job_id := job_of(session, run)) is not None:
         # Looking up a connection commits the thread's session, which in this thread is the scheduler's own.
         thread = threading.Thread(target=lambda: Job.open(store_url(), job_id).fail(cause), daemon=True)

@@ -3,16 +3,19 @@
 import base64
 import json
 import os
+import ssl
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import httpx
 from sqlalchemy import URL
 
 import raf.airflow
 from raf.airflow.home import HOME_VARIABLE, Home
+from raf.airflow.names import ITERATION_DAG, LINK_DAG
 from raf.server.private import lasting_secret, write_private
 from raf.server.process import LOOPBACK, Service
 
@@ -46,19 +49,29 @@ class Airflow:
     def log_in(self) -> httpx.Client:
         """A client of the REST API, as the administrator."""
         login = {"username": ADMIN, "password": self.password}
-        answer = httpx.post(f"{self.url}/auth/token", json=login, trust_env=False, timeout=60).raise_for_status()
+        # Plain HTTP on loopback needs no proxy and no certificates, which are slow to load.
+        options: dict[str, Any] = {
+            "trust_env": False,
+            "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+            "timeout": 120,
+        }
+        answer = httpx.post(f"{self.url}/auth/token", json=login, **options).raise_for_status()
         headers = {"Authorization": f"Bearer {answer.json()['access_token']}"}
-        return httpx.Client(base_url=f"{self.url}/api/v2", headers=headers, trust_env=False, timeout=120)
+        return httpx.Client(base_url=f"{self.url}/api/v2", headers=headers, **options)
 
-    def is_ready(self) -> bool:
-        """Whether a run that is triggered now would start."""
+    def has_dags(self) -> bool:
+        return {dag["dag_id"] for dag in self._ask("/dags").get("dags", ())} >= {LINK_DAG, ITERATION_DAG}
+
+    def is_scheduling(self) -> bool:
+        return bool(self._ask("/monitor/health").get("scheduler", {}).get("status") == "healthy")
+
+    def _ask(self, path: str) -> dict[str, Any]:
+        """Empty while the API server does not answer."""
         try:
             with self.log_in() as api:
-                health = api.get("/monitor/health").raise_for_status().json()
-                dags = api.get("/dags", params={"dag_id_pattern": "raf_"}).raise_for_status().json()
+                return dict(api.get(path).raise_for_status().json())
         except httpx.HTTPError:
-            return False
-        return bool(health["scheduler"]["status"] == "healthy" and dags["total_entries"] >= 2)
+            return {}
 
 
 def configure_airflow(home: Home, port: int, database: URL) -> Airflow:

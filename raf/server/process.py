@@ -21,7 +21,7 @@ START_SECONDS = 600
 STOP_SECONDS = 8
 """Time for a clean shutdown. After it a program is killed, which the stages and Postgres are built to survive."""
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.2
 
 # Waits on a pipe that only we hold open, so it fires even when we are killed outright.
 WATCHDOG = 'read -r _; kill -s "$0" -- "-$1"'
@@ -66,10 +66,11 @@ class Service:
         if self.process.poll() is not None:
             raise self._failure("stopped")
 
-    def wait_until(self, is_ready: Callable[[], bool]) -> None:
+    def wait_until(self, is_ready: Callable[[], bool], *also_needed: "Service") -> None:
         deadline = time.monotonic() + START_SECONDS
         while not is_ready():
-            self.check()
+            for service in (self, *also_needed):
+                service.check()
             if time.monotonic() > deadline:
                 raise self._failure(f"was not ready after {START_SECONDS} seconds")
             time.sleep(POLL_SECONDS)

@@ -19,12 +19,6 @@ from raf.server.process import Service, free_port
 from raf.store.database import Database
 from raf.store.urls import parse_url
 
-COMPONENTS = (
-    ("api-server",),
-    ("dag-processor",),
-    ("scheduler", "--skip-serve-logs"),  # Its log server would listen on every interface.
-)
-
 WATCH_SECONDS = 1
 
 
@@ -57,11 +51,20 @@ def running_stack(home: Home, port: int, database_url: str | None = None) -> Ite
             services += [postgres.service] if postgres.service else []
         database = _with_password_file(_prepare_database(database_url), home.path / ".pgpass")
         airflow = configure_airflow(home, port, database)
-        with airflow.start("db", "migrate") as migration:
-            migration.finish()
-        services += [running.enter_context(airflow.start(*component)) for component in COMPONENTS]
-        services[-1].wait_until(lambda: _all_alive(services) and airflow.is_ready())
+        services += _start_components(airflow, running)
         yield Stack(home, airflow, database.render_as_string(hide_password=False), services)
+
+
+def _start_components(airflow: Airflow, running: ExitStack) -> list[Service]:
+    with airflow.start("db", "migrate") as migration:
+        migration.finish()
+    api_server = running.enter_context(airflow.start("api-server"))
+    dag_processor = running.enter_context(airflow.start("dag-processor"))
+    # A task that starts before the API server answers uses up one of its tries.
+    api_server.wait_until(airflow.has_dags, dag_processor)
+    scheduler = running.enter_context(airflow.start("scheduler", "--skip-serve-logs"))  # Or it listens everywhere.
+    scheduler.wait_until(airflow.is_scheduling, api_server)
+    return [api_server, dag_processor, scheduler]
 
 
 @contextmanager
@@ -98,9 +101,3 @@ def _with_password_file(url: URL, file: Path) -> URL:
     write_private(file, f"*:*:*:*:{escaped}\n")
     parameters = {**url.query, "passfile": str(file)}
     return URL.create(url.drivername, url.username, None, url.host, url.port, url.database, parameters)
-
-
-def _all_alive(services: list[Service]) -> bool:
-    for service in services:
-        service.check()
-    return True
