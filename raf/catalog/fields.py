@@ -24,6 +24,7 @@ _CURRENCY = (
     r"(?:[$€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|CNY|INR|BRL|PLN|CZK|SEK|NOK|DKK|Rs|kr|zł|Kč)(?![^\W\d])\.?)"
 )
 _MONEY = re.compile(rf"[^\d]{{0,12}}(?:{_CURRENCY}\s?\d|\d[\d.,\s-]{{0,16}}{_CURRENCY})")
+_BARE_PRICE = re.compile(r"\d+(?:[.,]\d{1,2})?")
 
 
 class Field(NamedTuple):
@@ -90,5 +91,5 @@ def _unit(values: Iterable[Value]) -> Unit:
 
 
 def _is_number(text: str, price: str) -> bool:
-    """A feed's bare price, in whichever of the usual ways it is written."""
-    return text.replace(",", ".").rstrip("0").rstrip(".") == price.rstrip("0").rstrip(".")
+    """A feed's price has no sign."""
+    return bool(_BARE_PRICE.fullmatch(text)) and float(text.replace(",", ".")) == float(price)

@@ -1,0 +1,51 @@
+"""Catalogues made from given links, so that alignment and fusion are tested apart from linking."""
+
+from collections import defaultdict
+
+from raf.attributes.model import PageAttributes
+from raf.catalog.fields import profile_site
+from raf.catalog.formats import catalog_row
+from raf.catalog.fusion import ballots, fuse
+from raf.catalog.schema import align
+from raf.catalog.trust import estimate_trust
+from raf.example import specifications
+from raf.page.model import PageRef
+from raf.resolve.result import PageLink
+
+
+def page(site, product, values, *, key="", title="", brand="", price="", currency="", identifiers=()):
+    ref = PageRef(site, key or str(product))
+    name, product = "/".join(ref), str(product)
+    link = PageLink(ref, name, "", site, title, product, product, "identifier", 1.0, identifiers, ())
+    return link, PageAttributes(ref, name, title, brand, price, currency, tuple(values.items()))
+
+
+def generated_pages(shop, products):
+    return [page(shop.site, p.key, {name: text for _, name, text in specifications(shop, p)}) for p in products]
+
+
+class Catalog:
+    def __init__(self, pages):
+        sites, self._products = defaultdict(list), defaultdict(list)
+        for link, attributes in sorted(pages, key=lambda pair: pair[0].ref):
+            sites[link.ref.site].append(attributes)
+            self._products[link.product].append((link, attributes))
+        profiles = [profile for site, found in sites.items() for profile in profile_site(site, found)]
+        grouped = [[attributes for _, attributes in group] for group in self._products.values()]
+        self.schema = align(profiles, ([(str(n), one) for one in group] for n, group in enumerate(grouped)))
+        self.trust = estimate_trust(ballot for group in grouped for ballot in ballots(group, self.schema))
+
+    def facet(self, site, name):
+        return self.schema[site, name].facet.name
+
+    def attribute(self, site, name):
+        return self.schema[site, name].facet.attribute
+
+    def record(self, product):
+        return fuse(*zip(*self._products[str(product)], strict=True), self.schema, self.trust)
+
+    def row(self, product):
+        return catalog_row(self.record(product))
+
+    def values(self, product):
+        return {fact["facet"]: fact for fact in self.row(product)["attributes"]}

@@ -1,0 +1,95 @@
+import pytest
+
+from raf.catalog.formats import schema_org_product
+from raf.catalog.fusion import central_title
+from raf.resolve.result import Identifier
+from tests.catalog.support import Catalog, page
+
+GTIN = Identifier("04006381333931", "4006381333931", "gtin", "global", "")
+PART = Identifier("AB12", "AB-12", "part", "global", "")
+SKU = Identifier("777", "777", "sku", "local", "")
+
+
+@pytest.fixture(scope="module")
+def catalog():
+    a = {"Size": "61 cm", "Speakers": "Ja", "Ports": "VGA, HDMI", "Shipping": "4,90 €", "Code": "007"}
+    b = {"Size": '24"', "Speakers": "Yes", "Ports": "HDMI | VGA", "price": "120", "Weight": "n/a"}
+    c = {"Size": "68.6 cm", "Speakers": "Y"}
+    return Catalog(
+        [
+            page("a", 1, a, title="Acme AB-12", brand="Acme", price="99.90", currency="EUR", identifiers=(GTIN, SKU)),
+            page(
+                "b",
+                1,
+                b,
+                title="Acme AB-12 buy now",
+                brand="ACME",
+                price="120.00",
+                currency="$",
+                identifiers=(GTIN, PART),
+            ),
+            page("c", 1, c, title="AB-12", brand="Other"),
+        ]
+    )
+
+
+def test_a_fused_value_names_its_support_and_what_disagrees(catalog):
+    size = catalog.values(1)["size"]
+    assert (size["value"], size["number"], size["unit"], size["pages"]) == ("61 cm", 61, "cm", ["a/1", "b/1"])
+    assert [(other["value"], other["pages"]) for other in size["conflicts"]] == [("68.6 cm", ["c/1"])]
+    assert size["confidence"] > 0.5 > size["conflicts"][0]["confidence"]
+
+
+def test_values_are_normalised(catalog):
+    values = catalog.values(1)
+    assert (values["speakers"]["value"], values["speakers"]["conflicts"]) == ("yes", [])
+    assert (values["ports"]["items"], values["ports"]["conflicts"]) == (["HDMI", "VGA"], [])
+    assert values["code"]["value"] == "007"
+    assert "weight" not in values
+
+
+def test_prices_stay_with_their_offers(catalog):
+    assert {"shipping", "price"}.isdisjoint(catalog.values(1))
+    offers = catalog.row(1)["offers"]
+    assert [(offer["price"], offer["currency"]) for offer in offers] == [
+        ("99.90", "EUR"),
+        ("120.00", "$"),
+        (None, None),
+    ]
+    assert offers[0]["other_prices"] == [{"name": "Shipping", "value": "4,90 €"}]
+
+
+def test_a_record_has_the_agreed_brand_and_only_global_identifiers(catalog):
+    row = catalog.row(1)
+    assert (row["title"], row["brand"].lower()) == ("Acme AB-12", "acme")
+    assert [(one["value"], one["pages"]) for one in row["identifiers"]] == [
+        (GTIN.value, ["a/1", "b/1"]),
+        ("AB12", ["b/1"]),
+    ]
+
+
+def test_a_record_as_a_schema_org_product(catalog):
+    product = schema_org_product(catalog.record(1))
+    assert (product["@type"], product["gtin"], product["mpn"]) == ("Product", GTIN.value, "AB-12")
+    assert [offer.get("priceCurrency") for offer in product["offers"]] == ["EUR", None, None]
+    properties = {one["name"]: (one["value"], one.get("unitText")) for one in product["additionalProperty"]}
+    assert (properties["size"], properties["speakers"]) == ((61, "cm"), (True, None))
+
+
+def test_a_site_has_one_vote_however_many_pages_it_has():
+    listings = [page("market", 1, {"Size": "20 cm"}, key=str(n)) for n in range(9)]
+    catalog = Catalog([*listings, page("a", 1, {"Size": "30 cm"}), page("b", 1, {"Size": "300 mm"})])
+    assert catalog.values(1)["size"]["pages"] == ["a/1", "b/1"]
+
+
+def test_a_bare_number_does_not_join_two_units():
+    catalog = Catalog(
+        [page(site, 1, {"Size": text}) for site, text in [("a", "24 cm"), ("b", "24 in"), ("b2", "24 in")]]
+        + [page("a", 1, {"Size": "24"}, key="bare")]
+    )
+    assert len(catalog.values(1)["size"]["conflicts"]) == 1
+
+
+def test_the_title_is_the_one_without_a_shops_slogans():
+    titles = ["Acme X1 Monitor | Best Deals Here", "X1", "Acme X1 Monitor", "Buy Acme X1 monitor", ""]
+    assert central_title(titles) == "Acme X1 Monitor"
