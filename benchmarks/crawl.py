@@ -5,7 +5,7 @@ python -m benchmarks.crawl DATA_SETS_FOLDER
 
 import sys
 import time
-from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,24 +20,24 @@ GENERATED_PAGES = 20_000
 
 
 def cpu_by_step(crawl: Path) -> dict[str, float]:
-    """The three steps take turns on each page, so that a busy machine slows them alike."""
-    nanoseconds: Counter[str] = Counter()
-    mark = time.process_time_ns()
+    """Each step has a pass of its own. In one pass, the allocator would charge a freed tree to the next read."""
+    next(read_crawl(crawl))  # Imports are paid once a process, not once a page.
+    read = _cpu_of_pass(crawl, lambda capture: None)
+    encoded = _cpu_of_pass(crawl, _utf8)
+    bare = _cpu_of_pass(crawl, lambda capture: etree.fromstring(_utf8(capture), etree.HTMLParser()))
+    return {"read": read, "parse": _cpu_of_pass(crawl, parse_capture) - read, "bare": bare - encoded}
 
-    def lap(step: str) -> None:
-        nonlocal mark
-        nanoseconds[step] += (now := time.process_time_ns()) - mark
-        mark = now
 
+def _cpu_of_pass(crawl: Path, step: Callable[[Capture], object]) -> float:
+    started = time.process_time()
     for capture in read_crawl(crawl):
-        lap("read")
-        if isinstance(capture, Capture) and isinstance(capture.content, str):
-            parse_capture(capture)
-            data = capture.content.encode()
-            lap("parse")
-            etree.fromstring(data, etree.HTMLParser())
-            lap("bare")
-    return {step: spent / 1e9 for step, spent in nanoseconds.items()}
+        if isinstance(capture, Capture):
+            step(capture)
+    return time.process_time() - started
+
+
+def _utf8(capture: Capture) -> bytes:
+    return str(capture.content).encode()
 
 
 def main(data_sets: Path) -> None:

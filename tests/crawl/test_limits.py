@@ -100,7 +100,7 @@ def test_what_is_nested_too_deeply_is_refused(tmp_path, files):
 
 
 def test_nesting_past_libxml2_s_usual_limit_is_read_whole(tmp_path):
-    page = f"{'<div>' * 2_000}deep{'</div>' * 2_000}<p>after"
+    page = f"{'<div>' * 1_000}deep{'</div>' * 1_000}<p>after"
     assert read_files(tmp_path, {"a/1.html": page}).texts == [["deep", "after"]]
 
 

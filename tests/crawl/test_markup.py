@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from raf.page.parse import parse_html, parse_roots
 
@@ -205,3 +207,25 @@ def test_offers_of_several_sellers_are_one_product():
 @pytest.mark.parametrize("html", [f"<html><p>a</p></html>{script(KETTLE)}", f"<?xml version='1.0'?>{script(KETTLE)}"])
 def test_markup_outside_the_html_element_counts(html):
     assert codes(html) == [GTIN]
+
+
+KEYS = ["@id", "@graph", "@value", "name", "url", "sku", "offers", "hasVariant", "isVariantOf", "mainEntity", "brand"]
+nodes = st.recursive(
+    st.sampled_from(["#a", "#b", "/kettle?variant=1", "http://[", "&#0;", "\ud800", "", 7, 1.5, True, None]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.builds(
+            lambda kind, fields: {"@type": kind, **fields},
+            st.sampled_from(["Product", "ProductGroup", "Offer", 7]),
+            st.dictionaries(st.sampled_from(KEYS), inner, max_size=4),
+        )
+    ),
+    max_leaves=15,
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=200)
+@given(nodes)
+def test_markup_of_any_shape_gives_text_that_can_be_stored(block):
+    found = markup(script(block))
+    assert b"\0" not in "".join([found.group, *(value.text for value in found.values)]).encode()
