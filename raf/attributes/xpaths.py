@@ -4,8 +4,8 @@ from raf.attributes.product.layouts import MAX_NAME_LENGTH, Layout
 from raf.attributes.proposals import MAX_CUT_LENGTH
 from raf.attributes.rules import Rule
 from raf.attributes.text import COLONS
-from raf.page.paths import _NORMALISED as NORMALISED
-from raf.page.paths import _VISIBLE_TEXT as VISIBLE_TEXT
+from raf.page.paths import NORMALISED as NORMALISED
+from raf.page.paths import VISIBLE_TEXT as VISIBLE_TEXT
 from raf.page.paths import literal, path_xpath
 
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from raf.pipeline.folder import NOTE_FILE, create_collection, find_collection
-from raf.pipeline.ingest import choose_pages, ingest_shard
+from raf.pipeline.ingest import choose_pages, ingest_all
 from raf.pipeline.job import Job
 from raf.pipeline.plan import make_request, plan
 from raf.store.jobs import JobRecord
@@ -30,7 +29,8 @@ def stored_pages(crawl: str | Path, out: str | Path | None, workers: int) -> Ite
         job = Job(JobRecord.create(create_collection(folder), request, "", attended=False), workers)
         try:
             job.try_start()
-            list(job.map(ingest_shard, sorted(chain.from_iterable(plan(job)))))
+            plan(job)
+            list(ingest_all(job))
             choose_pages(job)
             yield job
         finally:

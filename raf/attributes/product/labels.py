@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from raf.attributes.mentions import MAX_MENTIONS, Mention, whole_regions
@@ -13,11 +14,12 @@ from raf.attributes.product.prices import (
     printed_prices,
     read_declared_price,
 )
-from raf.attributes.text import COLONS, name_words, overlap, squash, words
+from raf.attributes.text import COLONS, overlap, squash, words
 from raf.page.model import Page, Regions
 from raf.page.parse import field_name
 
-MIN_TITLE_OVERLAP = 0.3
+MIN_TITLE_SCORE = 0.35
+"""The overlap of words that makes a plain region the title. A heading needs less."""
 MIN_LINKED_OVERLAP = 0.15
 """A title that shares less with the linked page's is the shop's name, which some shops give to every window."""
 MAX_TITLE_LENGTH = 400
@@ -65,6 +67,7 @@ def declared(page: Page) -> Declared:
     )
 
 
+@lru_cache(maxsize=1 << 14)
 def is_brand_label(text: str) -> bool:
     return _BRAND_LABEL.fullmatch(squash(text)) is not None
 
@@ -83,14 +86,13 @@ def label_page(page: Page, title: str, witness: tuple[Page, str] | None) -> Labe
 def _title_mentions(page: Page, title: str) -> list[Mention]:
     """The region most like the page's title, where a heading counts for more and the head's `title` for nothing."""
     regions, wanted = page.regions, set(words(title))
-    best, best_score = None, 0.0
+    best, best_score = None, MIN_TITLE_SCORE
     for index, text in enumerate(regions.texts):
         if len(title) <= 5 * len(text) <= 5 * MAX_TITLE_LENGTH and not regions.paths[index].endswith("/title"):
             likeness = overlap(wanted, set(words(text)))
-            if likeness >= MIN_TITLE_OVERLAP:
-                score = likeness + _prominence(regions.paths[index]) - 0.2 * regions.in_link[index]
-                if score > best_score:
-                    best, best_score = index, score
+            score = likeness + _prominence(regions.paths[index]) - 0.2 * regions.in_link[index] if likeness else 0
+            if score > best_score:
+                best, best_score = index, score
     if best is None:
         return []
     # A brand often has an element of its own at the start of the heading. What trails it is a part number or a badge.
@@ -106,11 +108,11 @@ def _in_one_heading(regions: Regions, index: int) -> bool:
     return index > 0 and regions.forks[index] >= regions.depths[index] - inside
 
 
+@lru_cache(maxsize=1 << 12)
 def _prominence(path: str) -> float:
-    names = name_words(path)
-    heading = _HEADING.search(path)
-    is_crumb = any("crumb" in name for name in names)
-    return (0.0 if not heading else 0.4 if heading[1] == "1" else 0.25) + 0.1 * ("title" in names) - 0.3 * is_crumb
+    heading, own = _HEADING.search(path), path.rpartition("/")[2].lower()
+    rank = 0.0 if not heading else 0.4 if heading[1] == "1" else 0.2
+    return rank + 0.15 * ("title" in own or "name" in own) - 0.3 * ("crumb" in path.lower())
 
 
 def _brand_mentions(page: Page, brand: str, titles: list[str]) -> list[Mention]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from raf.attributes.product.layouts import Layout, Pair, possible_layouts, read_pair
 from raf.attributes.product.prices import MAX_PRICE_LENGTH, read_price
-from raf.attributes.text import COLONS, has_digit, name_words, squash
+from raf.attributes.text import COLONS, SEPARATORS, has_digit, name_words, squash
 from raf.page.model import Regions
 
 MIN_BLOCK = 3
@@ -22,7 +22,9 @@ MIN_PAGES_TO_COMPARE = 3
 MIN_CONFIRMED = 0.25
 """The share of values that the linked pages print too. Shops word much of one specification differently."""
 MIN_CHECKS_TO_REFUTE = 8
-"""If the linked pages print none of so many values, a short block is about the shop and not the product."""
+"""If the linked pages print hardly any of so many values, a short block is about the shop and not the product."""
+MAX_CHANCE = 0.1
+"""The share of values, such as a country, that a linked page prints by chance."""
 MIN_VARYING = 0.15
 """The share of pairs that are not on every page. Similar products have most of their specification in common."""
 MAX_NAME_WORDS = 5
@@ -35,7 +37,14 @@ _PAGE_FURNITURE = frozenset(
 )
 _ABOUT_THE_OFFER = re.compile(
     r"shipping(?! weight| dim)|deliver|in stock|availab|payment|contact|\btel\b|e-mail|quantity:"
-    r"|versand(?!gew)|liefer(?!umfang)|lager(?!temp|ung)|verfügbar|zahlung|kontakt|abholung|livraison|envío|spedizione|levertijd"
+    r"|versand(?!gew)|liefer(?!umfang)|lager(?!temp|ung)|verfügbar|werktag|business day|zahlung"
+    r"|hotline|firmenname|stra(?:ss|ß)e|servicezeit|kontakt|abholung|livraison|envío|spedizione|levertijd"
+)
+_OFFER_NAMES = frozenset(
+    "shipping,ships to,delivery,returns,payments,item location,availability,versand,versand nach,versandkosten,"  # noqa: SIM905
+    "lieferung,lieferzeit,rücknahmen,zahlungen,standort,artikelstandort,verfügbarkeit,artikelanzahl,stückzahl".split(
+        ","
+    )
 )
 _FORMS = ("line", "row", "colon", "list")
 
@@ -64,6 +73,11 @@ def learn_layouts(pages: Sequence[Regions], witnesses: Sequence[str]) -> tuple[L
     return tuple(sorted(_without_shifted({layout.path: layout for layout in kept}.values(), seen)))
 
 
+def is_about_the_offer(name: str) -> bool:
+    """Marketplaces put the terms of sale into the same table as the product's specification."""
+    return name.lower() in _OFFER_NAMES
+
+
 def _see(regions: Regions, page: int, layout: Layout, pair: Pair, block: int) -> _Seen:
     after = pair.start + 1
     fills_cell = (
@@ -85,7 +99,7 @@ def _without_shifted(layouts: Iterable[Layout], seen: Mapping[Layout, list[_Seen
 
 def _strength(layout: Layout, seen: list[_Seen]) -> tuple[int, int]:
     """A path has one layout: the one with the most pairs. Colons inside values can fake lines, so lines lose ties."""
-    return sum(s.fills_cell for s in seen), _FORMS.index(layout.form)
+    return sum(1 if s.fills_cell else -1 for s in seen), _FORMS.index(layout.form)
 
 
 def _pairs_by_layout(pages: Sequence[Regions]) -> Iterator[dict[Layout, list[Pair]]]:
@@ -124,7 +138,7 @@ def _is_specification(layout: Layout, seen: list[_Seen], witnesses: Sequence[str
     if block < MIN_BLOCK or not _looks_like_pairs(seen):
         return False
     checks = _checks(seen, witnesses)
-    if block < LONG_BLOCK and len(checks) >= MIN_CHECKS_TO_REFUTE and not any(checks):
+    if block < LONG_BLOCK and len(checks) >= MIN_CHECKS_TO_REFUTE and sum(checks) < MAX_CHANCE * len(checks):
         return False
     is_confirmed = bool(checks) and sum(checks) >= MIN_CONFIRMED * len(checks)
     is_explicit = layout.form in ("colon", "line") or _is_tabular(layout)
@@ -151,6 +165,7 @@ def _looks_like_pairs(seen: list[_Seen]) -> bool:
         len({(s.page, s.pair.name) for s in seen}) > 0.7 * len({(s.page, s.pair.name, s.pair.value) for s in seen})
         and sum(s.fills_cell for s in seen) > most
         and sum(s.pair.name[0].isalpha() and not has_digit(s.pair.name) for s in seen) > 0.8 * most
+        and sum(bool(s.pair.value.strip(SEPARATORS)) for s in seen) > most
         and median(s.pair.name.count(" ") + 1 for s in seen) < MAX_NAME_WORDS
         and median(s.pair.stop - s.pair.start for s in seen) <= 4
         and median(len(s.pair.value) for s in seen) <= 100

@@ -11,7 +11,7 @@ from raf.attributes.model import PageAttributes
 from raf.attributes.product.labels import CENT, MAX_BRAND_LENGTH, Declared, declared, is_brand_label, label_page
 from raf.attributes.product.layouts import Layout, read_pairs
 from raf.attributes.product.prices import Price, read_price
-from raf.attributes.product.specifications import learn_layouts
+from raf.attributes.product.specifications import is_about_the_offer, learn_layouts
 from raf.attributes.rules import Wrapper, apply_wrapper
 from raf.attributes.text import squash
 from raf.page.model import Page
@@ -58,6 +58,7 @@ def apply_wrappers(wrappers: ProductWrappers, page: Page, title: str) -> PageAtt
     """What the page's markup declares goes first, then what the wrappers find, and last the `title` of linking."""
     said = declared(page)
     shown = [(pair.name, pair.value) for pair in read_pairs(wrappers.layouts, page.regions)]
+    shown = [pair for pair in shown if not is_about_the_offer(pair[0])]
     marked = [(value.name, value.text) for value in page.markup.values if value.additional]
     pairs = tuple(dict.fromkeys(shown + marked))
     brand = said.brand or _brand(apply_wrapper(wrappers.brand, page.regions), pairs)
