@@ -227,5 +227,5 @@ nodes = st.recursive(
 @settings(derandomize=True, database=None, deadline=None, max_examples=200)
 @given(nodes)
 def test_markup_of_any_shape_gives_text_that_can_be_stored(block):
-    found = markup(script(block))
+    found = markup(script([block]))
     assert b"\0" not in "".join([found.group, *(value.text for value in found.values)]).encode()
