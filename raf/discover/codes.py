@@ -6,7 +6,7 @@ from functools import lru_cache
 from sys import intern
 from typing import NamedTuple
 
-from raf.discover.vocabulary import EDITION_MARKS, EDITIONS, GTIN_LABELS, ROMAN, TARGET_MARKS
+from raf.discover.vocabulary import EDITION_MARKS, EDITIONS, GTIN_LABELS, OFFER_WORDS, ROMAN, TARGET_MARKS
 from raf.page.cells import MOST_WORDS, split_list
 from raf.page.gtin import any_gtin, long_gtin
 from raf.page.sources import Column
@@ -52,12 +52,12 @@ class Mention(NamedTuple):
 
 def title_tokens(title: str) -> Title:
     """A title's tokens, without what the product is `for`. That ends at the next break."""
-    tokens = []
+    tokens: list[str] = []
     is_target = False
     for token in _title_tokens(fold(title)):
         if not token[0].isalnum():
             token, is_target = BREAK, False
-        elif token in TARGET_MARKS:
+        elif token in TARGET_MARKS and OFFER_WORDS.isdisjoint(tokens[-1:]):
             is_target = True
         if not (is_target and has_digit(token)):
             tokens.append(intern(token))
@@ -85,6 +85,8 @@ def mentions(tokens: Title, written: Container[str], brands: Container[str]) -> 
         if len(value) < (3 if value.isdigit() else 2):
             continue
         edition = _edition(padded[index + 1], padded[index + 2])
+        if not edition and padded[index + 1].isalpha() and padded[index + 2] in EDITION_MARKS:  # 5D SLR Mark II
+            edition = _edition(padded[index + 2], padded[index + 3])
         suffixes = 0 if edition else _suffixes(value, padded[index + 1 : index + 4], written)
         end = index + 1 + suffixes
         text = " ".join(part for part in padded[index - has_prefix : end] if part != BREAK)

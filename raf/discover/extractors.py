@@ -29,6 +29,9 @@ STOCK_NUMBERS = 0.9
 MOST_PROSE = 0.4
 """The share of a column's entries that may be words, such as `Does not apply`, and not codes."""
 
+FIELD_SHARE = 0.7
+"""Where this share of the entries is one code, an odd entry such as `L22 Blue` is an identifier too."""
+
 UNIQUE_WITHIN = 0.5
 """The paper allows no duplicates, but marketplaces list one product hundreds of times. So a value may repeat, but
 this share of the pages must have a value that stands for their model alone."""
@@ -47,6 +50,8 @@ class Extractor(Struct, frozen=True, array_like=True, gc=False):
     """Why validation refused it. Empty for a valid one."""
     is_unique: bool
     """Nearly every page has a value of its own here, as with stock numbers."""
+    is_field: bool
+    """The place holds a code and nothing else, unlike a title, an address or a sentence."""
     pages: list[int]
     """Numbered through all sheets, once for each identifier."""
     values: list[str]
@@ -110,17 +115,21 @@ def _select(entry: Entry, place: Place, shared: Shared) -> tuple[Code | None, bo
 def _apply(sheet: Sheet, number: int, column: Column, shared: Shared) -> Extractor:
     selected: dict[tuple[int, str], str] = {}
     discarded: set[str] = set()
-    prose = 0
+    prose: set[tuple[int, str]] = set()
+    whole = 0
     for page, entries in sheet.entries(column):
         for entry in entries:
             code, is_clear = _select(entry, column.place, shared)
             if code and _may_name_a_product(code.value):
-                prose += not is_clear
+                whole += is_clear and code is entry[0]
+                if not is_clear:
+                    prose.add((page, code.value))
                 selected.setdefault((page, code.value), code.text)
                 if len(entry) > 1:
                     discarded.update(other.value for other in entry if other.value in shared.alone and other != code)
     template = _template_values(sheet, list(selected))
-    kept = {key: text for key, text in selected.items() if key[1] not in template}
+    is_field = column.place.kind not in ("title", "url") and whole >= FIELD_SHARE * len(selected)
+    kept = {key: text for key, text in selected.items() if key[1] not in template and (is_field or key not in prose)}
     size = len(sheet.source.pages)
     covered, distinct = len({page for page, _ in kept}), len({value for _, value in kept})
     return Extractor(
@@ -128,8 +137,9 @@ def _apply(sheet: Sheet, number: int, column: Column, shared: Shared) -> Extract
         place=column.place,
         xpath=column.xpath or column.place.xpath,
         coverage=covered / size,
-        flaw=_flaw(sheet, column, list(kept), prose / len(selected) if selected else 0.0),
+        flaw=_flaw(sheet, column, list(kept), len(prose) / len(selected) if selected else 0.0),
         is_unique=size > 1 and min(covered, distinct) >= STOCK_NUMBERS * size,
+        is_field=is_field,
         pages=[sheet.first_page + page for page, _ in kept],
         values=[value for _, value in kept],
         texts=list(kept.values()),
@@ -174,7 +184,9 @@ def _distinctness(sheet: Sheet, kept: Sequence[tuple[int, str]]) -> float:
     """The chance that the next page with a page's value shows the same model, or that there is no such page."""
     counts = Counter(value for _, value in kept)
     models = Counter(
-        (value, sheet.readings[page].name or sheet.source.pages[page].title) for page, value in kept if counts[value] > 1
+        (value, sheet.readings[page].name or sheet.source.pages[page].title)
+        for page, value in kept
+        if counts[value] > 1
     )
     same = sum(count * (count - 1) / (counts[value] - 1) for (value, _), count in models.items())
     return (len(kept) - models.total() + same) / len(kept)

@@ -30,7 +30,8 @@ WITNESS_COVERAGE = 0.3
 SILENT_VOTE = 0.5
 
 ENOUGH_PARTNERS = 3
-"""An identifier is dropped by itself only after this many comparisons with believed extractors."""
+LEAST_AGREEMENT = 0.2
+"""A value of believed extractors is dropped if, of this many pairs of its pages or more, a smaller share agrees."""
 
 
 class Verdict(Struct, frozen=True):
@@ -61,7 +62,9 @@ class Witness:
         have_names = (names[first] > 0) & (names[second] > 0)
         agree = have_names & (names[first] == names[second])
         unsure = np.flatnonzero(~agree)
-        agree[unsure] = row_products(self.titles.matrix, first[unsure], second[unsure]) >= np.where(have_names[unsure], NEARLY_EQUAL, ALIKE)
+        agree[unsure] = row_products(self.titles.matrix, first[unsure], second[unsure]) >= np.where(
+            have_names[unsure], NEARLY_EQUAL, ALIKE
+        )
         agree &= (brands[first] == brands[second]) | (brands[first] == 0) | (brands[second] == 0)
         return np.asarray(agree, bool)
 
@@ -82,7 +85,9 @@ def filter_extractors(extractors: Sequence[Extractor], witness: Witness) -> Verd
     is_fair = is_believed[where[0]] & is_believed[where[1]]
     compared = np.bincount(edges.identifiers[first], is_fair, len(edges.values))
     agreed = np.bincount(edges.identifiers[first], is_fair * agreement, len(edges.values))
-    is_rejected = (compared >= 2 * ENOUGH_PARTNERS) & (agreed < BELIEVED * compared / 2)
+    is_rejected = (compared >= 2 * ENOUGH_PARTNERS) & (agreed < LEAST_AGREEMENT * compared)
+    is_title = np.array([extractor.place.kind == "title" for extractor in extractors], bool)
+    is_rejected[edges.identifiers[is_title[edges.extractors]]] = False
     return Verdict(
         beliefs=beliefs.round(4).tolist(),
         is_compared=(meeting.sum(axis=1) > 0).tolist(),

@@ -39,7 +39,9 @@ def advance(frontier: Frontier, found: Found, verdict: Verdict, iteration: int) 
     )
 
 
-def count(sources: Sequence[Outline], reached: Iterable[int], extractors: Sequence[Extractor], verdict: Verdict) -> Counts:
+def count(
+    sources: Sequence[Outline], reached: Iterable[int], extractors: Sequence[Extractor], verdict: Verdict
+) -> Counts:
     kept = [extractor for extractor, belief in zip(extractors, verdict.beliefs, strict=True) if belief > BELIEVED]
     dropped = [extractor for extractor, belief in zip(extractors, verdict.beliefs, strict=True) if belief <= BELIEVED]
     head_values: set[str] = set()

@@ -26,7 +26,9 @@ def seed(sheets: Sequence[Sheet], typed_seeds: Sequence[str]) -> tuple[Index, Fr
     return index, start(index, given, marked_up, repeated_seeds(index))
 
 
-def extract_sources(sheets: Mapping[int, Sheet], columns: Mapping[int, list[int]], index: Index) -> dict[int, list[Extractor]]:
+def extract_sources(
+    sheets: Mapping[int, Sheet], columns: Mapping[int, list[int]], index: Index
+) -> dict[int, list[Extractor]]:
     """The extractors of the given sheets, for the columns that the search found."""
     shared = Shared.of(index)
     extractors = {}

@@ -21,7 +21,7 @@ ATTACHED_SHARE = 0.4
 LONGEST_SUFFIX = 3
 """A suffix with digits that is longer than this numbers another article, not a colour or a region."""
 
-_LAST_LETTERS = re.compile(r"(?<=\d\d)\D+$")
+_LAST_LETTERS = re.compile(r"(?:(?<=\d\d)|(?<=[A-Z]{3}\d))[A-Z]+(?=\+|$)")
 
 
 class Parts(NamedTuple):

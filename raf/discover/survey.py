@@ -64,6 +64,7 @@ def make_sheets(sources: Sequence[Source]) -> list[Sheet]:
         if column.place.kind not in ("title", "url")
         for text in set(column.texts)
         for entry in cell_codes(text, False)
+        if " " not in entry[0].text
     }
     readings = read_titles(sources, written)
     smallest_head = _smallest_head([len(source.pages) for source in sources])

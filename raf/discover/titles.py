@@ -4,6 +4,7 @@ The paper takes a region's rarest token (section 3.2). In a real title that is a
 commonest code is a feature such as `1080p`. A model's name is the code that keeps to one brand and leads its titles.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 from sys import intern
@@ -41,6 +42,8 @@ SERIES = 0.7
 MINOR_PREFIX = 0.15
 """A prefix this much rarer than the commonest one of its core is a misspelling of it."""
 
+_has_word = re.compile(r"[A-Z]{8}").search
+
 
 class Reading(Struct, frozen=True, array_like=True, gc=False):
     """What a title says."""
@@ -49,7 +52,7 @@ class Reading(Struct, frozen=True, array_like=True, gc=False):
     """What titles are compared by. Codes also count without their last letters, in which shops often differ."""
     brand: str
     name: str
-    """The model's name, unique within the brand. Empty if the title has none."""
+    """The model's name, unique within the brand, with any edition after a `+`. Empty if the title has none."""
     other_names: tuple[str, ...]
     codes: tuple[Code, ...]
     """The identifiers in the title. If there is a name, the first is the one that holds it."""
@@ -110,7 +113,9 @@ class _Written:
         return value in self._tokens or value in self._cell_values
 
 
-def _mentions(sources: Sequence[Source], tokens: list[Title], written: Container[str], brands: Container[str]) -> list[tuple[Mention, ...]]:
+def _mentions(
+    sources: Sequence[Source], tokens: list[Title], written: Container[str], brands: Container[str]
+) -> list[tuple[Mention, ...]]:
     shared: dict[Mention, Mention] = {}
     found: list[tuple[Mention, ...]] = []
     for source in sources:
@@ -131,31 +136,36 @@ def _infer_brands(brands: list[str], found: list[tuple[Mention, ...]], parts: di
             if (code := parts[mention.value]) in wanted and len("".join(code)) > 3 and not code.core.isdigit():
                 seen[code][brand] += 1
     usual = {code: _dominant(counts, 0.8) for code, counts in seen.items()}
-    return [brand or (usual.get(parts[own[0].value], "") if own else "") for brand, own in zip(brands, found, strict=True)]
+    return [
+        brand or (usual.get(parts[own[0].value], "") if own else "") for brand, own in zip(brands, found, strict=True)
+    ]
 
 
 def _names(
     brands: list[str], found: list[tuple[Mention, ...]], parts: dict[str, Parts]
 ) -> dict[tuple[str, Parts], str]:
-    """The full name for each short one: a brand's `W370` is its `DSCW370`, unless it has other `W370`s too."""
+    """One name for the long and short forms: a brand's `W370` is its `DSCW370`, unless it has other `W370`s too."""
     prefixes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     uses = Counter((brand, parts[mention.value]) for brand, own in zip(brands, found, strict=True) for mention in own)
     for (brand, (prefix, core)), count in uses.items():
         if prefix:
             prefixes[brand, core][prefix] = count
     names = {}
-    for (brand, own), count in uses.items():
+    for brand, own in uses:
         if counts := prefixes.get((brand, own.core)):
             usual = _dominant(counts, 1 - MINOR_PREFIX)
-            if usual and (own.is_distinctive or (not own.prefix and count <= counts[usual])):
-                names[brand, own] = usual + own.core
+            is_rare = counts[usual] < uses[brand, Parts("", own.core)]
+            if usual and (own.is_distinctive or (not own.prefix and not is_rare)):
+                names[brand, own] = own.core if is_rare else usual + own.core
     return names
 
 
-def _candidate(mention: Mention, parts: dict[str, Parts], names: dict[tuple[str, Parts], str], brand: str) -> _Candidate:
+def _candidate(
+    mention: Mention, parts: dict[str, Parts], names: dict[tuple[str, Parts], str], brand: str
+) -> _Candidate:
     value = mention.value
     own = parts[value]
-    name = (names.get((brand, own)) or "".join(own)) + mention.edition
+    name = f"{names.get((brand, own)) or ''.join(own)}+{mention.edition}".rstrip("+")
     text = f"{mention.text} {mention.edition}".rstrip()
     return _Candidate(intern(name), own.core, Code(intern(long_gtin(value) or value + mention.edition), intern(text)))
 
@@ -191,7 +201,9 @@ class _Usage:
         words = [COLOURS.get(token) or squash(token) for token in tokens if token != BREAK and token not in common]
         stems = [stem(code) for code in (name, *codes) if code]
         other_names = tuple(dict.fromkeys(c.name for c in named if c.name != name))
-        return Reading(tuple(map(intern, dict.fromkeys([*words, *stems]))), title.brand, name, other_names, tuple(codes.values()))
+        return Reading(
+            tuple(map(intern, dict.fromkeys([*words, *stems]))), title.brand, name, other_names, tuple(codes.values())
+        )
 
     def _share(self, brand: str, name: str) -> float:
         if not brand and self._brands[name] >= FEATURE_BRANDS:
@@ -240,4 +252,6 @@ class _Usage:
         return series
 
     def _is_part_number(self, brand: str, candidate: _Candidate) -> bool:
-        return len(candidate.code.value) > 4 and self._share(brand, candidate.name) >= OWN_BRAND
+        key, value = (brand, candidate.name), candidate.code.value
+        is_wordy = self._sites[key] < 2 and _has_word(value)
+        return len(value) > 4 and not is_wordy and key not in self._rejected and self._share(*key) >= OWN_BRAND

@@ -11,6 +11,11 @@ TARGET_MARKS = _words(
 )
 """What follows one of these in a title is what the product goes with."""
 
+OFFER_WORDS = _words(
+    "PRICE PRICES OFFERS DEALS REVIEWS SPECS COMPARISON PREISE ANGEBOTE PREISVERGLEICH PRIX PREZZI PRECIOS"
+)
+"""After one of these, `for` introduces the product itself."""
+
 EDITIONS = _words("II III IV VI VII PRO PLUS MAX MINI ULTRA LITE XL TI V2 V3 V4 V5")
 """After a model's name, these make it another model."""
 

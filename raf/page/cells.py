@@ -27,7 +27,9 @@ MOST_CELLS = 200
 
 _IDENTIFYING_PROPERTY = re.compile(r"gtin\d*|isbn|mpn|sku|productID|model")
 _LAYOUT_META = re.compile(r"viewport|verif|token|csrf|color|image|url|price|time|date|generator|app|robots", re.I)
-_INLINE = re.compile(rf"([^\W\d][^:：|;,]{{0,{LONGEST_LABEL}}}?(?:(?<![\d ])\s?[:：]|\s#|(?<=[^\W\d]{{2}})\.?(?= \d{{5}})))")
+_INLINE = re.compile(
+    rf"([^\W\d][^:：|;,]{{0,{LONGEST_LABEL}}}?(?:(?<![\d ])\s?[:：]|\s#|(?<=[^\W\d]{{2}})\.?(?= \d{{5}})))"
+)
 _may_be_code = re.compile(r"[0-9]|^\W{0,2}[A-Z][A-Z/-]{4,}$").search
 _is_amount = re.compile(r"[$€£¥%°\"²©]|\d ?[:x×] ?\d|\d [a-zµ]{1,3}\b|://|@").search
 _tokens = re.compile(TOKEN).findall

@@ -13,9 +13,9 @@ from urllib.parse import quote, unquote
 BLANKS = " \t\r\n\xa0"
 """What a text node may hold and still be no region: XPath's white space, and the no-break space."""
 
-_NORMALISED = "normalize-space(translate(.,'\xa0',' '))"
-_TEXT = f"text()[{_NORMALISED}]"
-_VISIBLE_TEXT = f"{_TEXT}[not(parent::script or parent::style)]"
+NORMALISED = "normalize-space(translate(.,'\xa0',' '))"
+_TEXT = f"text()[{NORMALISED}]"
+VISIBLE_TEXT = f"{_TEXT}[not(parent::script or parent::style)]"
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 _STEP = re.compile(r"([^.#]*)([.#]?)([^*]*)(\*?)")
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
@@ -75,17 +75,17 @@ def region_xpath(path: str, rank: int) -> str:
 
 def after_label_xpath(label: str, rank: int = 0) -> str:
     """Selects the region after a region that reads `label`."""
-    return f"(//{_VISIBLE_TEXT}[{_NORMALISED}={literal(label)}])[{rank + 1}]/following::{_VISIBLE_TEXT}[1]"
+    return f"(//{VISIBLE_TEXT}[{NORMALISED}={literal(label)}])[{rank + 1}]/following::{VISIBLE_TEXT}[1]"
 
 
 def containing_xpath(label: str, rank: int = 0) -> str:
     """Selects a region that contains `label`."""
-    return f"(//{_VISIBLE_TEXT}[contains({_NORMALISED},{literal(label)})])[{rank + 1}]"
+    return f"(//{VISIBLE_TEXT}[contains({NORMALISED},{literal(label)})])[{rank + 1}]"
 
 
 def inline_label_xpath(label: str) -> str:
     """Gives the rest of the first region that starts with `label`."""
-    region = f"(//{_VISIBLE_TEXT}[starts-with({_NORMALISED},{literal(label)})])[1]"
+    region = f"(//{VISIBLE_TEXT}[starts-with({NORMALISED},{literal(label)})])[1]"
     return f"substring-after(normalize-space(translate({region},'\xa0',' ')),{literal(label)})"
 
 

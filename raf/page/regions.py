@@ -9,8 +9,12 @@ from typing import Any
 
 from lxml import etree
 
+from raf.crawl.reasons import TOO_DEEP, Refused
 from raf.page.model import Regions
 from raf.page.paths import BLANKS, is_named, write_step
+
+LONGEST_PATH = 4096
+"""Every region repeats its path, so a longer one could cost far more memory than the page has bytes."""
 
 _NOT_TEXT = frozenset({"script", "style", etree.Comment, etree.ProcessingInstruction, etree.Entity})
 _SAME_PAGE = ("#", "javascript:")
@@ -56,6 +60,8 @@ def read_regions(roots: Iterable[etree._Element]) -> Regions:
 def _descend(path: str, anchor: str, tag: str, element_id: str | None, element_class: str | None) -> tuple[str, str]:
     """A child's path, and its anchor: the part of the path from the nearest named element."""
     step = write_step(tag, element_id, element_class)
+    if len(path) + len(step) > LONGEST_PATH:
+        raise Refused(TOO_DEEP, f"the path of an element is longer than {LONGEST_PATH:,} characters")
     if is_named(step):
         return f"{anchor}/{step}", f"//{step}"
     return f"{path}/{step}", f"{anchor}/{step}"

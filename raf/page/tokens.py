@@ -19,7 +19,7 @@ _strip_punctuation = re.compile(r"[\W_]+").sub
 
 UNITS = frozenset(
     """MM CM KM IN INCH INCHES FT ZOLL POLLICI POUCES PULGADAS KG MG LB LBS OZ ML CL QT KB MB GB TB GO MO BIT MP MPX
-    MEGAPIXEL MEGAPIXELS MEGA PIXEL PIXELS PX DPI PPM FPS RPM HZ KHZ MHZ GHZ MBPS GBPS MS SEC MIN MAH AH WH KW KWH WATT
+    MEGAPIXEL MEGAPIXELS MEGA PIXEL PIXELS PX DPI PPM RPM HZ KHZ MHZ GHZ MBPS GBPS MS SEC MIN MAH AH WH KW KWH WATT
     WATTS VOLT VAC VDC OHM BTU DB CD NIT NITS LUMEN LUMENS PCS PACK PK PIECE PIECES PIN PORT PORTS CH YEAR YEARS YR
     ND RD TH X""".split()  # noqa: SIM905
 )
@@ -31,6 +31,7 @@ _NOT_A_NAME = re.compile(
     rf"""\d+[.,]\d{{1,2}}(?:[-/].*|[A-Z]*)    # a decimal
     |{_NUMBER}[A-Z]{{0,2}}(?:X{_NUMBER})+[A-Z]{{0,3}}    # dimensions
     |[A-Z]{{4,}}-\d+\.\d+    # a word and a decimal
+    |[\d/-]+\.\d(?:-\d+\.\d)?    # ranges
     |F/?\d\.\d.*|F/\d.*    # a ratio
     |\d{{1,2}}[-/.]\d{{1,2}}(?:[-/.]\d{{2,4}})?|(?:19|20)\d\d[-/.]\d\d[-/.]\d\d    # a fraction, range or date
     """,

@@ -28,7 +28,9 @@ def seed(job: Job) -> None:
     memory = Memory.of(job)
     if memory.has("frontier/1"):
         return
-    sheets = make_sheets([source for site in sorted(job.pages.sites()) for source in group_sources(job.pages.summaries(site))])
+    sheets = make_sheets(
+        [source for site in sorted(job.pages.sites()) for source in group_sources(job.pages.summaries(site))]
+    )
     index, frontier = loop.seed(sheets, job.seeds)
     batches = _batches(sheets)
     for batch, numbers in enumerate(batches):
@@ -45,7 +47,9 @@ def search(job: Job, iteration: int) -> list[int]:
     found = searching.search(memory.get("index", Index), memory.get(f"frontier/{iteration}", Frontier), iteration)
     memory.put(f"found/{iteration}", found)
     memory.put(f"started/{iteration}", time.time())
-    return [batch for batch, numbers in enumerate(_stored_batches(memory)) if not found.columns.keys().isdisjoint(numbers)]
+    return [
+        batch for batch, numbers in enumerate(_stored_batches(memory)) if not found.columns.keys().isdisjoint(numbers)
+    ]
 
 
 def extract(job: Job, iteration: int, batch: int) -> None:
@@ -69,7 +73,9 @@ def iterate(job: Job, iteration: int) -> IterationReport:
     before, verdict = memory.get(f"frontier/{iteration}", Frontier), memory.get(f"verdict/{iteration}", Verdict)
     frontier = iterations.advance(before, memory.get(f"found/{iteration}", Found), verdict, iteration)
     memory.put(f"frontier/{iteration + 1}", frontier)
-    counts = iterations.count(memory.get("outlines", list[Outline]), frontier.reached, _extractors(memory, iteration), verdict)
+    counts = iterations.count(
+        memory.get("outlines", list[Outline]), frontier.reached, _extractors(memory, iteration), verdict
+    )
     report = IterationReport(
         iteration,
         *counts,

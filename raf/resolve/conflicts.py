@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from raf.discover.similarity import TitleVectors
 from raf.resolve.communities import Communities
-from raf.resolve.groups import EvidenceKind, Products, Profile
+from raf.resolve.groups import NOTHING, EvidenceKind, Products, Profile
 from raf.resolve.items import Item
 from raf.resolve.names import are_related, names_differ
 
@@ -15,7 +15,9 @@ UNRELATED = 0.05
 """Titles with a lower cosine have nothing but the commonest words in common."""
 
 OVERRULES = 0.6
-"""Titles with this cosine outweigh a different brand, first code or community."""
+"""Titles with this cosine outweigh a different community."""
+
+FIELDS_KEPT = 4
 
 TIDY_PAGES = 20
 TIDY_SHARE = 0.1
@@ -43,6 +45,7 @@ class Judge:
         self._items, self._products, self._communities = items, products, communities
         self.titles = titles
         self._tidy_sites = _tidy_sites(items)
+        self._fields = _fields(items)
 
     def conflict(self, page: int, other: int, strength: Strength, shared: str = "") -> Conflict | None:
         """Why the groups of these two pages must not be joined on the identifier `shared`, if anything."""
@@ -51,9 +54,28 @@ class Judge:
             return Conflict("decision", "a reviewer set them apart")
         if strength < Strength.GTIN and _disjoint(one.gtins, two.gtins):
             return _different("GTINs", one.gtins, two.gtins)
-        if strength < Strength.PART and (conflict := self._variant_conflict(page, other, one, two, shared)):
+        is_stated = shared in self._items[page].stated or shared in self._items[other].stated
+        is_weak = strength < Strength.PART or (strength == Strength.PART and not is_stated)
+        if is_weak and (conflict := self._variant_conflict(page, other, one, two, shared)):
+            return conflict
+        if strength == Strength.PART and (conflict := self._numbering_conflict(one.parts, two.parts)):
             return conflict
         return self._kind_conflict(page, other, one, two, strength)
+
+    def colours_differ(self, page: int, other: int) -> bool:
+        return _disjoint(self._products.profile(page).colours, self._products.profile(other).colours)
+
+    def _numbering_conflict(self, first: frozenset[str], second: frozenset[str]) -> Conflict | None:
+        """Pages may share one code and differ in another, such as a distributor's. But not within one field."""
+        if len(first & second) > 1:
+            return None
+        for one in sorted(first - second):
+            for two in sorted(second - first):
+                if not self._fields.get(one, NOTHING).isdisjoint(self._fields.get(two, ())) and not are_related(
+                    one, two
+                ):
+                    return Conflict("conflict", f"different part numbers: {one} and {two}")
+        return None
 
     def are_apart(self, one: Profile, two: Profile) -> bool:
         known = self._communities
@@ -78,9 +100,7 @@ class Judge:
         if (has_one_name and not is_apart) or not (first.reading.words and second.reading.words):
             return None
         cosine = self.titles.cosine(page, other)
-        if cosine >= OVERRULES and strength > Strength.TEXT:
-            return None
-        if is_apart and strength > Strength.TEXT:
+        if is_apart and strength > Strength.TEXT and cosine < OVERRULES:
             return Conflict("community", "their sources sell different kinds of product")
         if _disjoint(one.names, two.names) and all(names_differ(a, b) for a in one.names for b in two.names):
             if not _quote_each_other(first, second):
@@ -94,7 +114,7 @@ class Judge:
 
 def _quote_each_other(first: Item, second: Item) -> bool:
     """Whether one page's name is an identifier on the other: one title leads with the part number, say."""
-    return any(
+    return ("+" in first.name) == ("+" in second.name) and any(
         item.reading.codes and any(item.reading.codes[0].value == found.value for found in other.identifiers)
         for item, other in ((first, second), (second, first))
     )
@@ -106,6 +126,18 @@ def _disjoint(first: frozenset[str], second: frozenset[str]) -> bool:
 
 def _different(what: str, first: frozenset[str], second: frozenset[str]) -> Conflict:
     return Conflict("conflict", f"different {what}: {min(first).strip()} and {min(second).strip()}")
+
+
+def _fields(items: Sequence[Item]) -> dict[str, frozenset[str]]:
+    """For each part number, the extractors that found it in a field of its own."""
+    fields: dict[str, frozenset[str]] = {}
+    for item in items:
+        for found in item.identifiers:
+            if found.kind == "part" and found.value in item.stated:
+                known = fields.get(found.value, NOTHING)
+                if found.extractor not in known and len(known) < FIELDS_KEPT:
+                    fields[found.value] = known | {found.extractor}
+    return fields
 
 
 def _tidy_sites(items: Sequence[Item]) -> frozenset[str]:

@@ -19,6 +19,10 @@ from raf.resolve.result import Identifier
 MOST_LOCAL = 2
 """Stock numbers reported for a page."""
 
+PART_FIELD_PAGES = 10
+PART_FIELD_NAMES = 0.5
+"""A field holds part numbers if, on this many pages or more, less than this share just repeats the model's name."""
+
 LISTED_PRODUCTS = 8
 """A page with no identifier and a list of this many links to products is a listing."""
 
@@ -75,30 +79,44 @@ def make_items(discovery: Discovery, not_identifiers: frozenset[str]) -> list[It
 
 
 def _add(items: list[Item], extractor: Extractor, key: str, is_believed: bool, banned: frozenset[str]) -> None:
-    is_stated = is_believed and extractor.place.kind not in ("title", "url")
+    is_part_field = extractor.is_field and _holds_part_numbers(items, extractor)
     for page, value, text in zip(extractor.pages, extractor.values, extractor.texts, strict=True):
         item = items[page]
-        if value in banned or any(identifier.value == value for identifier in item.identifiers):
+        if value in banned:
             continue
+        known = next((identifier for identifier in item.identifiers if identifier.value == value), None)
         if is_believed:
-            item.identifiers += (Identifier(intern(value), text, _kind(value, item.reading), "global", key),)
-            item.stated += (intern(value),) * is_stated
-        elif sum(identifier.scope == "local" for identifier in item.identifiers) < MOST_LOCAL:
+            kind: Literal["gtin", "part", "model"] = "gtin" if len(value) == 14 and long_gtin(value) else "part"
+            if kind == "part" and not is_part_field and _is_name(value, item.reading):
+                kind = "model"
+            if known is None or (known.kind, kind) == ("model", "part"):
+                others = (identifier for identifier in item.identifiers if identifier is not known)
+                item.identifiers = (*others, Identifier(intern(value), text, kind, "global", key))
+            if extractor.is_field and value not in item.stated:
+                item.stated += (intern(value),)
+        elif known is None and sum(identifier.scope == "local" for identifier in item.identifiers) < MOST_LOCAL:
             item.identifiers += (Identifier(value, text, "sku", "local", key),)
 
 
-def _kind(value: str, reading: Reading) -> Literal["gtin", "part", "model"]:
-    if len(value) == 14 and long_gtin(value):
-        return "gtin"
-    name = reading.name
-    return "model" if name and (name.endswith(value) or value.endswith(name)) else "part"
+def _is_name(value: str, reading: Reading) -> bool:
+    name = reading.name.replace("+", "")
+    return bool(name) and (name.endswith(value) or value.endswith(name))
+
+
+def _holds_part_numbers(items: Sequence[Item], extractor: Extractor) -> bool:
+    """In a field of part numbers, a value that equals the model's name is the part number of its plainest product."""
+    found = zip(extractor.pages, extractor.values, strict=True)
+    names = [_is_name(value, reading) for page, value in found if (reading := items[page].reading).name]
+    return len(names) >= PART_FIELD_PAGES and sum(names) < PART_FIELD_NAMES * len(names)
 
 
 def _mark_products(items: list[Item], sheets: Sequence[Sheet]) -> None:
     """Listings and error pages. A record is a product unless it is empty."""
     bare = [item for item in items if not item.stated and not any(i.scope == "local" for i in item.identifiers)]
     titles = Counter((item.site, item.page.title) for item in bare)
-    filled = [{page for column in sheet.source.columns if column.place.label for page in column.pages} for sheet in sheets]
+    filled = [
+        {page for column in sheet.source.columns if column.place.label for page in column.pages} for sheet in sheets
+    ]
     for item in bare:
         sheet, page = sheets[item.source], item.page
         if sheet.source.is_records or item.number - sheet.first_page in filled[item.source]:

@@ -107,7 +107,9 @@ def _page_links(items: Sequence[Item], sources: Sequence[str], products: Product
 
 def _basis(evidence: Sequence[Evidence]) -> tuple[Basis, float | None]:
     """The page's best reason for its product, or else for its model."""
-    best = max((entry for entry in evidence if entry.joins), key=lambda e: (e.level == "product", e.weight), default=None)
+    best = max(
+        (entry for entry in evidence if entry.joins), key=lambda e: (e.level == "product", e.weight), default=None
+    )
     if best is None:
         return "unmatched", None
     return "text" if best.kind == "text" else "decision" if best.kind == "decision" else "identifier", best.weight

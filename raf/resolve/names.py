@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from sys import intern
 
-from raf.discover.spelling import split_parts, stem
+from raf.discover.spelling import split_parts
 from raf.page.tokens import atoms, fold
 from raf.resolve.items import Item
 from raf.resolve.result import Identifier
@@ -33,12 +33,16 @@ def name_models(items: Sequence[Item]) -> None:
 
 def are_related(first: str, second: str) -> bool:
     """Whether two codes may be spellings of one, with a prefix or suffix that the other leaves out."""
-    return first in second or second in first
+    short, long = sorted((first, second), key=len)
+    before, found, after = long.partition(short)
+    continues_a_number = (before[-1:].isdigit() and short[0].isdigit()) or (after[:1].isdigit() and len(after) < 2)
+    return bool(found) and not continues_a_number
 
 
 def names_differ(first: str, second: str) -> bool:
-    """Whether two names are surely not one model's. Shops often disagree on the last letters."""
-    return not are_related(stem(first.rpartition(" ")[2]), stem(second.rpartition(" ")[2]))
+    """Whether two names are surely not one model's. One that only extends the other may be."""
+    (one, _, edition), (two, _, other) = (name.rpartition(" ")[2].partition("+") for name in (first, second))
+    return edition != other or not are_related(one, two)
 
 
 def _has_title_name(item: Item) -> bool:
@@ -56,7 +60,7 @@ def _count_sites(items: Sequence[Item]) -> Counter[str]:
 
 def _stated_names(item: Item) -> Iterator[str]:
     for identifier in item.global_identifiers():
-        if identifier.kind == "part" and identifier.value in item.stated:
+        if identifier.kind != "gtin" and identifier.value in item.stated:
             yield from _names_in(item, identifier)
 
 

@@ -18,7 +18,7 @@ WEIGHTS = {Strength.GTIN: 0.99, Strength.PART: 0.96, Strength.NAME: 0.85}
 """The confidence in a link that nothing contests."""
 
 CONTESTED = 0.8
-"""What remains of that when the identifier also stands on other products."""
+"""What remains of that when the identifier also stands on other products, or the titles differ in colour."""
 
 MANY = 3
 """A page with this many part numbers in one place, or with two GTINs, names several products."""
@@ -64,6 +64,9 @@ def firm_identifiers(item: Item, aliases: Mapping[str, str]) -> tuple[frozenset[
         counts = Counter(identifier.extractor for identifier in parts)
         parts = [identifier for identifier in parts if counts[identifier.extractor] < MANY]
     values = [identifier.value for identifier in parts if len(identifier.value) >= SHORTEST_PART]
+    name = item.reading.name
+    if name in values and any(value.startswith(name) and value != name for value in values):
+        values.remove(name)  # The page says which variant it means.
     return _shared_set(*gtins) if len(gtins) == 1 else NOTHING, _shared_set(*values)
 
 
@@ -89,17 +92,14 @@ def claims(items: Sequence[Item], products: Products, aliases: Mapping[str, str]
         for identifier in item.global_identifiers():
             if identifier.value in own.parts:
                 tiers[1][Strength.PART, identifier.value].append(item.number)
-            elif identifier.kind == "model" and identifier.value in item.stated:
+            elif identifier.kind != "gtin" and identifier.value in item.stated and not own.parts:
                 tiers[2][Strength.NAME, identifier.value].append(item.number)
         if item.name:
             tiers[3][Strength.NAME, item.name].append(item.number)
     for item in items:
         for identifier in item.global_identifiers():
             value = aliases.get(identifier.value, identifier.value)
-            if identifier.kind == "model" and (Strength.PART, value) in tiers[1]:
-                tiers[2].pop((Strength.NAME, value), None)
-                tiers[1][Strength.PART, value].append(item.number)
-            elif identifier.kind == "gtin" and not products.profile(item.number).gtins:
+            if identifier.kind == "gtin" and not products.profile(item.number).gtins:
                 tiers[2][Strength.NAME, value].extend([item.number, *tiers[0].get((Strength.GTIN, value), ())[:1]])
     return [
         Claim(value, strength, pages)
@@ -131,7 +131,8 @@ class Linker:
             chosen = self._choose(claim, page, fitting, support) if is_contested else next(iter(fitting), None)
             if chosen is not None:
                 support[chosen] += support[page]
-                weight = WEIGHTS[claim.strength] * (CONTESTED if is_contested else 1)
+                is_doubtful = is_contested or self._judge.colours_differ(page, chosen)
+                weight = WEIGHTS[claim.strength] * (CONTESTED if is_doubtful else 1)
                 self._products.join("identifier", page, chosen, claim.value.strip(), round(weight, 3))
             elif len(rivals) < MOST_VARIANTS:
                 rivals.append(page)
@@ -144,7 +145,11 @@ class Linker:
             return list(support)
         leader = max(support, key=support.__getitem__)
         names = self._products.profile(leader).names
-        return [page for page in support if page not in doubtful or len(names) == 1 and self._products.profile(page).names == names]
+        return [
+            page
+            for page in support
+            if page not in doubtful or (len(names) == 1 and self._products.profile(page).names == names)
+        ]
 
     def _size(self, page: int) -> int:
         return self._products.profile(page).size

@@ -26,7 +26,9 @@ def extractor_reports(discovery: Discovery) -> list[ExtractorReport]:
             coverage=round(extractor.coverage, 4),
             samples=tuple(dict.fromkeys(extractor.texts[: 4 * SAMPLES]))[:SAMPLES],
         )
-        for extractor, belief, is_compared in zip(discovery.extractors, verdict.beliefs, verdict.is_compared, strict=True)
+        for extractor, belief, is_compared in zip(
+            discovery.extractors, verdict.beliefs, verdict.is_compared, strict=True
+        )
     ]
 
 
