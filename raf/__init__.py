@@ -10,8 +10,21 @@ from raf.errors import RafError
 
 if TYPE_CHECKING:
     from raf.api import JobSummary, PageLink, PageRef, Result, link, open_result, withdraw
+    from raf.pipeline.extract import extract
+    from raf.pipeline.train import train
 
-__all__ = ["JobSummary", "PageLink", "PageRef", "RafError", "Result", "link", "open_result", "withdraw"]
+__all__ = [
+    "JobSummary",
+    "PageLink",
+    "PageRef",
+    "RafError",
+    "Result",
+    "extract",
+    "link",
+    "open_result",
+    "train",
+    "withdraw",
+]
 
 DEFAULT_OUT = "raf-out"
 
@@ -19,4 +32,4 @@ DEFAULT_OUT = "raf-out"
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'raf' has no attribute {name!r}")
-    return getattr(import_module("raf.api"), name)
+    return getattr(import_module(f"raf.pipeline.{name}" if name in ("train", "extract") else "raf.api"), name)

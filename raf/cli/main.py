@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
+from io import TextIOWrapper
 from typing import NoReturn
 
 from raf.errors import RafError
@@ -29,6 +30,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if find_spec(f"raf.cli.{name}"):
             import_module(f"raf.cli.{name}").add_parser(commands)
     options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Crawled text may not fit the terminal's encoding.
+    # Jobs run in parallel by processes. The threads that NumPy would start in each only burn time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         status = options.run(options)
         sys.stdout.flush()

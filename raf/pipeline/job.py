@@ -10,7 +10,7 @@ from typing import TypeVar
 from sqlalchemy import URL
 
 from raf.discover.report import IterationReport
-from raf.pipeline.workers import parallel_map
+from raf.pipeline.workers import parallel_map, rare_garbage_collection
 from raf.resolve.result import Linkage
 from raf.store.blobs import Blobs
 from raf.store.collection import Collection
@@ -88,7 +88,8 @@ class Job:
 
         threading.Thread(target=beat, daemon=True).start()
         try:
-            yield
+            with rare_garbage_collection():
+                yield
         finally:
             stopped.set()
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import count
 
@@ -16,7 +16,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.plan import check_withdrawals, plan
 from raf.pipeline.publish import publish
 from raf.pipeline.resolve import resolve
-from raf.pipeline.workers import available_cores
+from raf.pipeline.workers import available_cores, rare_garbage_collection
 from raf.store.catalog import has_catalog
 from raf.store.collection import Collection
 from raf.store.database import StoreError
@@ -38,7 +38,7 @@ def run_job(collection: Collection, request: Request, workers: int | None, progr
     if workers is not None and workers < 1:
         raise RafError(f"A job needs at least one worker, not {workers}")
     job = Job(JobRecord.create(collection, request, "", attended=True), workers or available_cores())
-    with _recording_failure(job), _turn(job, progress):
+    with closing(job.database), _recording_failure(job), _turn(job, progress), rare_garbage_collection():
         leave_note(job.out, collection)
         pages = read_crawls(job, progress)
         _enter(job, "seed", progress)
