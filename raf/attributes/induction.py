@@ -68,18 +68,25 @@ def induce_wrapper(
     trials.sort(key=lambda trial: _promise(trial, name))
     chosen: list[Rule] = []
     left = frozenset(range(len(examples)))
-    while trials and len(chosen) < MAX_RULES:
-        best = max(trials, key=lambda trial: len(trial.right & left) - len(trial.wrong & left))
-        right, wrong = len(best.right & left), len(best.wrong & left)
-        if right < min_support or not _is_precise(right, wrong):
-            break
+    while len(chosen) < MAX_RULES and (best := _next_rule(trials, left, min_support, trusted)):
         chosen.append(best.rule)
         left -= best.right | best.wrong
     spares = [t.rule for t in trials if chosen and t.rule not in chosen and _is_spare(t, len(examples))]
-    return with_spares(tuple(chosen), spares, others)
+    return _with_spares(tuple(chosen), spares, others)
 
 
-def with_spares(wrapper: Wrapper, spares: Sequence[Rule], pages: Sequence[Page]) -> Wrapper:
+def _next_rule(trials: list[_Trial], left: frozenset[int], min_support: int, trusted: bool) -> _Trial | None:
+    """The rule that does most for the examples that no earlier rule matches."""
+    counts = ((trial, len(trial.right & left), len(trial.wrong & left)) for trial in trials)
+    fit = [
+        (t, (trusted and not wrong, right - wrong))
+        for t, right, wrong in counts
+        if right >= min_support and _is_precise(right, wrong)
+    ]
+    return max(fit, key=lambda found: found[1])[0] if fit else None
+
+
+def _with_spares(wrapper: Wrapper, spares: Sequence[Rule], pages: Sequence[Page]) -> Wrapper:
     """Adds the spare rules that fill gaps on these pages and, where there is no gap, agree with the wrapper."""
     given = [next(filter(None, (_key(rule.value(p.regions)) for rule in wrapper)), "") for p in pages]
     for rule in spares:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from raf.attributes.text import has_digit
 from raf.page.model import Regions
@@ -17,7 +18,7 @@ class Rule(Struct, frozen=True, order=True, omit_defaults=True, gc=False):
     label: str = ""
     """The text of the region that stands `offset` regions earlier, or later if that is negative."""
     offset: int = 0
-    rank: int = 0
+    rank: Annotated[int, Meta(ge=0, le=1 << 30)] = 0
     sole: bool = False
     """No other region of the page may have the path."""
     after: str = ""

@@ -1,6 +1,6 @@
 """Which wrapper a site gets for each attribute: the one that its labels taught, a guessed one, or none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from raf.attributes.guess.segments import MIN_PAGES
@@ -21,6 +21,8 @@ MIN_SCORE = -2.5
 """Below this a guess is more often wrong than right."""
 MIN_GUESSES_FITTED = 0.5
 """Guesses that no wrapper can bring under a few rules are scattered over the page, and so are no pattern."""
+MIN_SHOWN = 0.6
+"""The share of the attributes that a template must show to be about the site's subjects."""
 MIN_MATCHED = 0.1
 """A taught wrapper that matches fewer of a template's pages than this was taught on another design."""
 
@@ -38,15 +40,19 @@ def judge_site(trained: Trained, site: str, sample: Sequence[Page], steps: Steps
     else:
         verdicts = {name: _taught_verdict(taught.get(name)) for name in trained.attributes}
     open_names = trained.attributes if taught is None else [name for name, wrapper in taught.items() if wrapper]
-    guesses = []
-    for pages in _templates(sample):
-        if unmatched := [name for name in open_names if _matched_share(verdicts[name].wrapper, pages) < MIN_MATCHED]:
-            guessed = _guess(trained.guesser, pages[:GUESSED_PAGES], steps or Steps())
-            guesses.append((pages, unmatched, guessed, sum(bool(guessed[name].wrapper) for name in open_names)))
-    # A template that shows few of the attributes is a listing or a help page, whose heading is nobody's name.
-    most = len(open_names) if taught else max((shown for *_, shown in guesses), default=0)
-    for pages, unmatched, guessed, shown in guesses:
-        for name in unmatched if 3 * shown >= 2 * most else ():
+    known = [verdict.wrapper for verdict in verdicts.values()]
+    guesses = [
+        guess
+        for template in _templates(sample)
+        for pages in _divided(template, known)
+        if any(_matched_share(verdicts[name].wrapper, pages) < MIN_MATCHED for name in open_names)
+        for guess in _guess_by_design(trained.guesser, pages[:GUESSED_PAGES], steps or Steps())
+    ]
+    shown = [sum(bool(guessed[name].wrapper) for name in open_names) for _, guessed in guesses]
+    most = len(open_names) if taught else max(shown, default=0)
+    for (pages, guessed), count in zip(guesses, shown, strict=True):
+        # A template that shows few of the attributes is a listing or a help page, whose heading is nobody's name.
+        for name in open_names if count >= MIN_SHOWN * most else ():
             verdicts[name] = _extended(verdicts[name], guessed[name], pages, is_taught=taught is not None)
     return verdicts
 
@@ -60,7 +66,7 @@ def _taught_verdict(wrapper: Wrapper | None) -> Verdict:
 def _extended(old: Verdict, new: Verdict, pages: Sequence[Page], is_taught: bool) -> Verdict:
     if not old.wrapper:
         return new
-    if not new.wrapper or _matched_share(old.wrapper, pages) > 1 - MIN_MATCHED:
+    if not new.wrapper or _matched_share(old.wrapper, pages) >= MIN_MATCHED:
         return old
     note = "labelled, and guessed anew where that no longer matches" if is_taught else old.note
     return Verdict(tuple(dict.fromkeys(old.wrapper + new.wrapper)), note)
@@ -78,6 +84,24 @@ def _templates(sample: Sequence[Page]) -> list[list[Page]]:
             groups.append((paths, [page]))
     templates = sorted((pages for _, pages in groups), key=len, reverse=True)
     return [pages for pages in templates if len(pages) >= MIN_PAGES] or templates
+
+
+def _divided(pages: Sequence[Page], wrappers: Iterable[Wrapper]) -> list[Sequence[Page]]:
+    """Two designs can share most paths, in their menus. Then rules tell them apart: most match only one."""
+    matches = [[bool(wrapper[0].value(page.regions)) for page in pages] for wrapper in wrappers if wrapper]
+    like_first, unlike = list[Page](), list[Page]()
+    for number, page in enumerate(pages):
+        differences = sum(match[number] != match[0] for match in matches)
+        (unlike if 2 * differences > len(matches) else like_first).append(page)
+    return [like_first, unlike] if min(len(like_first), len(unlike)) >= MIN_PAGES else [pages]
+
+
+def _guess_by_design(
+    guesser: Guesser, pages: Sequence[Page], steps: Steps
+) -> list[tuple[Sequence[Page], dict[str, Verdict]]]:
+    guessed = _guess(guesser, pages, steps)
+    parts = _divided(pages, (verdict.wrapper for verdict in guessed.values()))
+    return [(pages, guessed)] if len(parts) == 1 else [(part, _guess(guesser, part, steps)) for part in parts]
 
 
 def _matched_share(wrapper: Wrapper, pages: Sequence[Page]) -> float:

@@ -1,0 +1,91 @@
+import pytest
+from msgspec.structs import replace
+
+import raf
+from raf.example import make_products, make_shop, offers, shop_pages, write_crawl
+from raf.example.shops import LAYOUTS
+from raf.pipeline import attribute_wrappers, attributes
+from raf.pipeline.attributes import read_attributes
+from raf.pipeline.folder import find_collection
+from raf.pipeline.job import Job
+from raf.tabular.read import read_table
+from tests.attributes.helpers import value_by_xpath
+
+PRODUCTS = make_products(40, category="monitors", variants=False)
+OLD, NEW = PRODUCTS[:30], PRODUCTS[30:]
+SHOPS = [
+    make_shop(n, prints={"gtin", "part"}, layout=layout, markup="", language=("en", "de", "fr", "en")[n])
+    for n, layout in enumerate(LAYOUTS)
+]
+
+
+def link(tmp_path, name, stock, **options):
+    write_crawl(tmp_path / name, [page for shop, products in stock for page in shop_pages(shop, products)])
+    raf.link(tmp_path / name, tmp_path / "out", **{"workers": 1} | options)
+    return Job.last_finished(find_collection(tmp_path / "out", options.get("db")))
+
+
+def assert_extracted(job, stock):
+    found = {page.name: page for page in read_attributes(job)}
+    for shop, products in stock:
+        for page in shop_pages(shop, products, clutter=False):
+            got, product = found.pop(page.url), page.product
+            assert (got.title, got.brand) == (offers.title(shop, product), product.brand)
+            assert (got.price, got.currency) == (offers.price(shop, product), shop.currency.replace("USD", "$"))
+            stated = {(name, text) for _, name, text in offers.specifications(shop, product)}
+            assert stated <= set(got.specifications) <= set(page.record["spec"].items())
+    assert not found
+
+
+@pytest.fixture
+def spy(monkeypatch):
+    def watch(module, name):
+        calls, function = [], getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *arguments: calls.append(arguments) or function(*arguments))
+        return calls
+
+    return watch
+
+
+def test_every_product_page_gets_its_attributes_with_no_labels(tmp_path, database_url):
+    stock = [(shop, OLD) for shop in SHOPS]
+    assert_extracted(link(tmp_path, "crawl", stock, db=database_url, workers=2), stock)
+    rows = read_table(tmp_path / "out/wrappers.csv", ("site", "attribute", "xpath"))
+    xpaths = {(row["site"], row["attribute"]): row["xpath"] for row in reversed(rows)}
+    for shop in SHOPS:
+        html = next(shop_pages(shop, NEW)).html
+        assert value_by_xpath(html, xpaths[shop.site, "title"]) == offers.title(shop, NEW[0])
+        assert value_by_xpath(html, xpaths[shop.site, "price"]) == offers.printed_price(shop, NEW[0])
+
+
+def test_a_new_crawl_costs_only_its_own_pages(tmp_path, spy):
+    first = link(tmp_path, "first", [(shop, OLD) for shop in SHOPS])
+    learnt, applied = spy(attribute_wrappers, "learn"), spy(attributes, "apply_wrappers")
+    second = link(tmp_path, "second", [(SHOPS[0], NEW)])
+    assert (len(learnt), len(applied)) == (0, len(NEW))
+    assert_extracted(second, [(SHOPS[0], NEW), *((shop, OLD) for shop in SHOPS)])
+    assert_extracted(first, [(shop, OLD) for shop in SHOPS])
+    link(tmp_path, "third", [(SHOPS[1], NEW)])
+    with pytest.raises(raf.RafError, match="has no attributes"):
+        list(read_attributes(first))
+
+
+def test_a_redesigned_site_gets_new_wrappers(tmp_path):
+    link(tmp_path, "first", [(shop, OLD) for shop in SHOPS])
+    redesigned = make_shop(0, prints={"gtin", "part"}, layout="definitions", markup="", language="en", design=7)
+    job = link(tmp_path, "second", [(redesigned, NEW)])
+    assert_extracted(job, [(redesigned, NEW), *((shop, OLD) for shop in SHOPS)])
+
+
+def test_one_wrapper_that_stops_matching_is_learnt_again(tmp_path, spy):
+    link(tmp_path, "first", [(shop, OLD) for shop in SHOPS])
+    restyled = [
+        replace(page, html=page.html.replace('<span class="price">', '<span class="new-price">'))
+        for page in shop_pages(SHOPS[0], NEW)
+    ]
+    write_crawl(tmp_path / "second", restyled)
+    learnt = spy(attribute_wrappers, "learn")
+    raf.link(tmp_path / "second", tmp_path / "out", workers=1)
+    assert len(learnt) == 1
+    job = Job.last_finished(find_collection(tmp_path / "out"))
+    assert_extracted(job, [(SHOPS[0], NEW), *((shop, OLD) for shop in SHOPS)])
