@@ -62,7 +62,8 @@ def fusion_errors(folder: Path, models: int, seed: int = 0) -> Errors:
 def _write_shops(crawl: Path, models: int, seed: int) -> Offers:
     shops = [make_shop(n, seed, error_rate=rate) for n, rate in enumerate(INDEPENDENT_ERROR_RATES)]
     shops += [make_shop(len(shops) + n, seed, error_rate=FEED_ERROR_RATE, feed="wholesaler") for n in range(COPIERS)]
-    random, products, offers = Random(seed), make_products(models, seed=seed), {}
+    random, products = Random(seed), make_products(models, seed=seed)
+    offers: Offers = {}
     for shop in shops:
         stock = [product for product in products if random.random() < SHARE_STOCKED]
         pages = [product_page(shop, product) for product in stock]

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from raf.attributes.model import PageAttributes
 from raf.catalog.features import (
     Floats,
     Integers,
@@ -24,15 +23,15 @@ from raf.catalog.features import (
     value_tokens,
     vectors,
 )
-from raf.catalog.fields import Field, Profile
+from raf.catalog.fields import Field, LinkedPage, Profile
 from raf.catalog.values import Value, read_value
 
 NEIGHBOURS = 8
 """Candidates for each group in a round. A match that is missed is found in the next, when groups have merged."""
 MAX_COMPARED_MODELS = 1000
 """For one pair. The correlation is settled long before."""
-PRIOR_VARIETY = 4.0
-"""Agreement on this many models with differing values counts half."""
+PRIOR_SURPRISE = 5.5
+"""Agreement counts half if chance would give it once in 250 times: on eight answers, or on four different numbers."""
 _BLOCK_PAIRS = 1024
 
 
@@ -50,33 +49,29 @@ class Sample(NamedTuple):
         return (read_value(*text) for text in self.texts)
 
 
-LinkedPage = tuple[str, PageAttributes]
-"""A page with the id of its product."""
-
-
 def take_sample(models: Iterable[Iterable[LinkedPage]], profiles: list[Profile]) -> Sample:
     fields: Mapping[Field, int] = {profile.field: number for number, profile in enumerate(profiles)}
     texts: dict[tuple[str, str], int] = {}
     products: dict[str, int] = {}
     statements = array("q")
     for model, pages in enumerate(models):
-        for product, page in pages:
+        for link, page in pages:
             for name, text in page.specifications:
                 field = fields[Field(page.ref.site, name)]
                 value = texts.setdefault((text, profiles[field].decimal_mark), len(texts))
-                statements.extend((field, model, products.setdefault(product, len(products)), value))
+                statements.extend((field, model, products.setdefault(link.product, len(products)), value))
     by_field, by_model, by_product, by_value = np.array(statements, np.int64).reshape(-1, 4).T
     return Sample(by_field, by_model, by_product, by_value, list(texts))
 
 
 class Correlations(NamedTuple):
     correlation: Floats
-    variety: Floats
-    """How much the correlation rests on: about the number of shared models that lack the commonest value."""
+    surprise: Floats
+    """How much the correlation rests on: minus the logarithm of the chance of agreeing on every shared model."""
 
     @property
     def strength(self) -> Floats:
-        return self.correlation * self.variety / (self.variety + PRIOR_VARIETY)
+        return self.correlation * self.surprise / (self.surprise + PRIOR_SURPRISE)
 
 
 class Statements:
@@ -152,5 +147,6 @@ def _correlate(left: Matrix, right: Matrix, pair: Integers, count: int) -> Corre
 
     covariance = np.bincount(pair, row_products(left, right), count) - by_chance(left_sums, right_sums)
     variances = (shared - by_chance(left_sums, left_sums)) * (shared - by_chance(right_sums, right_sums))
-    variety = np.sqrt(np.maximum(variances, 0)).round(3)
-    return Correlations(np.divide(covariance, variety, out=np.zeros(count), where=variety > 0), variety)
+    variance = np.sqrt(np.maximum(variances, 0)).round(3)
+    surprise = -shared * np.log1p(-variance / np.maximum(shared, 1))
+    return Correlations(np.divide(covariance, variance, out=np.zeros(count), where=variance > 0), surprise)

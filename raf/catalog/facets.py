@@ -24,8 +24,8 @@ MIN_SHARE_TOGETHER = 0.05
 MEANINGS_OF_A_NAME = 3
 """How many meanings one name is sorted into. A field that fits none starts alone."""
 DISAGREEMENT = 0.1
-DISAGREEMENT_VARIETY = 8
-"""Equal names mean different things if their correlation is below the first figure, on this many telling models."""
+DISAGREEMENT_SURPRISE = 15
+"""Equal names mean different things if their correlation is below the first figure, on some twenty answers' worth."""
 MIN_SHAPE_SIMILARITY = 0.2
 """Or if their values are of different kinds, such as grams and words, and the links do not speak for them."""
 
@@ -47,7 +47,7 @@ def _by_name(profiles: Sequence[Profile], vectors: FieldVectors, statements: Sta
         led = ((leaders.setdefault(names[field], field), field) for field in left.tolist())
         pairs = np.array([pair for pair in led if pair[0] != pair[1]], np.int64).reshape(-1, 2)
         links = agreement.between(pairs)
-        disagree = (links.variety > DISAGREEMENT_VARIETY) & (links.correlation < DISAGREEMENT)
+        disagree = (links.surprise > DISAGREEMENT_SURPRISE) & (links.correlation < DISAGREEMENT)
         unlike = similarities(vectors.shapes, pairs) < MIN_SHAPE_SIMILARITY
         apart = disagree | (unlike & (links.strength + NAME_BONUS < MIN_AGREEMENT))
         facets[pairs[~apart, 1]] = pairs[~apart, 0]

@@ -12,6 +12,7 @@ from raf.catalog.features import value_shapes, value_tokens
 from raf.catalog.quantities import usual_decimal_mark
 from raf.catalog.units import NO_UNIT, Unit
 from raf.catalog.values import Value, read_value
+from raf.resolve.result import PageLink
 
 SAMPLED_VALUES = 256
 """Of a field, at most, and at least half as many. More would not change its profile."""
@@ -25,6 +26,9 @@ _CURRENCY = (
 )
 _MONEY = re.compile(rf"[^\d]{{0,12}}(?:{_CURRENCY}\s?\d|\d[\d.,\s-]{{0,16}}{_CURRENCY})")
 _BARE_PRICE = re.compile(r"\d+(?:[.,]\d{1,2})?")
+
+
+LinkedPage = tuple[PageLink, PageAttributes]
 
 
 class Field(NamedTuple):
@@ -42,18 +46,19 @@ class Profile(Struct, frozen=True, gc=False):
     shapes: dict[str, float]
     unit: Unit
     """The commonest among the values that are one quantity."""
-    is_price: bool
+    is_shops_own: bool
+    """It holds money or a stock number, which belong to the offer and not to the product."""
 
 
 class _Tally:
     """Keeps every nth value, and doubles n whenever the sample is full."""
 
     def __init__(self) -> None:
-        self.count = self.prices = self.printed_on = 0
+        self.count = self.shops_own = self.printed_on = 0
         self.step = 1
         self.texts: list[str] = []
 
-    def add(self, text: str, page: PageAttributes, number: int) -> None:
+    def add(self, text: str, is_shops_own: bool, number: int) -> None:
         if number < TRACKED_PAGES:
             self.printed_on |= 1 << number
         if self.count % self.step == 0:
@@ -61,20 +66,21 @@ class _Tally:
             if len(self.texts) == SAMPLED_VALUES:
                 self.texts, self.step = self.texts[::2], self.step * 2
         self.count += 1
-        self.prices += bool(_MONEY.match(text)) or (bool(page.price) and _is_number(text, page.price))
+        self.shops_own += is_shops_own
 
 
-def profile_site(site: str, pages: Iterable[PageAttributes]) -> Iterator[Profile]:
+def profile_site(site: str, pages: Iterable[LinkedPage]) -> Iterator[Profile]:
     tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
-    for number, page in enumerate(pages):
+    for number, (link, page) in enumerate(pages):
+        stock_numbers = {one.text for one in link.identifiers if one.kind == "sku"}
         for name, text in page.specifications:
-            tallies[name].add(text, page, number)
+            tallies[name].add(text, text in stock_numbers or _is_money(text, page.price), number)
     mark = usual_decimal_mark(text for tally in tallies.values() for text in tally.texts)
     for name, tally in tallies.items():
         values = [value for text in tally.texts if (value := read_value(text, mark))]
         tokens, shapes = _shares(map(value_tokens, values)), _shares(map(value_shapes, values))
-        is_price = tally.prices * 2 > tally.count
-        yield Profile(Field(site, name), tally.count, tally.printed_on, mark, tokens, shapes, _unit(values), is_price)
+        is_own = tally.shops_own * 2 > tally.count
+        yield Profile(Field(site, name), tally.count, tally.printed_on, mark, tokens, shapes, _unit(values), is_own)
 
 
 def _shares(features: Iterable[set[str]]) -> dict[str, float]:
@@ -90,6 +96,8 @@ def _unit(values: Iterable[Value]) -> Unit:
     return max(units, key=units.__getitem__, default=NO_UNIT)
 
 
-def _is_number(text: str, price: str) -> bool:
-    """A feed's price has no sign."""
-    return bool(_BARE_PRICE.fullmatch(text)) and float(text.replace(",", ".")) == float(price)
+def _is_money(text: str, price: str) -> bool:
+    """A feed prints its price with no sign."""
+    if price and _BARE_PRICE.fullmatch(text):
+        return float(text.replace(",", ".")) == float(price)
+    return bool(_MONEY.match(text))

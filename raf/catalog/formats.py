@@ -13,14 +13,14 @@ _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
 _VALUE = {"value": _TEXT, "number": pa.float64(), "unit": _TEXT, "items": _TEXTS, "confidence": pa.float64()}
 _CANDIDATE = _VALUE | {"pages": _TEXTS}
 _OFFER = dict.fromkeys(("page", "site", "url", "title", "price", "currency"), _TEXT)
-_OTHER_PRICES = pa.list_(pa.struct({"name": _TEXT, "value": _TEXT}))
+_DETAILS = pa.list_(pa.struct({"name": _TEXT, "value": _TEXT}))
 _ATTRIBUTE = {"attribute": _TEXT, "facet": _TEXT, **_CANDIDATE, "conflicts": pa.list_(pa.struct(_CANDIDATE))}
 
 PARQUET_SCHEMA = pa.schema(
     {
         **dict.fromkeys(("id", "model", "title", "brand"), _TEXT),
         "identifiers": pa.list_(pa.struct({"value": _TEXT, "text": _TEXT, "kind": _TEXT, "pages": _TEXTS})),
-        "offers": pa.list_(pa.struct(_OFFER | {"other_prices": _OTHER_PRICES})),
+        "offers": pa.list_(pa.struct(_OFFER | {"details": _DETAILS})),
         "attributes": pa.list_(pa.struct(_ATTRIBUTE)),
     }
 )
@@ -66,7 +66,7 @@ def _offer(offer: Offer) -> Json:
         "page": offer.page,
         "site": offer.ref.site,
         **{name: text or None for name, text in stated.items()},
-        "other_prices": [{"name": name, "value": text} for name, text in offer.other_prices],
+        "details": [{"name": name, "value": text} for name, text in offer.details],
     }
 
 

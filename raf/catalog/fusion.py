@@ -65,8 +65,8 @@ def global_identifiers(links: Sequence[PageLink]) -> tuple[ProductIdentifier, ..
 
 
 def _offer(link: PageLink, page: PageAttributes, schema: Schema) -> Offer:
-    prices = tuple(pair for pair in page.specifications if schema[Field(link.ref.site, pair[0])].is_price)
-    return Offer(link.ref, link.name, link.url, page.title or link.title, page.price, page.currency, prices)
+    details = tuple(pair for pair in page.specifications if schema[Field(link.ref.site, pair[0])].is_shops_own)
+    return Offer(link.ref, link.name, link.url, page.title or link.title, page.price, page.currency, details)
 
 
 def _brand(pages: Sequence[PageAttributes], trust: Trust) -> str:

@@ -16,8 +16,8 @@ class Offer(Struct, frozen=True, array_like=True, gc=False):
     title: str
     price: str
     currency: str
-    other_prices: tuple[tuple[str, str], ...]
-    """Fields that hold money, such as shipping, by the shop's name for them."""
+    details: tuple[tuple[str, str], ...]
+    """Fields that hold money or a stock number, by the shop's name for them."""
 
 
 class Statement(Struct, frozen=True, array_like=True, gc=False):

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from raf.catalog.agreement import LinkedPage, Statements, take_sample
+from raf.catalog.agreement import Statements, take_sample
 from raf.catalog.attributes import find_attributes
 from raf.catalog.facets import find_facets
 from raf.catalog.features import Integers
-from raf.catalog.fields import Field, Profile
+from raf.catalog.fields import Field, LinkedPage, Profile
 from raf.catalog.grouping import FieldVectors
 from raf.catalog.translations import translate_facets
 from raf.catalog.units import NO_UNIT, Unit
@@ -26,7 +26,7 @@ class Meaning(NamedTuple):
     """What a field stands for, and how to read it."""
 
     facet: Facet
-    is_price: bool
+    is_shops_own: bool
     decimal_mark: str
     dictionary: Mapping[str, Value]
 
@@ -52,7 +52,7 @@ def align(fields: Iterable[Profile], models: Iterable[Iterable[LinkedPage]]) -> 
     return {
         profile.field: Meaning(
             Facet(attribute_names[attribute], facet_names[facet], units[facet]),
-            profile.is_price,
+            profile.is_shops_own,
             profile.decimal_mark,
             dictionaries.get(number, {}),
         )

@@ -35,6 +35,7 @@ def translate_facets(
     profiles: Sequence[Profile], sample: Sample, facets: Integers
 ) -> tuple[Integers, dict[int, dict[str, Value]]]:
     """The facets after merging, and for each translated field the values that stand for its words."""
+    facets = np.argsort(np.argsort(-np.bincount(facets), kind="stable"))[facets]  # Into the commonest language.
     sites: defaultdict[int, set[str]] = defaultdict(set)
     for profile, facet in zip(profiles, facets.tolist(), strict=True):
         sites[facet].add(profile.field.site)

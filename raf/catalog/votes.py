@@ -28,7 +28,7 @@ def read_facets(pages: Sequence[PageAttributes], schema: Schema) -> dict[Facet, 
         site = page.ref.site
         for name, text in page.specifications:
             meaning = schema[Field(site, name)]
-            if not meaning.is_price and (value := meaning.read(text)):
+            if not meaning.is_shops_own and (value := meaning.read(text)):
                 readings[meaning.facet].append(Reading(site, Statement(offer, name, text), value))
     return readings
 

@@ -5,6 +5,7 @@ Every job passes through here, and most have no catalogue. So the method's modul
 
 from pathlib import Path
 
+from raf.pipeline.attributes import read_attributes
 from raf.pipeline.job import Job
 from raf.store.catalog import has_catalog
 
@@ -14,7 +15,7 @@ def build_catalog(job: Job) -> None:
     if not has_catalog(job.result()):
         from raf.pipeline.catalog_build import build
 
-        build(job)
+        build(job.result(), read_attributes(job), job.out)
 
 
 def write_catalog(job: Job, folder: Path) -> list[str]:

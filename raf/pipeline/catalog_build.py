@@ -1,8 +1,9 @@
 """Building a catalogue. Alignment and trust are learnt from samples, and then every product is fused."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from pathlib import Path
 from tempfile import TemporaryFile
 
 from raf.attributes.model import PageAttributes
@@ -12,40 +13,34 @@ from raf.catalog.record import CatalogSummary, MapRow, ProductRecord
 from raf.catalog.sampling import sample_groups
 from raf.catalog.schema import Schema, align
 from raf.catalog.trust import Trust, estimate_trust
-from raf.pipeline.attributes import read_attributes
 from raf.pipeline.browse import overview
 from raf.pipeline.catalog_spool import Spool
-from raf.pipeline.job import Job
-from raf.resolve.result import PageLink
 from raf.store.catalog import finish_catalog, save_records
+from raf.store.result import Result
 
 
-def build(job: Job) -> None:
-    # Beside the output and not in /tmp, which is often memory. The file has no name, so nothing is left behind.
-    with TemporaryFile(dir=job.out if job.out.is_dir() else None) as file:
+def build(result: Result, attributes: Iterable[PageAttributes], folder: Path) -> None:
+    """`attributes` are those of the result's product pages, in their order."""
+    pages = zip((link for link in result.links() if link.product), attributes, strict=True)
+    # Beside the output, since the system's temporary folder is often memory. The file has no name, and leaves no trace.
+    with TemporaryFile(dir=folder if folder.is_dir() else None) as file:
         spool = Spool(file)
         profiles = [
             profile
-            for site, pages in groupby(_product_pages(job), key=lambda pair: pair[0].ref.site)
-            for profile in profile_site(site, spool.add_site(site, pages))
+            for site, of_site in groupby(pages, key=lambda page: page[0].ref.site)
+            for profile in profile_site(site, spool.add_site(site, of_site))
         ]
         schema = _learn_schema(spool, profiles)
         trust = _learn_trust(spool, schema)
         counts: Counter[str] = Counter()
-        save_records(job.result(), _fuse_all(spool, schema, trust, counts))
-    overview(job.result())  # So that the explorer's first visitor need not wait for its index.
-    finish_catalog(job.result(), _summary(schema, trust, counts), sorted(_map_rows(profiles, schema)))
-
-
-def _product_pages(job: Job) -> Iterator[tuple[PageLink, PageAttributes]]:
-    """Both come in order of site and key."""
-    return zip((link for link in job.result().links() if link.product), read_attributes(job), strict=True)
+        save_records(result, _fuse_all(spool, schema, trust, counts))
+    overview(result)  # So that the explorer's first visitor need not wait for its index.
+    finish_catalog(result, _summary(schema, trust, counts), sorted(_map_rows(profiles, schema)))
 
 
 def _learn_schema(spool: Spool, profiles: list[Profile]) -> Schema:
     """From models, which span more sites than products do, and whose products differ in little."""
-    models = map(spool.read, sample_groups(spool.shuffled_groups("model")))
-    return align(profiles, ([(link.product, page) for link, page in pages] for pages in models))
+    return align(profiles, map(spool.read, sample_groups(spool.shuffled_groups("model"))))
 
 
 def _learn_trust(spool: Spool, schema: Schema) -> Trust:

@@ -9,12 +9,12 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from raf.attributes.model import PageAttributes
 from raf.catalog.features import stable_hash
+from raf.catalog.fields import LinkedPage
 from raf.catalog.sampling import Member
-from raf.resolve.result import Level, PageLink
+from raf.resolve.result import Level
 
-_decode = msgspec.msgpack.Decoder(tuple[PageLink, PageAttributes]).decode
+_decode = msgspec.msgpack.Decoder(LinkedPage).decode
 
 
 class Spool:
@@ -26,7 +26,7 @@ class Spool:
         self._numbers: dict[Level, dict[str, int]] = {"product": {}, "model": {}}
         self._groups: dict[Level, array[int]] = {"product": array("q"), "model": array("q")}
 
-    def add_site(self, site: str, pages: Iterable[tuple[PageLink, PageAttributes]]) -> Iterator[PageAttributes]:
+    def add_site(self, site: str, pages: Iterable[LinkedPage]) -> Iterator[LinkedPage]:
         """Keeps the pages as they pass through."""
         for link, page in pages:
             self._ends.append(
@@ -36,10 +36,10 @@ class Spool:
             self._statements.append(len(page.specifications))
             for level, numbers in self._numbers.items():
                 self._groups[level].append(numbers.setdefault(getattr(link, level), len(numbers)))
-            yield page
+            yield link, page
         self._file.flush()
 
-    def read(self, positions: Iterable[int]) -> list[tuple[PageLink, PageAttributes]]:
+    def read(self, positions: Iterable[int]) -> list[LinkedPage]:
         ends, file = self._ends, self._file.fileno()
         return [_decode(os.pread(file, ends[position + 1] - ends[position], ends[position])) for position in positions]
 

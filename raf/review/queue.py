@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from raf.page.tokens import normalise_identifier
 from raf.resolve.result import Evidence, PageLink
 from raf.review.decisions import Decision
 
@@ -13,6 +14,12 @@ QUEUE_LENGTH = 5000
 class Doubt(NamedTuple):
     link: PageLink
     evidence: Evidence
+
+    @property
+    def identifier(self) -> str:
+        """The page's identifier that the evidence rests on, if any. Evidence may name it together with a brand."""
+        shared = normalise_identifier(self.evidence.value) if self.evidence.kind == "identifier" else ""
+        return max((one.value for one in self.link.identifiers if one.value in shared), key=len, default="")
 
 
 def holding_evidence(link: PageLink) -> Evidence | None:
@@ -28,7 +35,7 @@ def open_doubts(links: Iterable[PageLink], decisions: Iterable[Decision]) -> Ite
     settled = {subject for decision in decisions for _, subject in decision.statements()}
     for link in links:
         if evidence := holding_evidence(link):
-            pair = frozenset((link.ref, evidence.other))
-            if pair not in settled and not (evidence.kind == "identifier" and evidence.value in settled):
+            doubt, pair = Doubt(link, evidence), frozenset((link.ref, evidence.other))
+            if settled.isdisjoint((pair, doubt.identifier)):
                 settled.add(pair)
-                yield Doubt(link, evidence)
+                yield doubt

@@ -28,11 +28,11 @@ class Catalog:
     def __init__(self, pages):
         sites, self._products = defaultdict(list), defaultdict(list)
         for link, attributes in sorted(pages, key=lambda pair: pair[0].ref):
-            sites[link.ref.site].append(attributes)
+            sites[link.ref.site].append((link, attributes))
             self._products[link.product].append((link, attributes))
         profiles = [profile for site, found in sites.items() for profile in profile_site(site, found)]
         grouped = [[attributes for _, attributes in group] for group in self._products.values()]
-        self.schema = align(profiles, ([(str(n), one) for one in group] for n, group in enumerate(grouped)))
+        self.schema = align(profiles, self._products.values())
         self.trust = estimate_trust(ballot for group in grouped for ballot in ballots(group, self.schema))
 
     def facet(self, site, name):

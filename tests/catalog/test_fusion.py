@@ -13,6 +13,7 @@ SKU = Identifier("777", "777", "sku", "local", "")
 @pytest.fixture(scope="module")
 def catalog():
     a = {"Size": "61 cm", "Speakers": "Ja", "Ports": "VGA, HDMI", "Shipping": "4,90 €", "Code": "007"}
+    a["Item"] = SKU.text
     b = {"Size": '24"', "Speakers": "Yes", "Ports": "HDMI | VGA", "price": "120", "Weight": "n/a"}
     c = {"Size": "68.6 cm", "Speakers": "Y"}
     return Catalog(
@@ -48,15 +49,15 @@ def test_values_are_normalised(catalog):
     assert "weight" not in values
 
 
-def test_prices_stay_with_their_offers(catalog):
-    assert {"shipping", "price"}.isdisjoint(catalog.values(1))
+def test_prices_and_stock_numbers_stay_with_their_offers(catalog):
+    assert {"shipping", "price", "item"}.isdisjoint(catalog.values(1))
     offers = catalog.row(1)["offers"]
     assert [(offer["price"], offer["currency"]) for offer in offers] == [
         ("99.90", "EUR"),
         ("120.00", "$"),
         (None, None),
     ]
-    assert offers[0]["other_prices"] == [{"name": "Shipping", "value": "4,90 €"}]
+    assert offers[0]["details"] == [{"name": "Shipping", "value": "4,90 €"}, {"name": "Item", "value": "777"}]
 
 
 def test_a_record_has_the_agreed_brand_and_only_global_identifiers(catalog):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from raf.page.model import PageRef
-from raf.resolve.result import Corrections, Evidence, PageLink
+from raf.resolve.result import Corrections, Evidence, Identifier, PageLink
 from raf.review.decisions import Contradiction, Decision, NamedPage, Verdict, admit, corrections
 from raf.review.queue import open_doubts
 
@@ -71,8 +71,9 @@ def test_decisions_are_admitted_exactly_if_some_grouping_satisfies_them(said):
 
 
 def linked(name, other, value, kind="identifier"):
-    evidence = (Evidence("product", True, kind, ref(other), value, 1.0),)
-    return PageLink(ref(name), name, "", "", "", "p1", "m1", "identifier", 0.5, (), evidence)
+    evidence = (Evidence("product", True, kind, ref(other), f"ACME {value}", 1.0),)
+    identifiers = (Identifier(value, value, "part", "global", ""),)
+    return PageLink(ref(name), name, "", "", "", "p1", "m1", "identifier", 0.5, identifiers, evidence)
 
 
 def test_the_queue_asks_once_about_each_link_that_no_decision_answers():

@@ -1,23 +1,21 @@
 """Where things go in the explorer's two drawings. Templates turn these into SVG."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import mean
 from typing import NamedTuple
-
-import networkx
 
 from raf.discover.report import SourceReport
 from raf.resolve.result import PageLink
 
-MAPPED_SOURCES = 300
-"""The largest. More would be dots on dots, and slow to lay out."""
+MAPPED_COMMUNITIES = 18
+SOURCES_PER_RING = 24
+"""The largest of each. More could not be labelled."""
 EDGES_PER_SOURCE = 4
-LABELLED_SOURCES = 40
-MAP_WIDTH, MAP_HEIGHT = 1200, 640
-_MARGIN_X, _MARGIN_Y = 110, 50
-_RADII = (5, 20)
+_WIDTH, _COLUMNS = 1260, 3
+_LABEL_WIDTH, _LINE_HEIGHT, _HEADING_HEIGHT, _MIN_RING_HEIGHT = 150, 30, 40, 150
+_RADII = (4, 13)
 
 
 class Tie(NamedTuple):
@@ -53,59 +51,63 @@ class Dot(NamedTuple):
     x: float
     y: float
     radius: float
-    is_labelled: bool
+    side: int
+    """Where its label goes: -1 to the left, 1 to the right."""
 
 
 class SourceMap(NamedTuple):
+    headings: list[tuple[float, float]]
+    """For each community that is drawn."""
     dots: list[Dot]
     edges: list[tuple[Dot, Dot, float]]
     """With their similarity as a share of the highest."""
-    width: int = MAP_WIDTH
-    height: int = MAP_HEIGHT
+    width: int
+    height: float
 
 
-def draw_sources(sources: Iterable[SourceReport], similarities: Iterable[tuple[str, str, float]]) -> SourceMap:
-    in_community = (source for source in sources if source.community is not None)
-    largest = sorted(in_community, key=lambda source: (-source.pages, source.key))[:MAPPED_SOURCES]
-    graph = _strongest_edges([source.key for source in largest], similarities)
-    places = _lay_out(graph, largest)
-    dots = {
-        source.key: Dot(source, *places[source.key], _radius(source.pages / largest[0].pages), n < LABELLED_SOURCES)
-        for n, source in enumerate(largest)
-    }
-    edges = [(dots[one], dots[other], share) for one, other, share in graph.edges(data="share")]
-    return SourceMap(list(dots.values()), edges)
+def draw_sources(
+    communities: Sequence[Sequence[SourceReport]], similarities: Iterable[tuple[str, str, float]]
+) -> SourceMap:
+    """Each community is a ring in a cell of a grid. They come largest first, and so do their sources."""
+    rings = [sources[:SOURCES_PER_RING] for sources in communities[:MAPPED_COMMUNITIES]]
+    columns = min(_COLUMNS, max(1, len(rings)))
+    largest = max((ring[0].pages for ring in rings), default=1)
+    headings, dots, top = [], {}, 0.0
+    for first in range(0, len(rings), columns):
+        row = rings[first : first + columns]
+        height = max(_MIN_RING_HEIGHT, _LINE_HEIGHT * math.ceil(max(map(len, row)) / 2))
+        for column, ring in enumerate(row):
+            middle = (column + 0.5) * _WIDTH / columns
+            headings.append((middle, top + _HEADING_HEIGHT / 2))
+            reach = min(height * 0.7, _WIDTH / columns / 2 - _LABEL_WIDTH)
+            dots |= {dot.source.key: dot for dot in _ring(ring, middle, top + _HEADING_HEIGHT, reach, height, largest)}
+        top += _HEADING_HEIGHT + height + _LINE_HEIGHT
+    return SourceMap(headings, list(dots.values()), _strongest_edges(dots, similarities), _WIDTH, top)
 
 
-def _strongest_edges(keys: Sequence[str], similarities: Iterable[tuple[str, str, float]]) -> networkx.Graph:
-    graph = networkx.Graph()
-    graph.add_nodes_from(keys)
-    edges = sorted(
-        (-weight, one, other) for one, other, weight in similarities if weight > 0 and one in graph and other in graph
-    )
-    for weight, one, other in edges:
-        if min(graph.degree[one], graph.degree[other]) < EDGES_PER_SOURCE:
-            graph.add_edge(one, other, share=weight / edges[0][0])
-    return graph
+def _ring(
+    sources: Sequence[SourceReport], middle: float, top: float, reach: float, height: float, largest: int
+) -> Iterator[Dot]:
+    """Sources stand two on a line, left and right, so that no label meets another."""
+    lines = math.ceil(len(sources) / 2)
+    for number, source in enumerate(sources):
+        side, down = (-1, 1)[number % 2], (number // 2 + 0.5) / lines
+        x = middle + side * reach * math.sqrt(1 - (2 * down - 1) ** 2)
+        radius = _RADII[0] + (_RADII[1] - _RADII[0]) * math.sqrt(source.pages / largest)
+        yield Dot(source, round(x, 1), round(top + down * height, 1), round(radius, 1), side)
 
 
-def _lay_out(graph: networkx.Graph, sources: Sequence[SourceReport]) -> dict[str, tuple[float, float]]:
-    """Each community has a cell of a grid, in which its sources stand on a spiral, the best connected in the middle."""
-    communities = defaultdict(list)
-    for source in sources:
-        communities[source.community].append(source.key)
-    columns = math.ceil(math.sqrt(len(communities) * 1.5)) if len(communities) > 3 else max(1, len(communities))
-    width, height = MAP_WIDTH / columns, MAP_HEIGHT / max(1, math.ceil(len(communities) / columns))
-    reach_x, reach_y = max(width / 2 - _MARGIN_X, width / 4), max(height / 2 - _MARGIN_Y, height / 4)
-    places = {}
-    for cell, keys in enumerate(communities.values()):
-        row, column = divmod(cell, columns)
-        for turn, key in enumerate(sorted(keys, key=lambda key: -graph.degree(key, weight="share"))):
-            distance, angle = math.sqrt(turn / max(1, len(keys) - 1)), turn * math.pi * (3 - math.sqrt(5))
-            x, y = reach_x * distance * math.cos(angle), reach_y * distance * math.sin(angle)
-            places[key] = round((column + 0.5) * width + x, 1), round((row + 0.5) * height + y, 1)
-    return places
-
-
-def _radius(share: float) -> float:
-    return round(_RADII[0] + (_RADII[1] - _RADII[0]) * math.sqrt(share), 1)
+def _strongest_edges(
+    dots: Mapping[str, Dot], similarities: Iterable[tuple[str, str, float]]
+) -> list[tuple[Dot, Dot, float]]:
+    drawn = [
+        (weight, one, other) for one, other, weight in similarities if weight > 0 and one in dots and other in dots
+    ]
+    drawn.sort(reverse=True)
+    degrees: Counter[str] = Counter()
+    edges = []
+    for weight, one, other in drawn:
+        if min(degrees[one], degrees[other]) < EDGES_PER_SOURCE:
+            degrees.update((one, other))
+            edges.append((dots[one], dots[other], weight / drawn[0][0]))
+    return edges

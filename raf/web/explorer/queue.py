@@ -22,7 +22,9 @@ def review_queue(visit: Visit, start: Start = 0) -> Response:
     doubts = list(islice(open_doubts(links, visit.log.holding()), start, start + DOUBTS_PER_VIEW + 1))
     return visit.render(
         "review",
-        doubts=[(*doubt, visit.result.page(doubt.evidence.other)) for doubt in doubts[:DOUBTS_PER_VIEW]],
+        doubts=[
+            (*doubt, doubt.identifier, visit.result.page(doubt.evidence.other)) for doubt in doubts[:DOUBTS_PER_VIEW]
+        ],
         start=start,
         step=DOUBTS_PER_VIEW,
         has_more=len(doubts) > DOUBTS_PER_VIEW,

@@ -66,17 +66,16 @@ def site_page(visit: Visit, name: str, start: Start = 0) -> Response:
 def community_map(visit: Visit) -> Response:
     sources = visit.result.sources()
     members = defaultdict(list)
-    for source in sources:
+    for source in sorted(sources, key=lambda source: -source.pages):
         if source.community is not None:
             members[source.community].append(source)
     communities = sorted((_community(*item) for item in members.items()), key=lambda community: -community.pages)
     return visit.render(
         "map",
-        map=draw_sources(sources, visit.result.similarities()),
+        map=draw_sources([members[community.number] for community in communities], visit.result.similarities()),
         communities=communities[:COMMUNITIES_SHOWN],
         ranks={community.number: rank for rank, community in enumerate(communities)},
         source_count=len(sources),
-        outside=sum(source.community is None for source in sources),
     )
 
 
