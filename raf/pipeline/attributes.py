@@ -78,10 +78,6 @@ def read_attributes(job: Job) -> Iterator[PageAttributes]:
         yield from _read_site(job, site, brands)
 
 
-def read_site_attributes(job: Job, site: str) -> Iterator[PageAttributes]:
-    return _read_site(job, site, frozenset(_index(job).brands))
-
-
 def wrapper_rows(job: Job) -> Iterator[WrapperRow]:
     for site in _index(job).sites:
         for source, learnt in sorted(_site(job, job.id, site).sources.items()):

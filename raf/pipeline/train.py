@@ -1,9 +1,10 @@
 """`raf train`: a label file and the pages that it names, to a model file."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from raf.attributes.sampling import sample_order
 from raf.attributes.teaching import Label, teach
@@ -51,12 +52,18 @@ def train(crawl: str | Path, labels: str | Path, model: str | Path) -> Training:
 
 def _spelling(name: str) -> str:
     """A page's name, however its letters are cased and its folders separated."""
-    return name.replace("\\", "/").removeprefix("./").casefold()
+    return normalize("NFKC", name).replace("\\", "/").removeprefix("./").casefold()
+
+
+def _attribute_key(name: str) -> str:
+    """`Fuel economy` and `fuel_economy` are one attribute, which takes its commonest spelling."""
+    return "_".join(normalize("NFKC", name).casefold().rstrip(".:").split())
 
 
 def _labels(rows: list[Row], named: dict[str, list[Page]]) -> tuple[list[Label], list[str]]:
     labels, problems = [], []
-    attributes: dict[str, str] = {}
+    spellings = Counter(sorted(normalize("NFC", row["attribute"]) for row in rows)).most_common()
+    attributes = {_attribute_key(spelling): spelling for spelling, _ in reversed(spellings)}
     for row in rows:
         pages = named.get(_spelling(row["page"]), [])
         pages = [page for page in pages if page.name == row["page"]] or pages
@@ -68,8 +75,8 @@ def _labels(rows: list[Row], named: dict[str, list[Page]]) -> tuple[list[Label],
         elif len(pages) > 1:
             problems.append(f"{row.where}: several sites have a page {row['page']!r}; add a column `site`")
         else:
-            attribute = attributes.setdefault(row["attribute"].casefold(), row["attribute"])
-            labels.append(Label(pages[0].ref, attribute, row["value"], row.where))
+            attribute = attributes[_attribute_key(row["attribute"])]
+            labels.append(Label(pages[0].ref, attribute, normalize("NFC", row["value"]), row.where))
     return labels, problems
 
 

@@ -59,6 +59,7 @@ def test_extract_writes_values_and_xpaths_that_give_them(crawl, model, tmp_path,
 def test_the_model_is_json_and_ignores_the_order_and_case_of_labels(crawl, model, tmp_path):
     assert sorted(json.loads(model.read_text())["taught"]) == sorted(SITES[:2])
     retyped = [(page.upper().replace("/", "\\"), name, value) for page, name, value in reversed(label_rows())]
+    retyped[0] = (retyped[0][0], f"{retyped[0][1].upper()}.", retyped[0][2])
     assert train(crawl, tmp_path, retyped) == 0
     assert (tmp_path / "model.json").read_bytes() == model.read_bytes()
 
