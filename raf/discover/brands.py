@@ -15,6 +15,9 @@ AGREEMENT = 0.6
 LEAD_SHARE = 0.5
 """A brand leads the shared words of at least this share of its codes. A category's name is shared but seldom first."""
 
+STATED_SHARE = 0.1
+"""A word is also a brand if this share of the pages with it in their title state it as their brand."""
+
 OPENING_SHARE = 0.3
 """A brand opens at least this share of the titles that have it."""
 
@@ -36,7 +39,9 @@ def learn_brands(sites: Sequence[str], titles: Sequence[Title], stated: Sequence
         shared.update(common)
         votes.update(common[:1])
     candidates = {word for word, count in votes.items() if count >= LEAD_SHARE * shared[word]}
-    candidates.update(brand for brand, own in zip(stated, words, strict=True) if brand in own)
+    declared = Counter(brand for brand, own in zip(stated, words, strict=True) if brand in own)
+    uses = Counter(word for own in words for word in own if word in declared)
+    candidates.update(word for word, count in declared.items() if count >= STATED_SHARE * uses[word])
     sizes = Counter(word for own in words for word in own if word in candidates)
     opens = Counter(word for own in words for word in own[:2] if word in candidates)
     brands = {word: size for word, size in sizes.items() if opens[word] >= OPENING_SHARE * size}

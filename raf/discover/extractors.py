@@ -11,7 +11,7 @@ from msgspec import Struct
 from raf.discover.codes import Code
 from raf.discover.similarity import Mask
 from raf.discover.survey import Entry, Index, Sheet
-from raf.page.gtin import long_gtin, names_a_trade_item
+from raf.page.gtin import is_gtin, names_a_trade_item
 from raf.page.places import Place
 from raf.page.sources import Column
 from raf.page.tokens import has_digit
@@ -24,7 +24,7 @@ TEMPLATE_PAGES = 3
 """A value on more than this share of the pages, and with this many different titles, is part of the template."""
 
 STOCK_NUMBERS = 0.9
-"""A column holds the shop's own stock numbers if this share of the pages has a value, and a value of its own."""
+"""A column may hold the shop's own stock numbers if this share of its values are different."""
 
 MOST_PROSE = 0.4
 """The share of a column's entries that may be words, such as `Does not apply`, and not codes."""
@@ -49,7 +49,7 @@ class Extractor(Struct, frozen=True, array_like=True, gc=False):
     flaw: str
     """Why validation refused it. Empty for a valid one."""
     is_unique: bool
-    """Nearly every page has a value of its own here, as with stock numbers."""
+    """Most pages have a value of their own here, as with stock numbers."""
     is_field: bool
     """The place holds a code and nothing else, unlike a title, an address or a sentence."""
     pages: list[int]
@@ -96,9 +96,15 @@ def extract(sheet: Sheet, number: int, hit: Collection[Place], shared: Shared) -
     extractors = []
     for column in sheet.source.columns:
         is_wanted = column.place in hit or column.place.kind == "title"
-        if is_wanted or (column.place.label and len(set(column.texts)) >= max(2, STOCK_NUMBERS * size)):
+        if is_wanted or (
+            column.place.label and _could_be_stock_numbers(len(set(column.texts)), len(column.texts), size)
+        ):
             extractors.append(_apply(sheet, number, column, shared))
     return extractors
+
+
+def _could_be_stock_numbers(distinct: int, covered: int, size: int) -> bool:
+    return covered >= max(2, LEAST_COVERAGE * size) and distinct >= STOCK_NUMBERS * covered
 
 
 def _select(entry: Entry, place: Place, shared: Shared) -> tuple[Code | None, bool]:
@@ -138,7 +144,7 @@ def _apply(sheet: Sheet, number: int, column: Column, shared: Shared) -> Extract
         xpath=column.xpath or column.place.xpath,
         coverage=covered / size,
         flaw=_flaw(sheet, column, list(kept), len(prose) / len(selected) if selected else 0.0),
-        is_unique=size > 1 and min(covered, distinct) >= STOCK_NUMBERS * size,
+        is_unique=_could_be_stock_numbers(distinct, covered, size),
         is_field=is_field,
         pages=[sheet.first_page + page for page, _ in kept],
         values=[value for _, value in kept],
@@ -148,7 +154,7 @@ def _apply(sheet: Sheet, number: int, column: Column, shared: Shared) -> Extract
 
 
 def _may_name_a_product(value: str) -> bool:
-    if len(value) == 14 and long_gtin(value):
+    if is_gtin(value):
         return names_a_trade_item(value)
     return len(value) < 4 or (len(set(value)) > 1 and value not in "01234567890")
 

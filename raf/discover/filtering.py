@@ -12,7 +12,7 @@ from raf.discover.reinforcement import id_weight, principal_beliefs, relative_be
 from raf.discover.similarity import Floats, Indexes, Mask, TitleVectors, row_products
 from raf.discover.spelling import stem
 from raf.discover.survey import Sheet, incidence
-from raf.page.gtin import long_gtin
+from raf.page.gtin import is_gtin
 
 BELIEVED = 0.5
 """The paper's threshold, for extractors and identifiers alike."""
@@ -196,7 +196,7 @@ def _is_evident(extractor: Extractor) -> bool:
     if extractor.place.kind == "title":
         return True
     sample = extractor.values[:20]
-    return bool(extractor.place.label) and sum(bool(long_gtin(value)) for value in sample) > len(sample) / 2
+    return bool(extractor.place.label) and sum(map(is_gtin, sample)) > len(sample) / 2
 
 
 def _numbers(texts: Sequence[str]) -> Indexes:

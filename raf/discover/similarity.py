@@ -37,6 +37,15 @@ class TitleVectors:
         other = self._titles[second]
         return [word for word in self._titles[first] if word in other]
 
+    def own(self, first: int, second: int) -> list[str]:
+        other = self._titles[second]
+        return [word for word in self._titles[first] if word not in other]
+
+    def containment(self, first: int, second: int) -> float:
+        """How much of the shorter title the longer one repeats."""
+        shared = sum(self._weights[word] for word in self.shared(first, second))
+        return shared / float(min(self._norms[first], self._norms[second])) if shared else 0.0
+
     def cosine(self, first: int, second: int) -> float:
         shared = sum(self._weights[word] for word in self.shared(first, second))
         return shared / sqrt(self._norms[first] * self._norms[second]) if shared else 0.0

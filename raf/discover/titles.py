@@ -18,7 +18,7 @@ from raf.discover.spelling import Parts, learn_parts, stem
 from raf.discover.vocabulary import COLOURS
 from raf.page.gtin import long_gtin
 from raf.page.sources import Source
-from raf.page.tokens import squash
+from raf.page.tokens import UNITS, squash
 
 TEMPLATE_CODE = (0.5, 10)
 """A code on this share of a source's titles, and on this many, is the shop's and not a product's."""
@@ -95,6 +95,17 @@ def read_titles(sources: Sequence[Source], cell_values: Container[str]) -> list[
         common = _template_words(tokens[span]) - brands.keys()
         readings += [usage.read(title, words, common) for title, words in zip(titles[span], tokens[span], strict=True)]
     return readings
+
+
+def _words(tokens: Title, common: Container[str]) -> list[str]:
+    """Colours in one language, and each number as one word with its unit."""
+    words: list[str] = []
+    for token in tokens:
+        if token in UNITS and words and words[-1].isdigit():
+            words[-1] += token
+        elif token != BREAK and token not in common:
+            words.append(COLOURS.get(token) or squash(token))
+    return words
 
 
 def _template_words(titles: Sequence[Title]) -> set[str]:
@@ -198,7 +209,7 @@ class _Usage:
         others = [c.code for c in plausible if c is not first and self._is_part_number(title.brand, c)]
         codes = {code.value: code for code in ([first.code] if first else []) + others}
         name = first.name if first else ""
-        words = [COLOURS.get(token) or squash(token) for token in tokens if token != BREAK and token not in common]
+        words = _words(tokens, common)
         stems = [stem(code) for code in (name, *codes) if code]
         other_names = tuple(dict.fromkeys(c.name for c in named if c.name != name))
         return Reading(
@@ -206,10 +217,12 @@ class _Usage:
         )
 
     def _share(self, brand: str, name: str) -> float:
-        if not brand and self._brands[name] >= FEATURE_BRANDS:
+        """How far the code keeps to this brand. With no brand to vouch for it, it needs a second site."""
+        if not brand and (
+            self._brands[name] >= FEATURE_BRANDS or self._sites[brand, name] < 2 < self._titles[brand, name]
+        ):
             return 0.0
-        own = self._titles[brand, name]
-        return own / (self._branded[name] + (0 if brand else own))
+        return self._titles[brand, name] / (self._branded[name] + self._titles["", name])
 
     def _plausible(self, title: _Title) -> list[_Candidate]:
         """Drops features, which many brands have. A code that starts with a letter may be two brands' by chance."""
@@ -253,5 +266,5 @@ class _Usage:
 
     def _is_part_number(self, brand: str, candidate: _Candidate) -> bool:
         key, value = (brand, candidate.name), candidate.code.value
-        is_wordy = self._sites[key] < 2 and _has_word(value)
+        is_wordy = " " in candidate.code.text or (self._sites[key] < 2 and _has_word(value))
         return len(value) > 4 and not is_wordy and key not in self._rejected and self._share(*key) >= OWN_BRAND

@@ -16,6 +16,12 @@ OFFER_WORDS = _words(
 )
 """After one of these, `for` introduces the product itself."""
 
+BUNDLES = _words("KIT BUNDLE BUNDEL LOT MULTIPACK")
+"""A title with one of these sells more than the product alone."""
+
+VARIANT_UNITS = _words("MB GB TB MM ML CL L G KG OZ LB LBS MAH PACK PK PCS")
+"""Units in which the variants of one model differ. Inches and megapixels are left out: shops round them."""
+
 EDITIONS = _words("II III IV VI VII PRO PLUS MAX MINI ULTRA LITE XL TI V2 V3 V4 V5")
 """After a model's name, these make it another model."""
 

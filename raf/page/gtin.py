@@ -1,6 +1,7 @@
 """GTINs in all their spellings, brought to 14 digits."""
 
 import re
+from functools import lru_cache
 
 # GS1 keeps these prefixes for use inside one shop or region, and for coupons: 02, 04, 05, 20 to 29, 98, 99.
 # GTIN-8 numbers that start with 0 or 2 are of the same kind.
@@ -14,6 +15,12 @@ def long_gtin(value: str) -> str | None:
     if 12 <= len(value) <= 14 and value.isascii() and value.isdigit() and check_digit(value[:-1]) == value[-1]:
         return value.zfill(14)
     return None
+
+
+@lru_cache(maxsize=1 << 16)
+def is_gtin(value: str) -> bool:
+    """Whether a normalised identifier is a GTIN."""
+    return len(value) == 14 and long_gtin(value) is not None
 
 
 def any_gtin(value: str) -> str | None:
@@ -36,7 +43,8 @@ def names_a_trade_item(gtin: str) -> bool:
 
 
 def check_digit(digits: str) -> str:
-    total = 3 * sum(map(int, digits[::-2])) + sum(map(int, digits[-2::-2]))
+    odd, even = digits[::-2].encode(), digits[-2::-2].encode()
+    total = 3 * sum(odd) + sum(even) - ord("0") * (3 * len(odd) + len(even))
     return str(-total % 10)
 
 

@@ -1,7 +1,9 @@
 """The small part of a page that linking reads. It depends on the page alone, so it is made once, at ingest."""
 
 import re
+from collections.abc import Iterable
 from heapq import nsmallest
+from itertools import pairwise
 from urllib.parse import urlsplit
 from zlib import crc32
 
@@ -81,9 +83,9 @@ def _brand(page: Page) -> str:
             return value.text
     paths, texts = page.regions.paths, page.regions.texts
     if page.is_record:
-        labelled = zip((path.rpartition("/")[2] for path in paths), texts, strict=True)
+        labelled: Iterable[tuple[str, str]] = zip((path.rpartition("/")[2] for path in paths), texts, strict=True)
     else:
-        labelled = zip(texts, texts[1:], strict=False)
+        labelled = pairwise(texts)
     return next((text for label, text in labelled if len(label) < 16 and _BRAND_LABEL.fullmatch(label)), "").strip(": ")
 
 

@@ -32,6 +32,7 @@ _NOT_A_NAME = re.compile(
     |{_NUMBER}[A-Z]{{0,2}}(?:X{_NUMBER})+[A-Z]{{0,3}}    # dimensions
     |[A-Z]{{4,}}-\d+\.\d+    # a word and a decimal
     |[\d/-]+\.\d(?:-\d+\.\d)?    # ranges
+    |\d{{1,3}}-[A-Z]{{4,}}    # a count
     |F/?\d\.\d.*|F/\d.*    # a ratio
     |\d{{1,2}}[-/.]\d{{1,2}}(?:[-/.]\d{{2,4}})?|(?:19|20)\d\d[-/.]\d\d[-/.]\d\d    # a fraction, range or date
     """,

@@ -13,7 +13,7 @@ NEIGHBOURS = 20
 """The paper's graph is complete. Ours joins each source to the ones that share most identifiers with it."""
 
 OVERLAPS_KEPT = 200
-"""G-beta is exact for sources that overlap with at most this many others. Beyond that, the least overlaps count as 0."""
+"""G-beta is exact for sources that overlap with at most this many others. Further overlaps count as 0."""
 
 MOST_SOURCES = 2000
 """An identifier in more sources than this tells no communities apart, and would cost their number squared."""

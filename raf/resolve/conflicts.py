@@ -6,10 +6,12 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from raf.discover.similarity import TitleVectors
+from raf.discover.vocabulary import BUNDLES, VARIANT_UNITS
 from raf.resolve.communities import Communities
-from raf.resolve.groups import NOTHING, EvidenceKind, Products, Profile
+from raf.resolve.groups import NOTHING, Products, Profile
 from raf.resolve.items import Item
 from raf.resolve.names import are_related, names_differ
+from raf.resolve.result import EvidenceKind
 
 UNRELATED = 0.05
 """Titles with a lower cosine have nothing but the commonest words in common."""
@@ -58,12 +60,19 @@ class Judge:
         is_weak = strength < Strength.PART or (strength == Strength.PART and not is_stated)
         if is_weak and (conflict := self._variant_conflict(page, other, one, two, shared)):
             return conflict
+        if strength < Strength.PART and (reason := self._title_difference(page, other)):
+            return Conflict("conflict", reason)
         if strength == Strength.PART and (conflict := self._numbering_conflict(one.parts, two.parts)):
             return conflict
         return self._kind_conflict(page, other, one, two, strength)
 
-    def colours_differ(self, page: int, other: int) -> bool:
-        return _disjoint(self._products.profile(page).colours, self._products.profile(other).colours)
+    def titles_differ(self, page: int, other: int) -> bool:
+        """Whether the titles describe different variants. An identifier that both pages state outweighs this."""
+        colours = self._products.profile(page).colours, self._products.profile(other).colours
+        return _disjoint(*colours) or bool(self._title_difference(page, other))
+
+    def _title_difference(self, page: int, other: int) -> str:
+        return _variant_words(self._items[page].reading.words, self._items[other].reading.words)
 
     def _numbering_conflict(self, first: frozenset[str], second: frozenset[str]) -> Conflict | None:
         """Pages may share one code and differ in another, such as a distributor's. But not within one field."""
@@ -110,6 +119,22 @@ class Judge:
         elif cosine < UNRELATED and strength < Strength.GTIN and one.brands.isdisjoint(two.brands):
             return Conflict("conflict", "unrelated titles")
         return None
+
+
+def _variant_words(first: Sequence[str], second: Sequence[str]) -> str:
+    """What sets two variants apart: `16GB` and `32GB`, or a kit and the product alone."""
+    if BUNDLES.isdisjoint(first) != BUNDLES.isdisjoint(second):
+        return "only one is a kit"
+    one = {unit: word for word in first if (unit := _unit(word)) and word not in second}
+    for word in second if one else ():
+        if _unit(word) in one and word not in first:
+            return f"different sizes: {one[_unit(word)]} and {word}"
+    return ""
+
+
+def _unit(word: str) -> str:
+    unit = word.lstrip("0123456789")
+    return unit if len(unit) < len(word) and unit in VARIANT_UNITS else ""
 
 
 def _quote_each_other(first: Item, second: Item) -> bool:

@@ -2,19 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import Struct
 
 from raf.resolve.items import Item
-from raf.resolve.result import Evidence, Level
+from raf.resolve.result import Evidence, EvidenceKind, Level
 
 MOST_CONFLICTS = 3
 """Reasons against other links that are recorded for a page."""
 
 NOTHING: frozenset[str] = frozenset()
-
-EvidenceKind = Literal["identifier", "text", "variant", "decision", "conflict", "community"]
 
 
 class Profile(Struct, gc=False):

@@ -1,33 +1,30 @@
 """Pages as resolution sees them: each with the identifiers that the believed extractors found on it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from sys import intern
-from typing import Literal
 
 from raf.discover.extractors import Extractor
 from raf.discover.filtering import BELIEVED
 from raf.discover.loop import Discovery
 from raf.discover.survey import Sheet
 from raf.discover.titles import Reading
-from raf.page.gtin import long_gtin
+from raf.page.gtin import is_gtin
 from raf.page.model import PageRef
 from raf.page.sources import SourcePage
-from raf.resolve.result import Identifier
+from raf.page.tokens import normalise_identifier
+from raf.resolve.result import Identifier, Kind
 
 MOST_LOCAL = 2
 """Stock numbers reported for a page."""
 
-PART_FIELD_PAGES = 10
-PART_FIELD_NAMES = 0.5
-"""A field holds part numbers if, on this many pages or more, less than this share just repeats the model's name."""
-
-LISTED_PRODUCTS = 8
-"""A page with no identifier and a list of this many links to products is a listing."""
-
-SAME_TITLE = 3
-"""This many HTML pages of a site with one title and no identifier are error pages."""
+PART_FIELD = 1 / 3
+MIXED_FIELD = 0.8
+FIELD_PAGES = 10
+"""Makers often give a model's plainest product the model's name as its part number. A name counts as that part number
+if it stands in a field that seldom repeats names (less than `PART_FIELD`) on some site. On other sites it counts where
+the field holds part numbers at least now and then (names are less than `MIXED_FIELD`)."""
 
 _PLACE_ORDER = ("markup", "field", "label", "inline", "meta", "path", "title", "url")
 """An identifier that stands in several places is reported from the one that states it most plainly."""
@@ -35,7 +32,7 @@ _PLACE_ORDER = ("markup", "field", "label", "inline", "meta", "path", "title", "
 
 @dataclass(slots=True)
 class Item:
-    """A page. Resolution fills in `name` and `is_product`, and changes nothing else."""
+    """A page. Later steps fill in `name` and `is_product`."""
 
     number: int
     source: int
@@ -62,67 +59,62 @@ def extractor_key(sheets: Sequence[Sheet], extractor: Extractor) -> str:
 
 
 def make_items(discovery: Discovery, not_identifiers: frozenset[str]) -> list[Item]:
-    by_source = defaultdict(list)
-    for extractor, belief in zip(discovery.extractors, discovery.verdict.beliefs, strict=True):
-        if belief > BELIEVED or (extractor.is_unique and not extractor.flaw and extractor.place.label):
-            by_source[extractor.source].append((extractor, belief > BELIEVED))
-    banned = discovery.verdict.rejected | not_identifiers
     items: list[Item] = []
     for number, sheet in enumerate(discovery.sheets):
         pages = zip(sheet.source.pages, sheet.readings, strict=True)
         items += [Item(n, number, sheet.source.site, *page) for n, page in enumerate(pages, start=len(items))]
-        ordered = sorted(by_source[number], key=lambda pair: (not pair[1], _PLACE_ORDER.index(pair[0].place.kind)))
-        for extractor, is_believed in ordered:
-            _add(items, extractor, extractor_key(discovery.sheets, extractor), is_believed, banned)
-    _mark_products(items, discovery.sheets)
+    banned = discovery.verdict.rejected | not_identifiers
+    judged = sorted(zip(discovery.extractors, discovery.verdict.beliefs, strict=True), key=_plainest_first)
+    believed = [(extractor, _share_of_names(items, extractor)) for extractor, belief in judged if belief > BELIEVED]
+    parts = {value for extractor, names in believed if names < PART_FIELD for value in extractor.values}
+    for extractor, names in believed:
+        key = extractor_key(discovery.sheets, extractor)
+        for item, value, text in _found(items, extractor, banned):
+            is_part = (names < MIXED_FIELD and value in parts) or not _is_name(value, text, item.reading)
+            kind: Kind = "gtin" if is_gtin(value) else "part" if is_part else "model"
+            _add_global(item, Identifier(intern(value), text, kind, "global", key), extractor.is_field)
+    for extractor, belief in judged:
+        if belief <= BELIEVED and extractor.is_unique and extractor.place.label and not extractor.flaw:
+            key = extractor_key(discovery.sheets, extractor)
+            for item, value, text in _found(items, extractor, banned):
+                _add_local(item, Identifier(value, text, "sku", "local", key))
     return items
 
 
-def _add(items: list[Item], extractor: Extractor, key: str, is_believed: bool, banned: frozenset[str]) -> None:
-    is_part_field = extractor.is_field and _holds_part_numbers(items, extractor)
-    for page, value, text in zip(extractor.pages, extractor.values, extractor.texts, strict=True):
-        item = items[page]
-        if value in banned:
-            continue
-        known = next((identifier for identifier in item.identifiers if identifier.value == value), None)
-        if is_believed:
-            kind: Literal["gtin", "part", "model"] = "gtin" if len(value) == 14 and long_gtin(value) else "part"
-            if kind == "part" and not is_part_field and _is_name(value, item.reading):
-                kind = "model"
-            if known is None or (known.kind, kind) == ("model", "part"):
-                others = (identifier for identifier in item.identifiers if identifier is not known)
-                item.identifiers = (*others, Identifier(intern(value), text, kind, "global", key))
-            if extractor.is_field and value not in item.stated:
-                item.stated += (intern(value),)
-        elif known is None and sum(identifier.scope == "local" for identifier in item.identifiers) < MOST_LOCAL:
-            item.identifiers += (Identifier(value, text, "sku", "local", key),)
+def _plainest_first(judged: tuple[Extractor, float]) -> int:
+    return _PLACE_ORDER.index(judged[0].place.kind)
 
 
-def _is_name(value: str, reading: Reading) -> bool:
+def _found(items: Sequence[Item], extractor: Extractor, banned: Container[str]) -> Iterator[tuple[Item, str, str]]:
+    found = zip(extractor.pages, extractor.values, extractor.texts, strict=True)
+    return ((items[page], value, text) for page, value, text in found if value not in banned)
+
+
+def _add_global(item: Item, new: Identifier, is_stated: bool) -> None:
+    known = next((identifier for identifier in item.identifiers if identifier.value == new.value), None)
+    if known is None or (known.kind, new.kind) == ("model", "part"):
+        item.identifiers = (*(identifier for identifier in item.identifiers if identifier is not known), new)
+    if is_stated and new.value not in item.stated:
+        item.stated += (new.value,)
+
+
+def _add_local(item: Item, new: Identifier) -> None:
+    is_new = all(identifier.value != new.value for identifier in item.identifiers)
+    if is_new and sum(identifier.scope == "local" for identifier in item.identifiers) < MOST_LOCAL:
+        item.identifiers += (new,)
+
+
+def _is_name(value: str, text: str, reading: Reading) -> bool:
+    """Whether the value is the model's name, give or take a prefix, or a suffix that stands apart: `SX600 HS`."""
     name = reading.name.replace("+", "")
-    return bool(name) and (name.endswith(value) or value.endswith(name))
+    if not name or name.endswith(value) or value.endswith(name):
+        return bool(name)
+    start = normalise_identifier(text.rpartition(" ")[0]) if " " in text else ""
+    return bool(start) and (name.endswith(start) or start.endswith(name))
 
 
-def _holds_part_numbers(items: Sequence[Item], extractor: Extractor) -> bool:
-    """In a field of part numbers, a value that equals the model's name is the part number of its plainest product."""
-    found = zip(extractor.pages, extractor.values, strict=True)
-    names = [_is_name(value, reading) for page, value in found if (reading := items[page].reading).name]
-    return len(names) >= PART_FIELD_PAGES and sum(names) < PART_FIELD_NAMES * len(names)
-
-
-def _mark_products(items: list[Item], sheets: Sequence[Sheet]) -> None:
-    """Listings and error pages. A record is a product unless it is empty."""
-    bare = [item for item in items if not item.stated and not any(i.scope == "local" for i in item.identifiers)]
-    titles = Counter((item.site, item.page.title) for item in bare)
-    filled = [
-        {page for column in sheet.source.columns if column.place.label for page in column.pages} for sheet in sheets
-    ]
-    for item in bare:
-        sheet, page = sheets[item.source], item.page
-        if sheet.source.is_records or item.number - sheet.first_page in filled[item.source]:
-            item.is_product = bool(page.title or item.identifiers)
-        elif not item.reading.name:
-            is_listing = page.is_listing or page.teasers >= LISTED_PRODUCTS
-            item.is_product = bool(page.title) and not is_listing and titles[item.site, page.title] < SAME_TITLE
-        if not item.is_product:
-            item.identifiers = ()
+def _share_of_names(items: Sequence[Item], extractor: Extractor) -> float:
+    """How often a field just repeats the model's name. 1 where it is too small to tell, and for other places."""
+    found = _found(items, extractor, ()) if extractor.is_field else ()
+    names = [_is_name(value, text, item.reading) for item, value, text in islice(found, 1000) if item.reading.name]
+    return sum(names) / len(names) if len(names) >= FIELD_PAGES else 1.0

@@ -11,6 +11,7 @@ from raf.resolve.groups import Ledger, Partition, Products
 from raf.resolve.items import Item, make_items
 from raf.resolve.models import link_models
 from raf.resolve.names import name_models
+from raf.resolve.non_products import mark_non_products
 from raf.resolve.products import Linker, claims, gtin_aliases, make_profile
 from raf.resolve.reports import extractor_reports, source_reports
 from raf.resolve.result import Basis, Corrections, Evidence, Linkage, PageLink
@@ -29,6 +30,7 @@ def resolve(
 ) -> Linkage:
     """The keyword arguments switch parts off, to measure what they add."""
     items = make_items(discovery, corrections.not_identifiers)
+    mark_non_products(items, [sheet.source.is_records for sheet in discovery.sheets])
     name_models(items)
     communities = _communities(items, len(discovery.sheets))
     aliases = gtin_aliases(items)

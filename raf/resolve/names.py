@@ -97,9 +97,9 @@ def _aliases(items: Sequence[Item], sites: Counter[str]) -> dict[str, str]:
     for name in sorted(votes, key=rank, reverse=True):
         target = max(votes[name], key=lambda other: (votes[name][other], rank(other)))
         count = votes[name][target]
-        if count >= ALIAS_SHARE * witnesses[name] and (count > 1 or not names_differ(name, target)):
-            if (target := final(target)) != name:
-                aliases[name] = target
+        is_alias = count >= ALIAS_SHARE * witnesses[name] and (count > 1 or not names_differ(name, target))
+        if is_alias and final(target) != name:
+            aliases[name] = final(target)
     return {name: final(name) for name in aliases}
 
 

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from raf.discover.filtering import NEARLY_EQUAL
 from raf.discover.vocabulary import COLOURS
-from raf.resolve.conflicts import OVERRULES, Judge, Strength
+from raf.resolve.conflicts import Judge, Strength
 from raf.resolve.groups import NOTHING, Products, Profile
 from raf.resolve.items import Item
 
@@ -18,7 +19,7 @@ WEIGHTS = {Strength.GTIN: 0.99, Strength.PART: 0.96, Strength.NAME: 0.85}
 """The confidence in a link that nothing contests."""
 
 CONTESTED = 0.8
-"""What remains of that when the identifier also stands on other products, or the titles differ in colour."""
+"""What remains of that when the identifier also stands on other products, or the titles describe different variants."""
 
 MANY = 3
 """A page with this many part numbers in one place, or with two GTINs, names several products."""
@@ -131,7 +132,7 @@ class Linker:
             chosen = self._choose(claim, page, fitting, support) if is_contested else next(iter(fitting), None)
             if chosen is not None:
                 support[chosen] += support[page]
-                is_doubtful = is_contested or self._judge.colours_differ(page, chosen)
+                is_doubtful = is_contested or self._judge.titles_differ(page, chosen)
                 weight = WEIGHTS[claim.strength] * (CONTESTED if is_doubtful else 1)
                 self._products.join("identifier", page, chosen, claim.value.strip(), round(weight, 3))
             elif len(rivals) < MOST_VARIANTS:
@@ -178,7 +179,7 @@ class Linker:
                 return largest
             return nearest if is_clear else None
         has_colour = not self._products.profile(page).colours.isdisjoint(self._products.profile(nearest).colours)
-        return nearest if is_clear and (has_colour or cosine >= OVERRULES) else None
+        return nearest if is_clear and (has_colour or cosine >= NEARLY_EQUAL) else None
 
 
 def _values(item: Item, kind: str) -> list[str]:

@@ -8,6 +8,8 @@ from raf.discover.report import ExtractorReport, SourceReport
 from raf.page.model import PageRef
 
 Level = Literal["product", "model"]
+Kind = Literal["gtin", "part", "model", "sku"]
+EvidenceKind = Literal["identifier", "text", "variant", "decision", "conflict", "community"]
 Basis = Literal["identifier", "text", "decision", "unmatched", "no product"]
 
 
@@ -18,7 +20,7 @@ class Identifier(Struct, frozen=True, array_like=True, gc=False):
     """Normalised by `raf.page.tokens.normalise_identifier`: all spellings of one identifier have one value."""
     text: str
     """As the page prints it."""
-    kind: Literal["gtin", "part", "model", "sku"]
+    kind: Kind
     scope: Literal["global", "local"]
     extractor: str
     """The key of an `ExtractorReport`."""
@@ -32,7 +34,7 @@ class Evidence(Struct, frozen=True, array_like=True, gc=False):
 
     level: Level
     joins: bool
-    kind: Literal["identifier", "text", "variant", "decision", "conflict", "community"]
+    kind: EvidenceKind
     other: PageRef
     value: str
     """The identifier or the words that the two pages share, or what they differ in."""

@@ -1,17 +1,24 @@
 """Links pages that no identifier links, where their titles agree strongly and no other title comes close."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from raf.discover.similarity import Indexes, TitleVectors, row_products
+from raf.page.tokens import has_digit, is_quantity
 from raf.resolve.conflicts import Judge, Strength
 from raf.resolve.groups import Products
 from raf.resolve.items import Item
 
-STRONG = 0.35
+STRONG = 0.5
+CONTAINED = 0.7
+"""The least cosine, and the least share of the shorter title that the longer must repeat."""
+
+STRONG_WITH_CODE = 0.3
+SHORT_NUMBER = 4
+"""The least cosine for titles that share a code longer than this, or its stem."""
+
 MARGIN = 0.1
 """How far the next product must lag behind, seen from either page."""
 
@@ -23,7 +30,6 @@ WEIGHT = 0.75
 """The confidence in a link between equal titles."""
 
 _BLOCK = 2000
-_MEASURE = re.compile(r"(\d+)([A-Z]{0,4})").fullmatch
 
 
 def link_by_text(items: Sequence[Item], products: Products, judge: Judge) -> None:
@@ -49,15 +55,11 @@ def _only_choice(
     items: Sequence[Item], products: Products, judge: Judge, page: int, candidates: list[tuple[float, int]]
 ) -> tuple[float, int] | None:
     """The nearest page that could be the same product, unless a page of another product is nearly as near."""
-    if not candidates or candidates[0][0] < STRONG:
+    if not candidates or candidates[0][0] < STRONG_WITH_CODE:
         return None
-    possible = (
-        (cosine, other)
-        for cosine, other in candidates
-        if not _measures_differ(items[page], items[other]) and not judge.conflict(page, other, Strength.TEXT)
-    )
+    possible = ((cosine, other) for cosine, other in candidates if not judge.conflict(page, other, Strength.TEXT))
     best = next(possible, None)
-    if best is None or best[0] < STRONG:
+    if best is None or not _is_strong(judge.titles, page, best[1], best[0]):
         return None
     for cosine, other in possible:
         if best[0] - cosine >= MARGIN:
@@ -73,11 +75,14 @@ def _are_rivals(items: Sequence[Item], judge: Judge, first: int, second: int) ->
     return not is_same or judge.conflict(first, second, Strength.TEXT) is not None
 
 
-def _measures_differ(first: Item, second: Item) -> bool:
-    """Whether each title has a number that the other lacks, with one unit: `16GB` and `32GB`."""
-    one, two = set(first.reading.words), set(second.reading.words)
-    units = [{match[2] for word in words if (match := _MEASURE(word))} for words in (one - two, two - one)]
-    return not units[0].isdisjoint(units[1])
+def _is_strong(titles: TitleVectors, page: int, other: int, cosine: float) -> bool:
+    """The titles share a rare code, or else one nearly repeats the other and their numbers agree."""
+    if any(
+        has_digit(word) and len(word) > SHORT_NUMBER and not is_quantity(word) for word in titles.shared(page, other)
+    ):
+        return cosine >= STRONG_WITH_CODE
+    has_own_numbers = all(any(map(has_digit, titles.own(*pair))) for pair in ((page, other), (other, page)))
+    return cosine >= STRONG and titles.containment(page, other) >= CONTAINED and not has_own_numbers
 
 
 class _Search:
