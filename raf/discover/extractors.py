@@ -11,10 +11,11 @@ from msgspec import Struct
 from raf.discover.codes import Code
 from raf.discover.similarity import Mask
 from raf.discover.survey import Entry, Index, Sheet
+from raf.discover.vocabulary import COLOURS
 from raf.page.gtin import is_gtin, names_a_trade_item
 from raf.page.places import Place
 from raf.page.sources import Column
-from raf.page.tokens import has_digit
+from raf.page.tokens import fold, has_digit
 
 LEAST_COVERAGE = 0.5
 """The paper's rule, for extractors that go by position. A label vouches for its value however few pages have it."""
@@ -107,12 +108,17 @@ def _could_be_stock_numbers(distinct: int, covered: int, size: int) -> bool:
     return covered >= max(2, LEAST_COVERAGE * size) and distinct >= STOCK_NUMBERS * covered
 
 
+def _has_colour(code: Code) -> bool:
+    """Some makers spell out the colour in the part number: `VQ-7220 BLUE`."""
+    return fold(code.text.partition(" ")[2]) in COLOURS
+
+
 def _select(entry: Entry, place: Place, shared: Shared) -> tuple[Code | None, bool]:
     """An entry's identifier, and whether it reads like one. The entry as a whole comes before its tokens."""
     if place.kind == "url":
         return select_identifier(entry, shared.alone, shared.pages), True
     whole = entry[0]
-    if place.kind == "title" or whole.value in shared.alone or _is_one_code(whole.text):
+    if place.kind == "title" or whole.value in shared.alone or _is_one_code(whole.text) or _has_colour(whole):
         return whole, bool(has_digit(whole.value))
     code = select_identifier(entry[1:], shared.in_titles, shared.pages)
     return code or whole, code is not None

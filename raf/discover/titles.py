@@ -7,6 +7,7 @@ commonest code is a feature such as `1080p`. A model's name is the code that kee
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
+from itertools import chain
 from sys import intern
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from raf.page.sources import Source
 from raf.page.tokens import UNITS, squash
 
 TEMPLATE_CODE = (0.5, 10)
-"""A code on this share of a source's titles, and on this many, is the shop's and not a product's."""
+"""A code on this share of a source's titles, on this many, and nowhere else, is the shop's and not a product's."""
 
 TEMPLATE_WORD = 0.8
 """A word on this share of a source's titles says nothing about any one of them."""
@@ -128,13 +129,17 @@ def _mentions(
     sources: Sequence[Source], tokens: list[Title], written: Container[str], brands: Container[str]
 ) -> list[tuple[Mention, ...]]:
     shared: dict[Mention, Mention] = {}
-    found: list[tuple[Mention, ...]] = []
+    found = [
+        tuple(dict.fromkeys(shared.setdefault(m, m) for m in mentions(title, written, brands))) for title in tokens
+    ]
+    everywhere = Counter(chain.from_iterable(found))
+    first = 0
     for source in sources:
-        titles = tokens[len(found) : len(found) + len(source.pages)]
-        own = [dict.fromkeys(shared.setdefault(m, m) for m in mentions(title, written, brands)) for title in titles]
-        counts = Counter(mention for title in own for mention in title)
-        limit = max(TEMPLATE_CODE[0] * len(titles), TEMPLATE_CODE[1])
-        found += [tuple(mention for mention in title if counts[mention] < limit) for title in own]
+        span = slice(first, first := first + len(source.pages))
+        limit = max(TEMPLATE_CODE[0] * len(source.pages), TEMPLATE_CODE[1])
+        counts = Counter(chain.from_iterable(found[span]))
+        if template := {m for m, count in counts.items() if count >= limit and count == everywhere[m]}:
+            found[span] = [tuple(m for m in title if m not in template) for title in found[span]]
     return found
 
 

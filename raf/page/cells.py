@@ -26,10 +26,10 @@ MOST_CELLS = 200
 """Bounds the work that one page can cause."""
 
 _IDENTIFYING_PROPERTY = re.compile(r"gtin\d*|isbn|mpn|sku|productID|model")
-_LAYOUT_META = re.compile(r"viewport|verif|token|csrf|color|image|url|price|time|date|generator|app|robots", re.I)
-_INLINE = re.compile(
-    rf"([^\W\d][^:：|;,]{{0,{LONGEST_LABEL}}}?(?:(?<![\d ])\s?[:：]|\s#|(?<=[^\W\d]{{2}})\.?(?= \d{{5}})))"
-)
+_is_layout_meta = re.compile(
+    r"(?i)viewport|verif|token|csrf|color|image|url|price|time|date|generator|app|title"
+).search
+_label_end = re.compile(r"(?<![\d ]) ?[:：]| #|(?<=[^\W\d]{2})\.?(?= \d{5})").search
 _may_be_code = re.compile(r"[0-9]|^\W{0,2}[A-Z][A-Z/-]{4,}$").search
 _is_amount = re.compile(r"[$€£¥%°\"²©]|\d ?[:x×] ?\d|\d [a-zµ]{1,3}\b|://|@").search
 _tokens = re.compile(TOKEN).findall
@@ -66,14 +66,14 @@ def html_cells(page: Page) -> list[Cell]:
     """Links are passed over: their text is about the page that they lead to."""
     paths, texts, in_link = page.regions.paths, page.regions.texts, page.regions.in_link
     found: dict[tuple[str, str, str], dict[str, int]] = defaultdict(dict)
-    for index, text in enumerate(texts):
-        if not in_link[index] and len(text) <= LONGEST_CELL and _may_be_code(text):
-            for label, value in _inline_pairs(text):
-                if label:
-                    found["inline", label, paths[index]].setdefault(value, index)
-                else:
-                    before = texts[index - 1] if index and _is_label(texts[index - 1]) else ""
-                    found["label" if before else "path", before, paths[index]].setdefault(value, index)
+    short = [index for index, text in enumerate(texts) if len(text) <= LONGEST_CELL and not in_link[index]]
+    for index in short:
+        for label, value in _inline_pairs(texts[index]):
+            if label:
+                found["inline", label, paths[index]].setdefault(value, index)
+            else:
+                before = texts[index - 1] if index and _is_label(texts[index - 1]) else ""
+                found["label" if before else "path", before, paths[index]].setdefault(value, index)
     single = [
         (kind, label, value, index)
         for (kind, label, _), values in found.items()
@@ -90,9 +90,8 @@ def stated_cells(page: Page) -> Iterator[Cell]:
         if is_wanted and len(value.text) <= LONGEST_CELL and may_hold_identifier(value.text):
             yield Cell(Place("markup", value.name), value.text, value.xpath)
     for meta in page.metas[:MOST_CELLS]:
-        if len(meta.content) <= LONGEST_CELL and not _LAYOUT_META.search(meta.name):  # noqa: SIM102
-            if may_hold_identifier(meta.content):
-                yield Cell(Place("meta", f"{meta.attribute}={meta.name}"), meta.content)
+        if len(meta.content) <= LONGEST_CELL and may_hold_identifier(meta.content) and not _is_layout_meta(meta.name):
+            yield Cell(Place("meta", f"{meta.attribute}={meta.name}"), meta.content)
     tail = unquote(page.url.split("/", 3)[-1]) if page.url.count("/") > 2 else ""
     if has_digit(tail):
         yield Cell(Place("url", ""), tail[-2 * LONGEST_CELL :])
@@ -113,9 +112,11 @@ def _html_cell(page: Page, kind: str, label: str, value: str, index: int) -> Cel
 def _inline_pairs(text: str) -> tuple[tuple[str, str], ...]:
     """The labels and values in `EAN: 4006381333931 | Part: X-100`. A bare value has an empty label."""
     pairs = []
-    for part in text.split("|"):
-        match = _INLINE.search(part)
-        label, value = (match[1], part[match.end() :]) if match else ("", part)
+    for part in text.split("|") if _may_be_code(text) else ():
+        label, value = "", part
+        words = part[: mark.end()].rpartition(", ")[2].lstrip(" ([") if (mark := _label_end(part)) else ""
+        if mark and len(words) <= LONGEST_LABEL and words[:1].isalpha():
+            label, value = words, part[mark.end() :]
         if may_hold_identifier(value := value.strip(" :：#-–()[]")):
             pairs.append((label, value))
     return tuple(pairs)

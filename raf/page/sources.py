@@ -20,6 +20,9 @@ MOST_TEMPLATES = 30
 SMALLEST_CATEGORY = 10
 """Fewer pages teach no extractor, so smaller categories of a template stay together."""
 
+CATEGORISED = 0.5
+"""If fewer pages than this share are in such categories, they are none: many addresses start with a product's name."""
+
 LABEL_PAGES = 3
 """The text before a region is its label if it stands before a code on this many pages."""
 
@@ -65,9 +68,12 @@ def group_sources(summaries: Sequence[Summary]) -> list[Source]:
     groups = []
     for number, template in enumerate(_templates(summaries), start=1):
         sizes = Counter(summary.category for summary in template)
+        large = {category for category, size in sizes.items() if category and size >= SMALLEST_CATEGORY}
+        if sum(sizes[category] for category in large) < CATEGORISED * len(template):
+            large.clear()
         by_category = defaultdict(list)
         for summary in template:
-            by_category[summary.category if sizes[summary.category] >= SMALLEST_CATEGORY else ""].append(summary)
+            by_category[summary.category if summary.category in large else ""].append(summary)
         groups += [(number, category, members) for category, members in sorted(by_category.items())]
     titles = _TitleReader(summaries)
     return [_source(number, category, members, titles) for number, category, members in groups]
@@ -122,7 +128,7 @@ class _TitleReader:
 def _source(template: int, category: str, summaries: list[Summary], titles: _TitleReader) -> Source:
     label_counts = Counter(cell.place for summary in summaries for cell in summary.cells if cell.fallback)
     is_small = len(summaries) <= SMALLEST_CATEGORY
-    pages = []
+    pages: list[SourcePage] = []
     columns: dict[Place, Column] = {}
 
     def add(place: Place, xpath: str, text: str) -> None:

@@ -1,9 +1,9 @@
 """The small part of a page that linking reads. It depends on the page alone, so it is made once, at ingest."""
 
-import re
+from collections import Counter
 from collections.abc import Iterable
-from heapq import nsmallest
-from itertools import pairwise
+from functools import lru_cache
+from itertools import compress
 from urllib.parse import urlsplit
 from zlib import crc32
 
@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from raf.page.cells import Cell, html_cells, record_cells, stated_cells
 from raf.page.model import Page, PageRef
+from raf.page.parse import field_name
 from raf.page.places import Place
 from raf.page.titles import html_titles, record_titles
 
@@ -20,8 +21,10 @@ SKETCH_SIZE = 16
 TEASER_WORDS = 4
 """A link with this many words reads like a product's title, not like a menu entry."""
 
-_BRAND_LABEL = re.compile(
-    r"\W*(?:brand(?:[ _]?name)?|manufacturer|marke|hersteller|marque|marca|merk|fabricant|produttore)\W*", re.IGNORECASE
+_BRAND_LABELS = frozenset(
+    label + end
+    for label in ("Brand", "Brand Name", "Manufacturer", "Marke", "Hersteller", "Marque", "Marca", "Merk", "Produttore")
+    for end in ("", ":", " :")
 )
 _CRUMB_MARKS = frozenset(">»›→/")
 _LONGEST_NAME = 40
@@ -70,7 +73,7 @@ def summarise(page: Page) -> Summary:
         cells=(*(cell for cell in cells if cell.place not in taken), *stated_cells(page)),
         brand=_brand(page)[:_LONGEST_NAME],
         category=_category(page)[:_LONGEST_NAME],
-        sketch=() if page.is_record else _sketch(page),
+        sketch=() if page.is_record else _sketch(set(page.regions.paths)),
         teasers=0 if page.is_record else _teasers(page),
         variant_group=page.markup.group,
         is_listing=page.markup.is_listing,
@@ -83,10 +86,14 @@ def _brand(page: Page) -> str:
             return value.text
     paths, texts = page.regions.paths, page.regions.texts
     if page.is_record:
-        labelled: Iterable[tuple[str, str]] = zip((path.rpartition("/")[2] for path in paths), texts, strict=True)
-    else:
-        labelled = pairwise(texts)
-    return next((text for label, text in labelled if len(label) < 16 and _BRAND_LABEL.fullmatch(label)), "").strip(": ")
+        return next((text for path, text in zip(paths, texts, strict=True) if _is_brand_field(path)), "")
+    labels = [texts.index(label) for label in _BRAND_LABELS.intersection(texts[:-1])]
+    return texts[min(labels) + 1].strip(": ") if labels else ""
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_brand_field(path: str) -> bool:
+    return field_name(path).strip().replace("_", " ").title() in _BRAND_LABELS
 
 
 def _category(page: Page) -> str:
@@ -94,22 +101,25 @@ def _category(page: Page) -> str:
     paths, texts = page.regions.paths, page.regions.texts
     if page.is_record and "/category" in paths:
         return texts[paths.index("/category")]
-    for index, text in enumerate(texts[:-1]):
-        if text in _CRUMB_MARKS and index and page.regions.in_link[index - 1] and page.regions.in_link[index + 1]:
+    if mark := min(_CRUMB_MARKS.intersection(texts), key=texts.index, default=""):
+        index = texts.index(mark)
+        if page.regions.in_link[index - 1 : index + 2 : 2] == [True, True]:
             return texts[index + 1]
     address = urlsplit(page.url).path if page.url else "" if page.is_record else page.name
     folders = address.split("/")[1:-1]
     return folders[0] if folders else ""
 
 
-def _sketch(page: Page) -> tuple[int, ...]:
-    return tuple(nsmallest(SKETCH_SIZE, {crc32(path.encode()) for path in set(page.regions.paths)}))
+def _sketch(paths: Iterable[str]) -> tuple[int, ...]:
+    return tuple(sorted(set(map(_path_hash, paths)))[:SKETCH_SIZE])
+
+
+@lru_cache(maxsize=1 << 12)
+def _path_hash(path: str) -> int:
+    return crc32(path.encode())
 
 
 def _teasers(page: Page) -> int:
-    counts: dict[str, int] = {}
     regions = page.regions
-    for path, text, in_link in zip(regions.paths, regions.texts, regions.in_link, strict=True):
-        if in_link and text.count(" ") >= TEASER_WORDS - 1:
-            counts[path] = counts.get(path, 0) + 1
-    return max(counts.values(), default=0)
+    links = compress(zip(regions.paths, regions.texts, strict=True), regions.in_link)
+    return max(Counter([path for path, text in links if text.count(" ") >= TEASER_WORDS - 1]).values(), default=0)

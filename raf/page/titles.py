@@ -12,6 +12,9 @@ TITLE = Place("title", "")
 
 LONGEST_TITLE = 300
 
+HEAD_REGIONS = 20
+"""The window's title is among a page's first regions. Later `title` elements belong to drawings."""
+
 HEADING_OVERLAP = 0.5
 """A heading is about the product if the window's title has this share of its words. Other headings greet or sell."""
 
@@ -28,7 +31,7 @@ def html_titles(page: Page) -> tuple[Cell, ...]:
         for meta in page.metas
         if meta.name == "og:title"
     ][:1]
-    window = next((index for index, path in enumerate(paths) if path.endswith("/title")), None)
+    window = next((index for index, path in enumerate(paths[:HEAD_REGIONS]) if path.endswith("/title")), None)
     if window is not None:
         head.append((texts[window], region_xpath(paths[window], 0)))
     words = {atom for text, _ in head for atom in atoms(fold(text[:LONGEST_TITLE]))}

@@ -140,8 +140,9 @@ def _unit(word: str) -> str:
 def _quote_each_other(first: Item, second: Item) -> bool:
     """Whether one page's name is an identifier on the other: one title leads with the part number, say."""
     return ("+" in first.name) == ("+" in second.name) and any(
-        item.reading.codes and any(item.reading.codes[0].value == found.value for found in other.identifiers)
+        found.value in (item.reading.name, item.reading.codes[0].value)
         for item, other in ((first, second), (second, first))
+        for found in (other.identifiers if item.reading.codes else ())
     )
 
 

@@ -70,6 +70,8 @@ def make_items(discovery: Discovery, not_identifiers: frozenset[str]) -> list[It
     for extractor, names in believed:
         key = extractor_key(discovery.sheets, extractor)
         for item, value, text in _found(items, extractor, banned):
+            if item.stated and extractor.place.kind == "url":  # Addresses outlive the products they were made for.
+                continue
             is_part = (names < MIXED_FIELD and value in parts) or not _is_name(value, text, item.reading)
             kind: Kind = "gtin" if is_gtin(value) else "part" if is_part else "model"
             _add_global(item, Identifier(intern(value), text, kind, "global", key), extractor.is_field)

@@ -13,9 +13,9 @@ SAME_TITLE = 3
 """This many pages of a site with one title and no identifier are not products."""
 
 IDENTIFIED = 0.7
-FAMILIAR = 0.5
-"""Where this share of a site's pages has an identifier, a page without is a product only if at least this share of
-its title's words is in the titles of identified products. That knows `Page not found` in any language."""
+FAMILIAR = 0.4
+"""Where this share of a site's pages has an identifier, a page without one or a brand is a product only if
+this share of its title's words is in the titles of identified products. That knows `Page not found` in any language."""
 
 
 def mark_non_products(items: Sequence[Item], are_records: Sequence[bool]) -> None:
@@ -43,7 +43,8 @@ def _mark_site(items: Sequence[Item], vocabulary: set[str]) -> None:
         if item.identifiers:
             item.is_product = not (lists_products and (page.is_listing or bool(labelled)))
         else:
-            is_strange = is_mostly_identified and sum(word in vocabulary for word in words) < FAMILIAR * len(words)
+            is_unfamiliar = sum(word in vocabulary for word in words) < FAMILIAR * len(words)
+            is_strange = is_mostly_identified and is_unfamiliar and not (page.brand or item.reading.brand)
             is_repeated = titles[page.title] >= SAME_TITLE
             item.is_product = bool(page.title) and not (lists_products or page.is_listing or is_strange or is_repeated)
         if not item.is_product:

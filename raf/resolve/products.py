@@ -66,8 +66,8 @@ def firm_identifiers(item: Item, aliases: Mapping[str, str]) -> tuple[frozenset[
         parts = [identifier for identifier in parts if counts[identifier.extractor] < MANY]
     values = [identifier.value for identifier in parts if len(identifier.value) >= SHORTEST_PART]
     name = item.reading.name
-    if name in values and any(value.startswith(name) and value != name for value in values):
-        values.remove(name)  # The page says which variant it means.
+    if name in values and any(code.value.startswith(name) and code.value != name for code in item.reading.codes):
+        values.remove(name)  # The title says which variant it means.
     return _shared_set(*gtins) if len(gtins) == 1 else NOTHING, _shared_set(*values)
 
 
