@@ -1,6 +1,7 @@
 """The catalogue and the explorer: `python -m benchmarks.catalog [DATA_SETS_FOLDER]`.
 
 Alignment is scored on the data sets, if their folder is given. Fusion and the explorer's speed need no data.
+The explorer's store is filled directly with a generated result, in which one product has 4% of the pages.
 """
 
 import argparse
@@ -14,10 +15,9 @@ from tempfile import TemporaryDirectory
 import httpx
 
 from benchmarks.catalog_fusion import fusion_errors
-from benchmarks.measure import Targets, measure_raf
+from benchmarks.measure import Targets, measure, measure_raf
 from raf import open_result
 from raf.evaluation.scoring import Judged, score
-from raf.example import write_large_example
 from raf.server.process import Service, free_port
 from raf.tabular.read import read_table
 
@@ -58,17 +58,17 @@ def fusion(scratch: Path, targets: Targets) -> None:
     targets.at_most("Fusion's errors, as a share of a majority vote's", errors.fused / errors.majority, 0.5, basis)
 
 
-def explorer(scratch: Path, pages: int, db: str | None, targets: Targets) -> None:
-    """Links a generated crawl in which one product has 4% of the pages, and times requests to `raf serve`."""
-    out, port = scratch / "out", free_port()
-    crawl = write_large_example(
-        scratch / "example", pages, sources=pages // 266, largest=pages // 5, repeats=pages // 25
-    )
-    measure_raf("link", crawl, "--out", out, *(("--db", db) if db else ()))
-    usage = measure_raf("catalog", "--out", out)
+def large_catalog(out: Path, pages: int, db: str | None, targets: Targets) -> None:
+    store = [db] if db else []
+    measure(sys.executable, "-m", "benchmarks.catalog_store", "link", out, pages, *store)
+    usage = measure(sys.executable, "-m", "benchmarks.catalog_store", "catalog", out, pages, *store)
     targets.at_most(f"Catalogue of {pages:,} pages: MB", usage.peak_mb, 2000, f"{usage.cpu:.0f} s of CPU")
+
+
+def explorer(out: Path, targets: Targets) -> None:
+    port = free_port()
     command = [sys.executable, "-m", "raf", "serve", "--out", str(out), "--port", str(port)]
-    with Service("raf serve", command, scratch / "serve.log") as server:
+    with Service("raf serve", command, out / "serve.log") as server:
         server.wait_until(lambda: "explorer is at" in server.log.read_text())
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", follow_redirects=True, timeout=60) as client:
             home = client.get("/").url
@@ -114,7 +114,8 @@ def main() -> int:
             alignment(options.sets / name, scratch / name, targets)
         fusion(scratch / "fusion", targets)
         if options.pages:
-            explorer(scratch / "explorer", options.pages, options.db, targets)
+            large_catalog(scratch / "large", options.pages, options.db, targets)
+            explorer(scratch / "large", targets)
     return not targets.all_met
 
 

@@ -148,5 +148,5 @@ def _correlate(left: Matrix, right: Matrix, pair: Integers, count: int) -> Corre
     covariance = np.bincount(pair, row_products(left, right), count) - by_chance(left_sums, right_sums)
     variances = (shared - by_chance(left_sums, left_sums)) * (shared - by_chance(right_sums, right_sums))
     variance = np.sqrt(np.maximum(variances, 0)).round(3)
-    surprise = -shared * np.log1p(-variance / np.maximum(shared, 1))
+    surprise = -np.log1p(-variance / np.maximum(shared, 1)) * shared.astype(float)
     return Correlations(np.divide(covariance, variance, out=np.zeros(count), where=variance > 0), surprise)

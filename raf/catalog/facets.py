@@ -8,7 +8,7 @@ import numpy as np
 from raf.catalog.agreement import Agreement, Statements
 from raf.catalog.features import Integers, by_rarity, pooled, renumbered, similarities, unit_rows
 from raf.catalog.fields import Profile
-from raf.catalog.grouping import FieldVectors, merge_round, until_settled
+from raf.catalog.grouping import FieldVectors, merge_round, printings, until_settled
 from raf.catalog.values import words
 
 MIN_AGREEMENT = 0.55
@@ -17,9 +17,6 @@ NAME_BONUS = 0.35
 """Added for equal names, and less for similar ones. Names alone never suffice."""
 MIN_AGREEMENT_ON_ONE_PAGE = 0.85
 """A shop that prints two fields on one page means two facts, unless the second is the first in another unit."""
-MIN_PAGES_TOGETHER = 3
-MIN_SHARE_TOGETHER = 0.05
-"""Below these, two fields on one page are a seller's slip."""
 
 MEANINGS_OF_A_NAME = 3
 """How many meanings one name is sorted into. A field that fits none starts alone."""
@@ -62,37 +59,15 @@ def _by_agreement(
     pairs = agreement.candidates()
     strengths = agreement.between(pairs).strength
     names = similarities(unit_rows(by_rarity(pooled(vectors.names, facets))), pairs)
-    printings = [Printing() for _ in range(facets.max() + 1)]
-    for profile, facet in zip(profiles, facets, strict=True):
-        printings[facet].add(profile)
+    printed = printings(profiles, facets)
 
     def join(number: int) -> bool:
-        earlier, later = (printings[facet] for facet in pairs[number])
+        earlier, later = (printed[facet] for facet in pairs[number])
         # Options come in packages, so two answers can agree perfectly and still be two facts.
-        is_restated = strengths[number] >= MIN_AGREEMENT_ON_ONE_PAGE and not later.has_answers
+        is_restated = strengths[number] >= MIN_AGREEMENT_ON_ONE_PAGE and not later.says_whether
         if later.is_beside(earlier) and not is_restated:
             return False
         earlier.take(later)
         return True
 
     return merge_round(facets, pairs, strengths + NAME_BONUS * names, MIN_AGREEMENT, join)
-
-
-class Printing:
-    """The pages of each site that print a facet, as bits."""
-
-    def __init__(self) -> None:
-        self.pages: dict[str, int] = {}
-        self.has_answers = False
-
-    def add(self, profile: Profile) -> None:
-        self.pages[profile.field.site] = self.pages.get(profile.field.site, 0) | profile.printed_on
-        self.has_answers |= next(iter(profile.shapes), "") == "answer"
-
-    def take(self, other: "Printing") -> None:
-        self.pages |= {site: self.pages.get(site, 0) | pages for site, pages in other.pages.items()}
-
-    def is_beside(self, other: "Printing") -> bool:
-        together = sum((pages & other.pages.get(site, 0)).bit_count() for site, pages in self.pages.items())
-        printed = sum(pages.bit_count() for pages in self.pages.values())
-        return together >= max(MIN_PAGES_TOGETHER, MIN_SHARE_TOGETHER * printed)

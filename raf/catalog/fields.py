@@ -20,7 +20,10 @@ PROFILE_TOKENS = 64
 """A field's commonest words and amounts. The rest are too rare to liken it to another field."""
 TRACKED_PAGES = 4096
 """Of a site, on which to note the fields that are printed together."""
+MIN_WHETHER_SHARE = 0.7
+"""Of a field's values, for it to say whether. Shops mix in details: `yes`, `2`, `2 x 3 W`."""
 
+_SMALL_COUNTS = range(5)
 _CURRENCY = (
     r"(?:[$€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|CNY|INR|BRL|PLN|CZK|SEK|NOK|DKK|Rs|kr|zł|Kč)(?![^\W\d])\.?)"
 )
@@ -46,6 +49,8 @@ class Profile(Struct, frozen=True, gc=False):
     shapes: dict[str, float]
     unit: Unit
     """The commonest among the values that are one quantity."""
+    says_whether: bool
+    """Its values are yes, no or a small count. All such fields look alike, so those values give no tokens."""
     is_shops_own: bool
     """It holds money or a stock number, which belong to the offer and not to the product."""
 
@@ -76,11 +81,29 @@ def profile_site(site: str, pages: Iterable[LinkedPage]) -> Iterator[Profile]:
         for name, text in page.specifications:
             tallies[name].add(text, text in stock_numbers or _is_money(text, page.price), number)
     mark = usual_decimal_mark(text for tally in tallies.values() for text in tally.texts)
-    for name, tally in tallies.items():
-        values = [value for text in tally.texts if (value := read_value(text, mark))]
-        tokens, shapes = _shares(map(value_tokens, values)), _shares(map(value_shapes, values))
-        is_own = tally.shops_own * 2 > tally.count
-        yield Profile(Field(site, name), tally.count, tally.printed_on, mark, tokens, shapes, _unit(values), is_own)
+    return (_profile(Field(site, name), tally, mark) for name, tally in tallies.items())
+
+
+def _profile(field: Field, tally: _Tally, decimal_mark: str) -> Profile:
+    values = [value for text in tally.texts if (value := read_value(text, decimal_mark))]
+    telling = [value for value in values if not _says_whether(value)]
+    says_whether = len(telling) < (1 - MIN_WHETHER_SHARE) * len(values)
+    return Profile(
+        field,
+        tally.count,
+        tally.printed_on,
+        decimal_mark,
+        tokens=_shares(map(value_tokens, telling if says_whether else values)),
+        shapes=_shares(map(value_shapes, values)),
+        unit=_unit(values),
+        says_whether=says_whether,
+        is_shops_own=tally.shops_own * 2 > tally.count,
+    )
+
+
+def _says_whether(value: Value) -> bool:
+    count = value.quantity
+    return value.answer is not None or bool(count and count.unit == NO_UNIT and count.number in _SMALL_COUNTS)
 
 
 def _shares(features: Iterable[set[str]]) -> dict[str, float]:

@@ -96,8 +96,7 @@ def _normal_form(group: Sequence[Reading], unit: Unit) -> tuple[str, float | Non
     if value.answer is not None:
         return value.items[0].text, None, "", ()
     if len(value.items) > 1:
-        items = tuple(item.text for item in value.items)
-        return ", ".join(items), None, "", items
+        return value.text, None, "", tuple(item.text for item in value.items)
     if not (quantity := _best_spelling(group, unit).quantity):
         return _plain_text(value), None, "", ()
     if quantity.unit == NO_UNIT:  # Kept as printed: it may be a code, with leading zeros.

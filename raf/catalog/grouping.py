@@ -9,6 +9,9 @@ from raf.catalog.fields import Profile
 
 MAX_ROUNDS = 12
 """A group can double in each, and real crawls settle in about five."""
+MIN_PAGES_TOGETHER = 3
+MIN_SHARE_TOGETHER = 0.05
+"""Below these, two fields on one page are a seller's slip."""
 
 
 class FieldVectors:
@@ -16,9 +19,34 @@ class FieldVectors:
 
     def __init__(self, profiles: Sequence[Profile]) -> None:
         self.names = unit_rows(vectors(name_grams(profile.field.name) for profile in profiles))
-        self.tokens = unit_rows(vectors(profile.tokens for profile in profiles).sqrt())
         self.shapes = unit_rows(vectors(profile.shapes for profile in profiles))
-        self.pages = np.array([profile.pages for profile in profiles], float)
+
+
+class Printing:
+    """The pages of each site that print one of a group's fields, as bits."""
+
+    def __init__(self) -> None:
+        self.pages: dict[str, int] = {}
+        self.says_whether = False
+
+    def add(self, profile: Profile) -> None:
+        self.pages[profile.field.site] = self.pages.get(profile.field.site, 0) | profile.printed_on
+        self.says_whether |= profile.says_whether
+
+    def take(self, other: "Printing") -> None:
+        self.pages |= {site: self.pages.get(site, 0) | pages for site, pages in other.pages.items()}
+
+    def is_beside(self, other: "Printing") -> bool:
+        together = sum((pages & other.pages.get(site, 0)).bit_count() for site, pages in self.pages.items())
+        printed = sum(pages.bit_count() for pages in self.pages.values())
+        return together >= max(MIN_PAGES_TOGETHER, MIN_SHARE_TOGETHER * printed)
+
+
+def printings(profiles: Sequence[Profile], groups: Integers) -> list[Printing]:
+    found = [Printing() for _ in range(groups.max() + 1)]
+    for profile, group in zip(profiles, groups.tolist(), strict=True):
+        found[group].add(profile)
+    return found
 
 
 def merge_round(

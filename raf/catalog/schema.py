@@ -46,7 +46,7 @@ def align(fields: Iterable[Profile], models: Iterable[Iterable[LinkedPage]]) -> 
     sample = take_sample(models, profiles)
     vectors, statements = FieldVectors(profiles), Statements(sample)
     facets, dictionaries = translate_facets(profiles, sample, find_facets(profiles, vectors, statements))
-    attributes = find_attributes(vectors, statements, facets)
+    attributes = find_attributes(profiles, vectors.names, statements, facets)
     attribute_names, by_facet = _names(_members(profiles, attributes)), _members(profiles, facets)
     facet_names, units = _names(by_facet), list(map(_usual_unit, by_facet))
     return {

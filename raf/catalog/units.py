@@ -48,7 +48,7 @@ _SPELLINGS = {
 _ANY_CASE = {symbol.lower(): symbol for symbol in _SYMBOLS.split()}
 _ANY_CASE |= {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _MULTIPLES = {"M": 1e6, "million": 1e6, "millionen": 1e6, "milioni": 1e6, "mio": 1e6, "billion": 1e9, "mrd": 1e9}
-_SPELT_OUT = {"a": "year", "d": "day", "Mpixel": "megapixel"}
+_SPELT_OUT = {"deg": "°", "a": "year", "d": "day", "Mpixel": "megapixel"}
 _SHORTEST_NAME = 4
 # Pint knows these, but on a product page they count things.
 _PLAIN_WORDS = frozenset({"point", "points", "count", "counts", "cycle", "cycles", "grade", "line", "lines"})

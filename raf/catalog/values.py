@@ -12,9 +12,9 @@ MAX_COMPARED_LENGTH = 400
 
 _YES = "yes y true ja oui si sim tak ano igen evet da да 是 有 はい あり ✓ ✔"
 _NO = "no n false none nein non nao nee nej nie ne nem hayır nu нет 否 无 いいえ なし ✗ ✘"
-_UNKNOWN = "na nd tbd tba null unknown notspecified notapplicable notavailable doesnotapply ka keineangabe"
+_UNKNOWN = "na nd tbd tba null unknown notspecified notapplicable notavailable doesnotapply unbekannt ka keineangabe"
 # A comma between digits belongs to a number, and a slash without spaces to a unit, a ratio or a name.
-_ITEM_BREAK = re.compile(r"\s*(?:[;|\n•]|\s/\s|,(?!\d)|(?<!\d),)\s*")
+_ITEM_BREAK = re.compile(r"\s*(?:[;|¦\n•]|\s/\s|,(?!\d)|(?<!\d),)\s*")
 _REMARK = re.compile(r"(?<=\S)\s*\([^()]*\)")
 _WORD = re.compile(r"[^\W_]+|[✓✔✗✘]|(?<=\w)\+(?!\w)\+*")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))

@@ -72,7 +72,8 @@ def draw_sources(
     rings = [sources[:SOURCES_PER_RING] for sources in communities[:MAPPED_COMMUNITIES]]
     columns = min(_COLUMNS, max(1, len(rings)))
     largest = max((ring[0].pages for ring in rings), default=1)
-    headings, dots, top = [], {}, 0.0
+    dots: dict[str, Dot] = {}
+    headings, top = [], 0.0
     for first in range(0, len(rings), columns):
         row = rings[first : first + columns]
         height = max(_MIN_RING_HEIGHT, _LINE_HEIGHT * math.ceil(max(map(len, row)) / 2))
