@@ -23,8 +23,17 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {printable(message)} (see {self.prog} --help)\n")
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_arguments: object) -> NoReturn:  # type: ignore[override]
+        from importlib.metadata import version
+
+        print(f"raf {version('raf')}")
+        parser.exit()
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = Parser(prog="raf", description="Link the product pages of many shops, with no labels and no rules.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
         if find_spec(f"raf.cli.{name}"):

@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from sqlalchemy import URL
 
@@ -111,7 +112,7 @@ class Job:
 
     def save_linkage(self, linkage: Linkage) -> None:
         """Store it under lasting ids. Readers of the collection see it once the job has finished."""
-        save_result(self.record.write, self.id, linkage, self.collection.last_result())
+        save_result(self.record, linkage)
 
     def result(self) -> Result:
         """This job's own result, which its later stages can read as soon as it is saved."""
@@ -123,14 +124,21 @@ class Job:
         if self.workers == 1 or len(items) < 2:
             return (function(self, item) for item in items)
         self.database.close()
+        _mapping[self.database.url, self.id] = self
         call = partial(_call, function, self.database.url, self.id)
         return parallel_map(call, items, min(self.workers, len(items)), ahead=len(items))
 
 
-_opened_by_worker: dict[tuple[URL, int], Job] = {}
+_mapping: "WeakValueDictionary[tuple[URL, int], Job]" = WeakValueDictionary()
+"""A forked worker finds its parent's job here, and with it whatever the stages have loaded for that job."""
+
+
+@lru_cache(maxsize=1)
+def _workers_job(url: URL, job_id: int) -> Job:
+    job = _mapping.get((url, job_id)) or Job.open(url, job_id)
+    job.workers = 1
+    return job
 
 
 def _call(function: Callable[[Job, T], R], url: URL, job_id: int, item: T) -> R:
-    if (url, job_id) not in _opened_by_worker:
-        _opened_by_worker[url, job_id] = Job.open(url, job_id)
-    return function(_opened_by_worker[url, job_id], item)
+    return function(_workers_job(url, job_id), item)

@@ -16,7 +16,7 @@ from raf.store.model import JobSummary
 from raf.store.shards import read_skips
 from raf.tabular.write import write_csv
 
-DRAFTS = ".drafts"
+DRAFTS = ".raf-drafts"
 """All files are written here before the first takes its place, so a full disk leaves the old set whole."""
 
 CHANGES_BY_JOB = "changes"

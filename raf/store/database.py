@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
 from raf.errors import RafError
@@ -57,6 +57,12 @@ class Database:
     def write(self) -> AbstractContextManager[Connection]:
         """A transaction that commits when the block ends."""
         return self._transaction(writes=True)
+
+    def analyse(self, *tables: Table) -> None:
+        """After a bulk write. Postgres would take a new job's rows for a handful, and plan for that, until it looks."""
+        if not self.file:
+            with self.write() as connection:
+                connection.exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {', '.join(table.name for table in tables)}")
 
     def close(self) -> None:
         """Close the idle connections, as is needed before a fork. The next transaction opens a new one."""

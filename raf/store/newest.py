@@ -53,6 +53,7 @@ def save_current_pages(job: JobRecord) -> int:
     with job.write() as connection:
         connection.execute(delete(current_pages).where(current_pages.c.job_id == job.id))
         insert_rows(connection, current_pages, rows)
+    job.collection.database.analyse(crawls, shards, captures, chunks, current_pages)
     return sum(map(len, positions.values()))
 
 

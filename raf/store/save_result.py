@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from sys import intern
 
 from msgspec.structs import replace
@@ -10,9 +10,9 @@ from sqlalchemy import Connection, delete, insert
 
 from raf.resolve.lasting_ids import LastingIds, assign_ids, pair_links
 from raf.resolve.result import Linkage, PageLink
-from raf.store.blobs import Transaction
 from raf.store.bulk import batched, insert_rows
 from raf.store.columns import pack, text_hash
+from raf.store.jobs import JobRecord
 from raf.store.model import ResultCounts
 from raf.store.result import LINKS_PER_BLOCK, Result
 from raf.store.tables import id_history, link_blocks, links, results
@@ -20,8 +20,10 @@ from raf.store.tables import id_history, link_blocks, links, results
 BLOCKS_PER_INSERT = 64
 
 
-def save_result(write: Transaction, job_id: int, linkage: Linkage, previous: Result | None) -> None:
-    pages = linkage.pages
+def save_result(job: JobRecord, linkage: Linkage) -> None:
+    job_id, pages, previous = job.id, linkage.pages, job.collection.last_result()
+    if any(first.ref >= second.ref for first, second in pairwise(pages)):
+        raise ValueError("a linkage must hold each page once, in order of ref")
     products, models = _lasting_ids(pages, previous)
     reports = {
         "counts": _count(pages, products, models),
@@ -34,12 +36,13 @@ def save_result(write: Transaction, job_id: int, linkage: Linkage, previous: Res
     named = (
         replace(page, product=products.by_label[page.product], model=models.by_label[page.model]) for page in pages
     )
-    with write() as connection:
+    with job.write() as connection:
         connection.execute(delete(results).where(results.c.job_id == job_id))
         connection.execute(delete(id_history).where(id_history.c.job_id == job_id))
         connection.execute(insert(results).values(job_id=job_id, previous_id=previous and previous.job_id, **packed))
         insert_rows(connection, id_history, ((job_id, *change) for change in products.changes + models.changes))
         _insert_links(connection, job_id, named)
+    job.collection.database.analyse(links, link_blocks)
 
 
 def _lasting_ids(pages: Sequence[PageLink], previous: Result | None) -> tuple[LastingIds, LastingIds]:

@@ -62,7 +62,7 @@ def assert_resumes(crawls, out, undisturbed, url=None):
     raf.link(crawls, out, db=url, workers=1, progress=lambda *report: stages.append(report))
     assert sum(stage == "ingest" and bool(detail) for stage, detail in stages) == before.shards - before.shards_done
     assert output(out) == undisturbed
-    assert not list(out.glob(".drafts*"))
+    assert not list(out.glob(".raf-drafts*"))
 
 
 @pytest.fixture
