@@ -2,7 +2,7 @@
 
     python -m benchmarks.attributes DATA_SETS_FOLDER [--only PART]
 
-The folder holds `NAME-pages/{crawl,labels.csv}`, and may hold `shops/crawl`: the `*-records` sets rendered as HTML.
+The folder holds `NAME-pages/{crawl,labels.csv}`, and may hold `shops/crawl`: the monitor and camera records as HTML.
 """
 
 import argparse

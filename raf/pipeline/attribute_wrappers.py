@@ -10,6 +10,7 @@ from raf.attributes.product.drift import Learnt, drifted_pages, learn
 from raf.attributes.product.wrappers import SAMPLE_SIZE, Sampled
 from raf.attributes.sampling import sample_order
 from raf.page.model import Page, PageRef
+from raf.page.summary import summarise
 from raf.pipeline.job import Job
 from raf.store.pages import Chunk
 
@@ -83,8 +84,8 @@ def _witnessed(job: Job, sample: list[Page], pages: dict[str, ProductPage]) -> l
 
 
 def _witness(job: Job, ref: PageRef) -> tuple[Page, str]:
-    link = job.result().page(ref)
-    return job.pages.read(_chunk_by_key(job, ref.site)[ref.key], {ref.key})[0], link.title if link else ""
+    page = job.pages.read(_chunk_by_key(job, ref.site)[ref.key], {ref.key})[0]
+    return page, summarise(page).title
 
 
 @lru_cache(maxsize=8)

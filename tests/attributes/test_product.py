@@ -95,7 +95,7 @@ def test_markup_goes_first_and_teaches_the_pages_that_lack_it():
 
 
 def test_a_records_keys_are_its_names():
-    fields = {"title": "Lumo L1", "spec": {"Brand": "Lumo", "in/out": ["HDMI", "VGA"]}, "price": "1.299,00 €"}
+    fields = {"title": "Lumo L1 | Shop", "spec": {"Brand": "Lumo", "in/out": ["HDMI", "VGA"]}, "price": "1.299,00 €"}
     found = record_attributes(parse_record("feed", "1", "1", "", fields), "Lumo L1")
     assert (found.brand, found.price, found.currency) == ("Lumo", "1299.00", "EUR")
     assert found.specifications == (("Brand", "Lumo"), ("in/out", "HDMI, VGA"), ("price", "1.299,00 €"))
