@@ -1,19 +1,23 @@
 """Output files, which a reader sees whole or not at all."""
 
-import csv
 import glob
 import os
+import re
 import time
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO
 
 from raf.tabular.cells import escape
 
 STALE_DRAFT_SECONDS = 3600
 """A draft that has not grown for so long was left by a process that was killed."""
+
+ROWS_PER_WRITE = 10_000
+
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
 @contextmanager
@@ -34,9 +38,11 @@ def atomic(path: Path) -> Iterator[Path]:
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """UTF-8 with commas. Text is escaped against formulas, and `None` is an empty cell."""
     with atomic(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(_UnixLines(file))
-        writer.writerow(header)
-        writer.writerows([escape(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+        rest = chain([header], rows)
+        while batch := list(islice(rest, ROWS_PER_WRITE)):
+            cell = _Cells().__getitem__
+            # A row of one empty cell must not look like a blank line.
+            file.write("\n".join([",".join(map(cell, row)) or '""' for row in batch]) + "\n")
 
 
 def _remove_stale_drafts(path: Path) -> None:
@@ -46,11 +52,18 @@ def _remove_stale_drafts(path: Path) -> None:
                 draft.unlink()
 
 
-class _UnixLines:
-    """Told to end its lines in `\\n`, Python 3.11 leaves a cell with `\\r` unquoted, which then starts a new row."""
+class _Cells(dict[object, str]):
+    """Cells as they are written. Names and values recur from row to row, and each is escaped only once.
 
-    def __init__(self, file: IO[str]) -> None:
-        self._file = file
+    The `csv` module is slower, and on Python 3.11 it leaves `\\r` unquoted where lines end in `\\n`.
+    """
 
-    def write(self, line: str) -> None:
-        self._file.write(line.removesuffix("\r\n") + "\n")
+    def __missing__(self, value: object) -> str:
+        if not isinstance(value, str):
+            return "" if value is None else _quoted(str(value))  # Not kept, since 1, 1.0 and True are one key.
+        cell = self[value] = _quoted(escape(value))
+        return cell
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
