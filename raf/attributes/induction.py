@@ -17,6 +17,8 @@ MAX_CANDIDATES = 60
 MAX_RULES = 5
 MIN_RULE_PRECISION = 0.7
 """Guessed labels are noisy, so a rule may contradict some of them."""
+SLIP_RATE = 0.05
+"""Even a user's labels have slips, which must not put a narrow rule before the one that fits all other pages."""
 NAME_MERIT = 0.5
 """A label that is the attribute's name is worth as much as matching this share more of the pages."""
 MIN_ROW_EVIDENCE = 5
@@ -79,7 +81,7 @@ def _next_rule(trials: list[_Trial], left: frozenset[int], min_support: int, tru
     """The rule that does most for the examples that no earlier rule matches."""
     counts = ((trial, len(trial.right & left), len(trial.wrong & left)) for trial in trials)
     fit = [
-        (t, (trusted and not wrong, right - wrong))
+        (t, (trusted and wrong <= SLIP_RATE * right, right - wrong))
         for t, right, wrong in counts
         if right >= min_support and _is_precise(right, wrong)
     ]

@@ -56,6 +56,14 @@ def test_a_sale_price_goes_before_the_regular_one():
     assert extract(wrapper, html("Call us")) == ""
 
 
+def test_one_slip_among_many_labels_does_not_favour_a_narrow_rule():
+    def html(n):
+        return f"<h1>Lamp number {n}</h1><p>Shade {n}</p>" + f"<b>Lamp number {n}</b>" * (n % 2)
+
+    wrapper = wrapper_for([(html(0), "Shade 0"), *((html(n), f"Lamp number {n}") for n in range(1, 30))])
+    assert wrapper[0].path.endswith("/h1")
+
+
 def test_the_attributes_name_decides_between_rows_that_agree_by_chance():
     labelled = [(table(Alarm="Yes", Size=n, Wifi="Yes"), "Yes") for n in range(3)]
     assert extract(wrapper_for(labelled, name="wifi"), table(Alarm="Yes", Size=1, Wifi="No")) == "No"
