@@ -9,12 +9,13 @@ x-airflow: &airflow
   init: true
   restart: unless-stopped
   environment: &environment
-    AIRFLOW_CONN_RAF: "postgres://raf:${RAF_POSTGRES_PASSWORD:?run make .env}@postgres/raf"
+    AIRFLOW_CONN_RAF: postgres://raf@postgres/raf
+    # Apart from the URL, so that the `raf` command finds it too.
+    PGPASSWORD: "${RAF_POSTGRES_PASSWORD:?run make .env}"
     AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: "postgresql+psycopg2://raf:${RAF_POSTGRES_PASSWORD}@postgres/airflow"
     AIRFLOW__CORE__EXECUTOR: CeleryExecutor
     AIRFLOW__CELERY__BROKER_URL: "redis://:${RAF_REDIS_PASSWORD:?run make .env}@redis/0"
     AIRFLOW__CELERY__WORKER_CONCURRENCY: "${RAF_WORKER_SLOTS:-4}"
-    AIRFLOW__CORE__MAX_ACTIVE_TASKS_PER_DAG: "32"
     AIRFLOW__CORE__EXECUTION_API_SERVER_URL: http://api-server:8080/execution/
     AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE: /airflow/passwords.json
     AIRFLOW__CORE__FERNET_KEY: "${RAF_FERNET_KEY:?run make .env}"

@@ -12,7 +12,7 @@ from raf.airflow import names
 T = TypeVar("T")
 Json = dict[str, Any]
 
-PATIENCE_SECONDS = 900
+PATIENCE_SECONDS = 600
 """Only ever used up by a fault, however busy the machine is."""
 
 

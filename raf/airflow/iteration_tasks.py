@@ -54,7 +54,9 @@ def _unfinished_iteration(stage: str) -> Iterator[tuple[Job, int]]:
         if number <= len(reports):
             leave_run_note(iteration_note(reports[number - 1]))
             raise AirflowSkipException(f"Iteration {number} of job {job.id} is done already.")
-        if number > len(reports) + 1 or (reports and reports[-1].is_last) or job.record.is_over():
+        if job.status().state == "failed":
+            raise AirflowSkipException(f"Job {job.id} has failed or was stopped: clear its run of raf_link.")
+        if number > len(reports) + 1 or (reports and reports[-1].is_last):
             raise AirflowSkipException(f"Job {job.id} does not need iteration {number} now.")
         with job.stage(stage):
             yield job, number

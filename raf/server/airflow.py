@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import shlex
 import ssl
 import sys
 from collections.abc import Mapping
@@ -16,6 +17,7 @@ from sqlalchemy import URL
 import raf.airflow
 from raf.airflow.home import HOME_VARIABLE, Home
 from raf.airflow.names import ITERATION_DAG, LINK_DAG
+from raf.pipeline.workers import available_cores
 from raf.server.private import lasting_secret, write_private
 from raf.server.process import LOOPBACK, Service
 
@@ -81,32 +83,36 @@ def configure_airflow(home: Home, port: int, database: URL) -> Airflow:
     url = f"http://{LOOPBACK}:{port}"
     password = os.environ.get(PASSWORD_VARIABLE) or lasting_secret(folder / "admin-password", random_bytes=12)
     write_private(folder / "passwords.json", json.dumps({ADMIN: password}))
-    slots = min((os.cpu_count() or 1) + SPARE_TASK_SLOTS, MAX_TASK_SLOTS)
-    environment = {
-        "AIRFLOW__CORE__PARALLELISM": str(slots),
-        "AIRFLOW__CORE__MAX_ACTIVE_TASKS_PER_DAG": str(MAX_TASK_SLOTS),
-        **os.environ,
+    settings = {
         HOME_VARIABLE: str(home.path),
         **_file_settings(folder),
         **_network_settings(url, port),
         **_database_settings(database),
         **_secret_settings(folder),
     }
-    return Airflow(folder, url, password, environment)
+    write_private(folder / "activate", _shell_script(settings))
+    slots = str(min(available_cores() + SPARE_TASK_SLOTS, MAX_TASK_SLOTS))
+    return Airflow(folder, url, password, {"AIRFLOW__CORE__PARALLELISM": slots, **os.environ, **settings})
 
 
-def shipped_folder(name: str) -> Path:
+def _shipped_folder(name: str) -> Path:
     """`dags` or `plugins`: inside the package when installed from a wheel, else at the top of the checkout."""
     package = Path(raf.airflow.__file__).parent
     return package / name if (package / name).is_dir() else package.parents[1] / name
+
+
+def _shell_script(settings: Mapping[str, str]) -> str:
+    """Read into a shell, it points the `airflow` command at this installation."""
+    exports = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in settings.items())
+    return f'{exports}export PATH={shlex.quote(str(Path(sys.executable).parent))}:"$PATH"\n'
 
 
 def _file_settings(folder: Path) -> dict[str, str]:
     return {
         "AIRFLOW_HOME": str(folder),
         "AIRFLOW_CONFIG": str(Path(raf.airflow.__file__).with_name("airflow.cfg")),
-        "AIRFLOW__CORE__DAGS_FOLDER": str(shipped_folder("dags")),
-        "AIRFLOW__CORE__PLUGINS_FOLDER": str(shipped_folder("plugins")),
+        "AIRFLOW__CORE__DAGS_FOLDER": str(_shipped_folder("dags")),
+        "AIRFLOW__CORE__PLUGINS_FOLDER": str(_shipped_folder("plugins")),
         "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(folder / "passwords.json"),
     }
 

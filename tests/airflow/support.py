@@ -10,9 +10,12 @@ from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.dag_runs import DagRuns
+from sqlalchemy import text
+
+from benchmarks.dag_runs import DagRuns, eventually
 from raf.airflow.home import Home
 from raf.example import chain_of_shops, shop_pages, write_crawl
+from raf.pipeline.folder import find_collection
 from raf.server.airflow import Airflow
 from raf.server.process import Service, free_port
 
@@ -28,6 +31,12 @@ class Up:
         self.url = re.search(r"ready at (\S+)", self.printed)[1]
         self.password = re.search(r"password +(.+)", self.printed)[1]
         self.runs = DagRuns(Airflow(home, self.url, self.password, {}).log_in())
+
+    @property
+    def database(self):
+        """As the command line finds it, from the folder that the first scheduled run makes."""
+        eventually((self.home.results("main") / "raf-store.json").exists)
+        return find_collection(self.home.results("main")).database
 
     def succeeded(self, run):
         run = self.runs.ended(run)
@@ -58,6 +67,15 @@ def raf_up(home, *options, **variables):
         finally:
             if service.process.poll() is None:
                 up.press_ctrl_c()
+
+
+@contextmanager
+def iterations_held(database):
+    """No iteration can be saved during the block. Gives a function that waits until one is trying to be."""
+    waiting = text("SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = 'raf_iterations'::regclass")
+    with database.write() as connection:
+        connection.execute(text("LOCK TABLE raf_iterations IN EXCLUSIVE MODE"))
+        yield lambda: eventually(lambda: connection.scalar(waiting))
 
 
 def raf(*arguments):

@@ -5,18 +5,15 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
-from sqlalchemy import text
 
-from benchmarks.dag_runs import DagRuns, eventually
+from benchmarks.dag_runs import DagRuns
 from raf.airflow.home import Home
 from raf.server.process import LOOPBACK, Service, free_port
 from raf.server.stack import running_stack
 from raf.store.database import Database
-from tests.airflow.support import assert_same_groups
+from tests.airflow.support import assert_same_groups, iterations_held
 
 pytestmark = pytest.mark.slow
-
-WAITING_TO_WRITE = "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = 'raf_iterations'::regclass"
 
 
 @pytest.fixture
@@ -31,17 +28,15 @@ def broker_url(tmp_path):
 def test_the_job_outlives_a_worker_that_is_killed_in_mid_task(tmp_path, monkeypatch, postgres_url, broker_url, chain):
     monkeypatch.setenv("AIRFLOW__CORE__EXECUTOR", "CeleryExecutor")
     monkeypatch.setenv("AIRFLOW__CELERY__BROKER_URL", broker_url)
-    monkeypatch.setenv("AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT", "25")
+    monkeypatch.setenv("AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT", "30")
     monkeypatch.setenv("AIRFLOW__RAF__RETRY_SECONDS", "1")
     with running_stack(Home(tmp_path / "home"), free_port(), postgres_url) as stack, ExitStack() as running:
         workers = [running.enter_context(start_worker(stack, name)) for name in ("one", "two")]
         runs, database = DagRuns(running.enter_context(stack.airflow.log_in())), Database.open(postgres_url)
 
-        # The lock holds the first `iterate` in the middle of its work, until its worker has been killed.
-        with database.write() as connection:
-            connection.execute(text("LOCK TABLE raf_iterations IN EXCLUSIVE MODE"))
+        with iterations_held(database) as wait_for_iterate:
             run = runs.trigger(crawls=[chain.crawl])
-            eventually(lambda: connection.scalar(text(WAITING_TO_WRITE)))
+            wait_for_iterate()
             (first,) = runs.iterations(run)
             (victim,) = [worker for worker in workers if runs_task(worker, iterate_task(runs, first)["pid"])]
             victim.kill()

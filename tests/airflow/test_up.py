@@ -24,7 +24,7 @@ def test_ctrl_c_stops_everything_and_the_next_start_finishes_the_job(tmp_path, c
     home = tmp_path / "home"
     with raf_up(home) as up:
         run = up.runs.trigger(crawls=[chain.crawl])
-        eventually(lambda: up.states(run)["loop"] == "running")
+        eventually(lambda: up.states(run)["loop"] in ("running", "up_for_reschedule"))
         started = psutil.Process(up.service.process.pid).children(recursive=True)
         listening = {
             connection.laddr

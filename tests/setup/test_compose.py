@@ -47,7 +47,7 @@ def test_workers_scale_and_only_loopback_is_published(tmp_path):
 def test_no_secret_is_fixed(tmp_path_factory):
     folders = [tmp_path_factory.mktemp("compose") for _ in range(2)]
     first, second = (services(folder)["api-server"]["environment"] for folder in folders)
-    secret = [name for name in first if name.endswith(("KEY", "SECRET", "PASSWORD", "CONN", "CONN_RAF", "BROKER_URL"))]
+    secret = [name for name in first if name.endswith(("KEY", "SECRET", "PASSWORD", "CONN", "BROKER_URL"))]
     assert len(secret) == 7
     assert all(first[name] != second[name] for name in secret)
     assert Fernet(first["AIRFLOW__CORE__FERNET_KEY"])

@@ -1,6 +1,8 @@
 """Crawls that land in the inbox: the schedule, asset events and backfills."""
 
+import json
 import shutil
+import subprocess
 
 import pytest
 
@@ -62,10 +64,21 @@ def write_three_days(inbox, month):
     return days
 
 
-def backfill(up, month, out, **options):
+def backfill_forwards_as_the_ui_does(up, month, out):
     dates = {"from_date": f"{month}-01T00:00:00Z", "to_date": f"{month}-03T00:00:00Z"}
-    body = {"dag_id": "raf_link", **dates, "max_active_runs": 1, "dag_run_conf": {"out": str(out)}, **options}
-    return up.runs.call("POST", "/backfills", body)
+    form = {"crawls": None, "inbox": False, "out": str(out), "seeds": None, "withdraw": None}
+    up.runs.call("POST", "/backfills", {"dag_id": "raf_link", **dates, "max_active_runs": 1, "dag_run_conf": form})
+
+
+def backfill_backwards_from_a_shell(up, month, out):
+    options = ["--dag-id", "raf_link", "--from-date", f"{month}-01", "--to-date", f"{month}-03", "--run-backwards"]
+    options += ["--max-active-runs", "1", "--dag-run-conf", json.dumps({"out": str(out)})]
+    activate = up.home.path / "airflow" / "activate"
+    subprocess.run(["sh", "-c", '. "$0" && airflow backfill create "$@"', activate, *options], check=True)
+
+
+def is_backfilling(up):
+    return not all(past["completed_at"] for past in up.runs.call("GET", "/backfills", dag_id="raf_link")["backfills"])
 
 
 def runs_of(up, month):
@@ -77,12 +90,11 @@ def runs_of(up, month):
 @pytest.mark.parametrize(("month", "backwards"), [("2024-01", False), ("2024-02", True)], ids=["forwards", "backwards"])
 def test_a_backfill_agrees_with_one_run_over_all_its_crawls(up, inbox, tmp_path, month, backwards):
     days = write_three_days(inbox, month)
-    outside = write_chain(inbox / f"{month}-04")
-    (inbox / outside / "_SUCCESS").touch()
-    eventually(
-        lambda: all(past["completed_at"] for past in up.runs.call("GET", "/backfills", dag_id="raf_link")["backfills"])
-    )
-    backfill(up, month, tmp_path / "backfilled", run_backwards=backwards)
+    write_chain(day_after := inbox / f"{month}-04")
+    (day_after / "_SUCCESS").touch()
+    eventually(lambda: not is_backfilling(up))  # Airflow allows one at a time, and is late to see that one is over.
+    start = backfill_backwards_from_a_shell if backwards else backfill_forwards_as_the_ui_does
+    start(up, month, tmp_path / "backfilled")
     link(days, tmp_path / "at once", workers=1)
     runs_of(up, month)
 

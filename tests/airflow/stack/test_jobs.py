@@ -6,9 +6,8 @@ import pytest
 from sqlalchemy import text
 
 from benchmarks.dag_runs import eventually
-from raf.pipeline.folder import find_collection
 from raf.pipeline.job import Job
-from tests.airflow.support import assert_same_groups, links, raf, write_chain
+from tests.airflow.support import assert_same_groups, iterations_held, links, raf, write_chain
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +19,7 @@ def linked(up, chain):
 
 
 def job_of(up, run):
-    return Job.open(find_collection(up.home.results("main")).database.url, up.runs.job_id(run))
+    return Job.open(up.database.url, up.runs.job_id(run))
 
 
 def test_the_dags_find_the_groups_that_raf_link_does(up, linked, chain):
@@ -73,7 +72,7 @@ def test_a_bad_path_fails_in_the_first_task_and_is_not_retried(up):
 @contextmanager
 def second_iteration_refused(up):
     """A lasting fault of the real store."""
-    database = find_collection(up.home.results("main")).database
+    database = up.database
     with database.write() as connection:
         connection.execute(text("ALTER TABLE raf_iterations ADD CONSTRAINT out_of_order CHECK (number <> 2) NOT VALID"))
     try:
@@ -99,20 +98,28 @@ def test_after_a_lasting_failure_one_clear_resumes_the_job(up, chain, tmp_path):
     assert_same_groups(tmp_path, chain.out)
 
 
-def test_jobs_queue_up_a_stopped_one_gives_way_and_a_crawl_can_be_withdrawn(up, tmp_path):
+def test_a_withdrawal_queues_up_behind_the_job_that_links_the_crawl(up, tmp_path):
     out = str(tmp_path / "out")
     pair, third = (write_chain(tmp_path / name, shops, 3) for name, shops in [("a", slice(2)), ("b", slice(2, 3))])
-    first = up.runs.trigger(crawls=[pair, third], out=out)
-    eventually(lambda: up.states(first)["queue"] == "success")
-    stopped = up.runs.trigger(crawls=[pair], out=out)
-    eventually(lambda: up.states(stopped)["plan"] or up.states(stopped)["queue"] == "up_for_reschedule")
-    assert job_of(up, stopped).status().state == "queued"
-
-    eventually(lambda: up.states(stopped)["queue"] == "success")
-    up.runs.call("PATCH", up.runs.path(stopped), {"state": "failed"})
-    assert up.succeeded(first)["end_date"]
-    assert len({row["site"] for row in links(out)}) == 3
-    assert job_of(up, stopped).status().state == "failed"
-
-    up.succeeded(up.runs.trigger(withdraw=[third], out=out))
+    with iterations_held(up.database) as wait_for_iterate:
+        first = up.runs.trigger(crawls=[pair, third], out=out)
+        wait_for_iterate()
+        second = up.runs.trigger(withdraw=[third], out=out)
+        eventually(lambda: up.states(second)["queue"] == "up_for_reschedule")
+        assert (job_of(up, first).status().state, job_of(up, second).status().state) == ("running", "queued")
+    up.succeeded(first)
+    up.succeeded(second)
+    assert [job_of(up, run).status().summary.counts.sites for run in (first, second)] == [3, 2]
     assert len({row["site"] for row in links(out)}) == 2
+
+
+def test_marking_a_run_as_failed_stops_its_loop_and_frees_the_collection(up, chain, tmp_path):
+    with iterations_held(up.database) as wait_for_iterate:
+        run = up.runs.trigger(crawls=[chain.crawl], out=str(tmp_path))
+        wait_for_iterate()
+        up.runs.call("PATCH", up.runs.path(run), {"state": "failed"})
+        job = job_of(up, run)
+        eventually(lambda: job.status().state == "failed")
+    second = eventually(lambda: up.runs.iterations(run)[1:])[0]
+    assert set(up.states(up.succeeded(second)).values()) == {"skipped"}
+    assert Job.submit(job.collection, job.request, "the next").try_start()

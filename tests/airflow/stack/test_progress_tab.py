@@ -1,16 +1,19 @@
 """The plugin, in Chromium and over plain HTTP."""
 
-import os
+import json
 import re
 import shutil
-from pathlib import Path
 
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.dag_runs import PATIENCE_SECONDS
-from tests.airflow.support import links
+from raf import link
+from raf.pipeline.folder import find_collection
+from raf.pipeline.review import has_waiting_decisions
+from raf.review.decisions import Verdict
+from tests.airflow.support import iterations_held, links
 
 pytestmark = pytest.mark.slow
 
@@ -21,8 +24,9 @@ PATIENCE_MS = PATIENCE_SECONDS * 1000
 def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1600, "height": 1180}, locale="en-US", timezone_id="UTC")
-        page.set_default_timeout(PATIENCE_MS / 5)
+        # An emulated colour scheme would hide the one that the frame inherits from Airflow.
+        page = browser.new_page(viewport={"width": 1600, "height": 1180}, locale="en-US", color_scheme="null")
+        page.set_default_timeout(PATIENCE_MS)
         yield page
         browser.close()
 
@@ -34,11 +38,6 @@ def log_in(page, up):
     page.get_by_role("button", name="Sign in").click()
 
 
-def screenshot(page, name):
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"{name}.png")
-
-
 def test_trigger_from_the_form_watch_the_tab_fill_and_download_the_result(up, page):
     requested, violations = [], []
     page.on("request", lambda request: requested.append(request.url))
@@ -47,17 +46,15 @@ def test_trigger_from_the_form_watch_the_tab_fill_and_download_the_result(up, pa
     page.get_by_role("button", name="Trigger").first.click()
     form = page.get_by_role("dialog")
     form.get_by_text("Leave the whole form empty to link the example.").wait_for()
-    screenshot(page, "form")
-    form.get_by_role("button", name="Trigger").click()
-    page.wait_for_url(re.compile("/runs/manual"))
-    page.get_by_role("link", name="Progress").click()
-
     tab = page.frame_locator("iframe")
-    tab.locator("#progress[data-live]").wait_for()
-    tab.locator("body").evaluate("() => { window.neverReloaded = true }")
-    expect(tab.locator("#iterations")).to_have_count(0)
-    tab.locator("#iterations tbody tr").first.wait_for(timeout=PATIENCE_MS)
-    screenshot(page, "running")
+    with iterations_held(up.database):
+        form.get_by_role("button", name="Trigger").click()
+        page.wait_for_url(re.compile("/runs/manual"))
+        page.get_by_role("link", name="Progress").click()
+        tab.get_by_text("loop: iteration 1, iterate").wait_for()
+        tab.locator("body").evaluate("() => { window.neverReloaded = true }")
+        expect(tab.locator("#iterations")).to_have_count(0)
+    tab.locator("#iterations tbody tr").first.wait_for()
     expect(tab.locator("#state")).to_have_text("finished", timeout=PATIENCE_MS)
     assert tab.locator("body").evaluate("() => window.neverReloaded")
     expect(tab.locator("svg.chart")).to_have_count(4)
@@ -76,8 +73,9 @@ def test_trigger_from_the_form_watch_the_tab_fill_and_download_the_result(up, pa
         tab.locator("#files a").first.wait_for()
         red = int(re.search(r"\d+", tab.locator("body").evaluate("body => getComputedStyle(body).backgroundColor"))[0])
         assert (red > 128) == is_light
-        page.get_by_text("Success").first.wait_for()
-        screenshot(page, f"progress-{theme}")
+
+    tab.get_by_role("link", name="Explore the collection").click()
+    tab.get_by_role("searchbox").first.wait_for()
 
 
 @pytest.mark.parametrize(
@@ -88,3 +86,22 @@ def test_anonymous_requests_are_refused(up, path):
         assert anonymous.get(path).status_code == 401
         assert anonymous.post(path, headers={"Sec-Fetch-Site": "same-origin"}).status_code == 401
         assert anonymous.get(path, headers={"Cookie": "_token=made-up"}).status_code in (401, 403)
+
+
+def test_a_viewer_may_read_but_only_an_editor_of_the_dag_may_decide(up, chain, tmp_path):
+    link([chain.crawl], tmp_path, db=up.database.url.render_as_string(), workers=1)
+    pages = f"{up.url}/raf/explore/{find_collection(tmp_path).id}"
+    password = json.loads((up.home.path / "airflow" / "passwords.json").read_text())["guest"]
+    login = up.runs.api.post(f"{up.url}/auth/token", json={"username": "guest", "password": password})
+    viewer = {"Authorization": f"Bearer {login.json()['access_token']}"}
+
+    def decide(**headers):
+        form = {"verdict": Verdict.NOT_IDENTIFIER.value, "identifier": "ABC123"}
+        return up.runs.api.post(f"{pages}/decisions", data=form, headers={"Origin": up.url, **headers}).status_code
+
+    assert "guest (read only)" in up.runs.api.get(f"{pages}/decisions", headers=viewer).text
+    assert decide(**viewer) == 403
+    assert decide(Origin="http://elsewhere.example") == 403
+    assert not has_waiting_decisions(find_collection(tmp_path))
+    assert decide() == 303
+    assert has_waiting_decisions(find_collection(tmp_path))
