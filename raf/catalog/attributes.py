@@ -25,8 +25,8 @@ from raf.catalog.features import (
 from raf.catalog.fields import Profile
 from raf.catalog.grouping import merge_round, printings, until_settled
 
-MIN_LIKENESS = 0.25
-NAME_FLOOR = 0.1
+MIN_LIKENESS = 0.27
+NAME_FLOOR = 0.2
 """What names with nothing in common score, so that very like values can still join two languages."""
 VALUE_FLOOR, SHAPE_WEIGHT, TOKEN_WEIGHT = 0.1, 0.25, 0.65
 """The likeness of values: of any at all, of those in one kind of unit, and of those with the same words and amounts."""

@@ -1,4 +1,5 @@
 import shutil
+import socket
 
 import pytest
 from fastapi import FastAPI, HTTPException, Request
@@ -169,6 +170,15 @@ def test_same_product_joins_two_pages_and_the_old_id_leads_to_the_new(client, ma
     assert client.get(trap).url.path == product_url(out, "trap") == product_url(out, market.right_pages[0])
 
 
+def test_a_split_is_from_all_other_pages_and_needs_one_to_be_left(client, market, out):
+    split = {"verdict": "different products", "split": "yes"}
+    for pages in ([], [market.wrong_page, *market.right_pages]):
+        assert client.post(f"{HOME}decisions", data=split | {"page": pages}).status_code == 400
+    client.post(f"{HOME}decisions", data=split | {"page": market.wrong_page})
+    [entry] = entries(out)
+    assert sorted(other.name for _, other in entry.decision.pairs) == sorted(market.right_pages)
+
+
 def test_a_contradiction_is_refused_with_its_reason(client, market, out):
     pair = {"page": market.wrong_page, "other": market.right_pages[0]}
     client.post(f"{HOME}decisions", data=pair | {"verdict": "different products"})
@@ -208,6 +218,12 @@ def test_a_request_from_another_site_changes_nothing(client, out, headers):
 
 def test_another_host_name_is_refused(client):
     assert client.get(HOME, headers={"Host": "rebound.example:8000"}).status_code == 400
+
+
+def test_a_taken_port_is_named(out, capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["serve", "--out", str(out), "--port", str(taken.getsockname()[1])]) == 1
+    assert "it is taken. Choose another with --port" in capsys.readouterr().err
 
 
 def test_a_form_never_leads_out_of_the_explorer(client):

@@ -1,6 +1,5 @@
 import re
 import shutil
-import socket
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -67,9 +66,3 @@ def test_a_wrong_link_is_split_and_stays_split(page, market, tmp_path):
     assert run_raf("link", "--out", out).returncode == 0
     page.reload()
     expect(offers).to_have_count(4)
-
-
-def test_a_taken_port_is_named(market, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = run_raf("serve", "--out", tmp_path / "out", "--port", taken.getsockname()[1])
-    assert (done.returncode, "it is taken. Choose another with --port" in done.stderr) == (1, True)

@@ -20,11 +20,14 @@ from raf.page.tokens import normalise_identifier
 from raf.pipeline.browse import pages_called
 from raf.pipeline.review import export_decisions, import_decisions
 from raf.review.decisions import Contradiction, Decision, NamedPage, Verdict
+from raf.store.catalog_index import product_members
 from raf.web.explorer.visit import Pager, Start, Visit
 
 ENTRIES_PER_VIEW = 50
 MAX_UPLOAD_MB = 10
 MAX_FORM_FIELDS = 100
+MAX_SPLIT_FROM = 2000
+"""Of a larger product, pages are split from an even sample. Each pair is a row of the export."""
 FILE_NAME = "decisions.csv"
 
 router = APIRouter()
@@ -92,7 +95,7 @@ def import_file(visit: Visit, form: Form) -> Response:
 
 
 def _decision(visit: Visit, form: FormData) -> Decision:
-    """Each `page` is set against each `other` that is not a `page` too."""
+    """Each `page` is set against each `other`, or in a split against the rest of its product."""
     if form.get("verdict") not in list(Verdict):
         raise RafError(f"The verdict must be one of: {', '.join(Verdict)}.")
     verdict, who, now = Verdict(str(form["verdict"])), visit.visitor.name, datetime.now(UTC)
@@ -101,9 +104,19 @@ def _decision(visit: Visit, form: FormData) -> Decision:
             raise RafError("Say what is not an identifier.")
         return Decision(verdict, who, now, identifier=identifier)
     pages, others = ([_page(visit, str(token)) for token in form.getlist(name)] for name in ("page", "other"))
+    if form.get("split") and pages:
+        others = _rest_of_product(visit, pages[0])
     if not (pairs := tuple(product(pages, (other for other in others if other not in pages)))):
         raise RafError("Choose two pages: to split a product, tick some of its pages and leave at least one.")
     return Decision(verdict, who, now, pairs)
+
+
+def _rest_of_product(visit: Visit, page: NamedPage) -> list[NamedPage]:
+    """Also the pages that were not in view, which might otherwise leave with the ones that are split off."""
+    link = visit.result.page(page.ref)
+    members = product_members(visit.result, link.product) if link and link.product else []
+    positions = (position for position, _ in members[:: len(members) // MAX_SPLIT_FROM + 1])
+    return [NamedPage(other.ref, other.name) for other in visit.result.at(positions)]
 
 
 def _page(visit: Visit, token: str) -> NamedPage:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from raf.discover.report import SourceReport
 from raf.resolve.result import PageLink
 
-MAPPED_COMMUNITIES = 18
+MAPPED_COMMUNITIES = 16
 SOURCES_PER_RING = 24
 """The largest of each. More could not be labelled."""
 EDGES_PER_SOURCE = 4
-_WIDTH, _COLUMNS = 1260, 3
-_LABEL_WIDTH, _LINE_HEIGHT, _HEADING_HEIGHT, _MIN_RING_HEIGHT = 150, 30, 40, 150
+_WIDTH, _COLUMNS = 1230, 2
+_LABEL_WIDTH, _LINE_HEIGHT, _HEADING_HEIGHT, _MIN_RING_HEIGHT = 200, 30, 40, 170
 _RADII = (4, 13)
 
 
