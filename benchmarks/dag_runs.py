@@ -30,7 +30,7 @@ class DagRuns:
     def __init__(self, api: httpx.Client) -> None:
         self.api = api
 
-    def call(self, method: str, path: str, body: Json | None = None, **query: str | int) -> Json:
+    def call(self, method: str, path: str, body: Json | None = None, /, **query: str | int) -> Json:
         answer = self.api.request(method, path, json=body, params=query)
         if answer.is_error:
             raise RuntimeError(f"{method} {path}: {answer.status_code} {answer.text}")

@@ -79,4 +79,4 @@ def _files(job: Job) -> dict[str, int]:
 
 def _newest_job_id(job: Job) -> int | None:
     result = job.collection.last_result()
-    return result and result.job_id
+    return result.job_id if result else None
