@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from raf.attributes.export import WrapperRow
-from raf.discover.report import IterationReport
+from raf.discover.report import ExtractorReport, IterationReport
 from raf.pipeline.attributes import read_attributes, wrapper_rows
 from raf.pipeline.job import Job
 from raf.resolve.lasting_ids import pair_links
@@ -74,12 +74,7 @@ def extractors(job: Job) -> Table:
     columns = _columns(
         "extractor site source xpath label kept reason belief coverage samples", kept=bool, belief=float, coverage=float
     )
-    rows = (
-        (e.key, e.site, e.source, e.xpath, e.label, e.kept, e.reason, *map(_rounded, (e.belief, e.coverage)), samples)
-        for e in job.result().extractors()
-        for samples in [" | ".join(e.samples)]
-    )
-    return Table(columns, rows)
+    return Table(columns, map(_extractor_row, job.result().extractors()))
 
 
 def sources(job: Job) -> Table:
@@ -111,6 +106,11 @@ def _rounded(number: float | None) -> float | None:
 def _iteration_row(report: IterationReport) -> Row:
     counts = (getattr(getattr(report, name), part) for name in _HEAD_AND_TAIL for part in ("head", "tail"))
     return report.number, *counts, report.new_identifiers, _rounded(report.seconds)
+
+
+def _extractor_row(e: ExtractorReport) -> Row:
+    scores = _rounded(e.belief), _rounded(e.coverage)
+    return e.key, e.site, e.source, e.xpath, e.label, e.kept, e.reason, *scores, " | ".join(e.samples)
 
 
 def _change_rows(job: Job) -> Iterator[Row]:

@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from raf.errors import RafError
@@ -53,20 +53,19 @@ def _drafts(job: Job) -> Path:
 
 
 def _write_draft(job: Job, make_table: Callable[[Job], outputs.Table]) -> Counter[str]:
-    """Of a table of changes, also counts the rows of each kind."""
+    """Of the table of changes, also counts the rows of each kind."""
     columns, rows = make_table(job)
     kinds: Counter[str] = Counter()
-
-    def counted() -> Iterator[outputs.Row]:
-        place = list(columns).index("change")
-        for row in rows:
-            kinds[str(row[place])] += 1
-            yield row
-
-    write_csv(
-        _drafts(job) / f"{make_table.__name__}.csv", list(columns), counted() if make_table is outputs.changes else rows
-    )
+    if make_table is outputs.changes:
+        rows = _counting(rows, list(columns).index("change"), kinds)
+    write_csv(_drafts(job) / f"{make_table.__name__}.csv", list(columns), rows)
     return kinds
+
+
+def _counting(rows: Iterable[outputs.Row], column: int, counts: Counter[str]) -> Iterator[outputs.Row]:
+    for row in rows:
+        counts[str(row[column])] += 1
+        yield row
 
 
 def _summarise(job: Job, changes: Counter[str], files: tuple[str, ...]) -> JobSummary:

@@ -16,7 +16,7 @@ from raf.store.database import StoreError
 from raf.store.jobs import JobRecord
 from raf.store.presence import presence
 from raf.store.shards import read_progress
-from tests.pipeline.jobs import output, raf_command, run_raf, write_shops
+from tests.pipeline.jobs import output, raf_command, run_raf
 
 KILLED_JOB = """
 import os, signal, sys, raf
@@ -40,18 +40,6 @@ raf.link(crawls, out, db=url, workers=2, progress=lambda stage, detail: kill_at(
 MOMENTS = ("plan", "ingest 2 of", "seed", "iteration 1 1 of", "_insert_links", "attributes", "finish_job")
 
 
-@pytest.fixture(scope="module")
-def crawls(tmp_path_factory):
-    return write_shops(tmp_path_factory.mktemp("crawl"))
-
-
-@pytest.fixture(scope="module")
-def undisturbed(crawls, tmp_path_factory):
-    out = tmp_path_factory.mktemp("undisturbed")
-    assert raf.link(crawls, out, workers=1).counts.linked_pages > 20
-    return output(out)
-
-
 def last_reading(out):
     return read_progress(JobRecord.last_started(find_collection(out)))
 
@@ -61,7 +49,7 @@ def assert_resumes(crawls, out, undisturbed, url=None):
     before, stages = last_reading(out), []
     raf.link(crawls, out, db=url, workers=1, progress=lambda *report: stages.append(report))
     assert sum(stage == "ingest" and bool(detail) for stage, detail in stages) == before.shards - before.shards_done
-    assert output(out) == undisturbed
+    assert output(out) == output(undisturbed)
     assert not list(out.glob(".raf-drafts*"))
 
 
@@ -71,6 +59,7 @@ def password(postgres, monkeypatch):
     monkeypatch.setenv("PGPASSWORD", postgres.url().split(":")[2].partition("@")[0])
 
 
+@pytest.mark.slow
 def test_a_job_that_is_killed_at_each_stage_resumes(crawls, undisturbed, database_url, password, tmp_path):
     for moment in MOMENTS:
         command = [sys.executable, "-c", KILLED_JOB, moment, tmp_path, database_url, *crawls]
@@ -138,5 +127,5 @@ def test_two_commands_on_one_store_queue_up(crawls, undisturbed, database_url, t
     for command in commands:
         errors = command.communicate(timeout=60)[1]
         assert command.returncode == 0, errors
-    assert raf.open_result(tmp_path, db=database_url).counts.pages == undisturbed["links.csv"].count("\n") - 1
+    assert raf.open_result(tmp_path, db=database_url).counts.pages == raf.open_result(undisturbed).counts.pages
     assert len(list((tmp_path / "changes").iterdir())) == 2

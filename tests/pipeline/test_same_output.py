@@ -8,19 +8,7 @@ import pytest
 
 import raf
 from raf.example import example_shops, shop_pages, write_crawl
-from tests.pipeline.jobs import output, run_raf, write_shops
-
-
-@pytest.fixture(scope="module")
-def crawls(tmp_path_factory):
-    return write_shops(tmp_path_factory.mktemp("crawl"))
-
-
-@pytest.fixture(scope="module")
-def plain(crawls, tmp_path_factory):
-    out = tmp_path_factory.mktemp("plain")
-    assert raf.link(crawls[0].parent, out, workers=1).counts.linked_pages > 20
-    return out
+from tests.pipeline.jobs import output, run_raf
 
 
 def groups(result, level):
@@ -31,34 +19,34 @@ def groups(result, level):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_whatever_the_hash_seed_and_the_workers(crawls, plain, tmp_path, seed):
+def test_whatever_the_hash_seed_and_the_workers(crawls, undisturbed, tmp_path, seed):
     environment = {**os.environ, "PYTHONHASHSEED": str(seed)}
     done = run_raf("link", *crawls[::-1], "--out", tmp_path, "--workers", seed + 1, env=environment)
     assert done.returncode == 0, done.stderr
-    assert output(tmp_path) == output(plain)
+    assert output(tmp_path) == output(undisturbed)
 
 
-def test_whatever_the_database(crawls, plain, tmp_path, postgres_url):
+def test_whatever_the_database(crawls, undisturbed, tmp_path, postgres_url):
     raf.link(crawls, tmp_path, db=postgres_url, workers=2)
-    assert output(tmp_path) == output(plain)
+    assert output(tmp_path) == output(undisturbed)
 
 
-def test_whatever_the_order_of_pages_and_their_files(plain, tmp_path):
+def test_whatever_the_order_of_pages_and_their_files(undisturbed, tmp_path):
     pages = [page for shop, products in example_shops(0, 24)[:6] for page in shop_pages(shop, products)]
     Random(0).shuffle(pages)
     for part in range(3):
         write_crawl(tmp_path / f"part{part}", pages[part::3])
     raf.link(sorted(tmp_path.iterdir()), tmp_path / "out", workers=1)
-    assert output(tmp_path / "out") == output(plain)
+    assert output(tmp_path / "out") == output(undisturbed)
 
 
-def test_a_continued_store_has_the_groups_of_a_fresh_one_and_keeps_its_ids(crawls, plain, tmp_path):
+def test_a_continued_store_has_the_groups_of_a_fresh_one_and_keeps_its_ids(crawls, undisturbed, tmp_path):
     raf.link(crawls[1:], tmp_path, workers=1)
     before = {link.ref: link.product for link in raf.open_result(tmp_path).links()}
     summary = raf.link(crawls[0], tmp_path, workers=1)
     result = raf.open_result(tmp_path)
     for level in ("product", "model"):
-        assert groups(result, level) == groups(raf.open_result(plain), level)
+        assert groups(result, level) == groups(raf.open_result(undisturbed), level)
     changed = sum(before.get(link.ref, link.product) != link.product for link in result.links())
     assert changed <= summary.changes.get("merged", 0) + summary.changes.get("split", 0) < len(before) / 2
 
