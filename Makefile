@@ -13,9 +13,10 @@ export PATH := $(PATH):$(CURDIR)/.venv/programs/bin
 help: ## List the targets
 	@sed -n 's/^\([a-z.]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{ printf "%-15s %s\n", $$1, $$2 }'
 
-demo: .venv/has-raf ## Generate an example crawl and link it
-	$(BIN)/raf example raf-out/example
-	$(BIN)/raf link raf-out/example/crawl --out raf-out/demo
+demo: .venv/has-raf ## Generate an example crawl, link it, and score the result
+	$(BIN)/raf example demo >/dev/null
+	$(BIN)/raf link demo/crawl --out demo/out
+	$(BIN)/raf evaluate demo/truth.csv --out demo/out
 
 up: .venv/has-airflow ## Run Postgres and Airflow until Ctrl-C
 	@case "$(ARGS)" in *--db*) ;; *) scripts/ensure-programs postgres ;; esac
