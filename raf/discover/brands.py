@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from raf.discover.codes import Title, is_code
+from raf.page.gtin import is_gtin
 from raf.page.tokens import squash
 
 SITES_COMPARED = 8
@@ -28,10 +29,15 @@ FIRST_WORDS = 10
 """How far into a title a brand is looked for."""
 
 
-def learn_brands(sites: Sequence[str], titles: Sequence[Title], stated: Sequence[str]) -> dict[str, str]:
-    """Maps each word that names a brand to that brand. `stated` is the first word of each page's own brand field."""
+def learn_brands(
+    sites: Sequence[str], titles: Sequence[Title], stated: Sequence[str], cell_values: Sequence[tuple[str, ...]]
+) -> dict[str, str]:
+    """Maps each word that names a brand to that brand.
+
+    The arguments have an entry for each page, site by site. `stated` is the first word of the page's own brand field.
+    """
     words = [_words(title) for title in titles]
-    groups = _titles_by_code(sites, titles, words)
+    groups = _titles_by_code(sites, map(_codes, titles, cell_values), words)
     shared: Counter[str] = Counter()
     votes: Counter[str] = Counter()
     for group in groups:
@@ -56,14 +62,20 @@ def _words(title: Title) -> Title:
     return tuple(dict.fromkeys(word for word in title if len(word) > 1 and squash(word).isalpha()))[:FIRST_WORDS]
 
 
-def _titles_by_code(sites: Sequence[str], titles: Sequence[Title], words: Sequence[Title]) -> list[list[Title]]:
-    by_code: dict[str, dict[str, Title]] = defaultdict(dict)
-    for site, title, own in zip(sites, titles, words, strict=True):
-        for token in title:
-            if len(token) > (5 if token.isdigit() else 3) and is_code(token):  # noqa: SIM102
-                if len(by_site := by_code[squash(token)]) < SITES_COMPARED:
-                    by_site.setdefault(site, own)
-    return [list(by_site.values()) for by_site in by_code.values() if len(by_site) > 1]
+def _codes(title: Title, cell_values: tuple[str, ...]) -> list[str]:
+    """Codes that likely name the product. Bare numbers in cells are mostly stock numbers, unless they are GTINs."""
+    in_title = [squash(token) for token in title if len(token) > (5 if token.isdigit() else 3) and is_code(token)]
+    return in_title or [value for value in cell_values if is_gtin(value) or (len(value) > 5 and not value.isdigit())]
+
+
+def _titles_by_code(sites: Sequence[str], codes: Iterable[list[str]], words: Sequence[Title]) -> list[list[Title]]:
+    pages: dict[str, list[int]] = defaultdict(list)
+    for page, own in enumerate(codes):
+        for code in own:
+            seen = pages[code]
+            if len(seen) < SITES_COMPARED and not (seen and sites[seen[-1]] == sites[page]):
+                seen.append(page)
+    return [[words[page] for page in seen] for seen in pages.values() if len(seen) > 1]
 
 
 def _common_words(titles: Sequence[Title]) -> list[str]:

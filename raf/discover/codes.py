@@ -54,7 +54,7 @@ def title_tokens(title: str) -> Title:
     """A title's tokens, without what the product is `for`. That ends at the next break."""
     tokens: list[str] = []
     is_target = False
-    for token in _title_tokens(fold(title)):
+    for token in _title_tokens(fold(title).replace(" W/", " WITH ")):
         if not token[0].isalnum():
             token, is_target = BREAK, False
         elif token in TARGET_MARKS and OFFER_WORDS.isdisjoint(tokens[-1:]):
@@ -99,7 +99,7 @@ def _suffixes(value: str, following: Title, written: Container[str]) -> int:
     count = 0
     for index, token in enumerate(following, start=1):
         if token != BREAK:
-            if not token.isalnum() or len(token) > LONGEST_AFFIX + token.isdigit():
+            if not token.isalnum() or (len(token) > LONGEST_AFFIX and not is_code(token)):
                 break
             value += token
             if value in written and not (token.isdigit() and len(token) < 3 and token[0] != "0"):
@@ -125,7 +125,7 @@ def cell_codes(text: str, are_gtins: bool) -> tuple[tuple[Code, ...], ...]:
 def url_codes(tail: str) -> tuple[Code, ...]:
     """An address joins words and the atoms of a code with the same dash, so each short run of atoms is a reading."""
     parts = _url_atoms(fold(tail))[-20:]
-    runs = (parts[start : start + length] for length in (1, 2, 3) for start in range(len(parts) - length + 1))
+    runs = (parts[start : start + length] for length in (3, 2, 1) for start in range(len(parts) - length + 1))
     codes = (Code("".join(run), "-".join(run)) for run in runs if max(map(len, run)) <= 14)
     return tuple(Code(long_gtin(v) or v, text) for v, text in codes if len(v) > 4 and is_code(text))
 

@@ -185,6 +185,8 @@ def _flaw(sheet: Sheet, column: Column, kept: Sequence[tuple[int, str]], prose: 
         return ""
     if column.place.kind == "path" and len(set(column.pages)) < LEAST_COVERAGE * len(sheet.readings):
         return "empty on most pages"
+    if column.place.kind == "path" and len({page for page, _ in kept}) < LEAST_COVERAGE * len(sheet.readings) / 2:
+        return "the same value on most pages"
     if prose > MOST_PROSE:
         return "its values are words, not codes"
     if _distinctness(sheet, kept) < UNIQUE_WITHIN:

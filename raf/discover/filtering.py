@@ -1,5 +1,6 @@
 """Keeps the extractors whose identifiers lead to pages on other sites that agree with their own (section 4)."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 
@@ -9,9 +10,9 @@ from scipy.sparse import csr_array
 
 from raf.discover.extractors import Extractor
 from raf.discover.reinforcement import id_weight, principal_beliefs, relative_beliefs
-from raf.discover.similarity import Floats, Indexes, Mask, TitleVectors, row_products
-from raf.discover.spelling import stem
-from raf.discover.survey import Sheet, incidence
+from raf.discover.similarity import Floats, Indexes, Mask
+from raf.discover.survey import incidence
+from raf.discover.witness import Witness, numbered
 from raf.page.gtin import is_gtin
 
 BELIEVED = 0.5
@@ -20,14 +21,19 @@ BELIEVED = 0.5
 PARTNERS = 4
 """An identifier's page is compared with this many pages on either side of it, so popular ones cost nothing extra."""
 
-ALIKE = 0.25
-"""Titles that name no model agree from this cosine on. Unrelated products of one category stay well below."""
-
-NEARLY_EQUAL = 0.7
-"""From this cosine on titles agree even if their first codes differ."""
-
 WITNESS_COVERAGE = 0.3
+"""The share of its source's pages on which an extractor must work, to vouch for others."""
+
 SILENT_VOTE = 0.5
+"""How much an extractor counts against its label if no other site prints its values."""
+
+FEW_VALUES = 3
+"""An extractor with fewer values has only part of a vote on its label, and may be a counter for all we know."""
+
+COUNTER_STEP = 10
+"""A counter's values are at most this far apart, which allows for a crawl that has a tenth of the shop."""
+
+_NO_DIGITS = re.compile(r"[^0-9]+")
 
 ENOUGH_PARTNERS = 3
 LEAST_AGREEMENT = 0.2
@@ -46,33 +52,10 @@ class Verdict(Struct, frozen=True):
     labels: frozenset[str]
 
 
-class Witness:
-    """Says whether two pages agree in other ways than by an identifier."""
-
-    def __init__(self, sheets: Sequence[Sheet]) -> None:
-        readings = [reading for sheet in sheets for reading in sheet.readings]
-        self.titles = TitleVectors([reading.words for reading in readings])
-        self.sites = np.repeat(_numbers([sheet.source.site for sheet in sheets]), [len(s.readings) for s in sheets])
-        self._brands = _numbers([reading.brand for reading in readings])
-        self._names = _numbers([stem(reading.name) for reading in readings])
-        self.has_title = np.array([bool(reading.words) for reading in readings], bool)
-
-    def agree(self, first: Indexes, second: Indexes) -> Mask:
-        brands, names = self._brands, self._names
-        have_names = (names[first] > 0) & (names[second] > 0)
-        agree = have_names & (names[first] == names[second])
-        unsure = np.flatnonzero(~agree)
-        agree[unsure] = row_products(self.titles.matrix, first[unsure], second[unsure]) >= np.where(
-            have_names[unsure], NEARLY_EQUAL, ALIKE
-        )
-        agree &= (brands[first] == brands[second]) | (brands[first] == 0) | (brands[second] == 0)
-        return np.asarray(agree, bool)
-
-
 def filter_extractors(extractors: Sequence[Extractor], witness: Witness) -> Verdict:
     edges = _Edges(extractors, witness)
     first, second = edges.pairs()
-    agreement = edges.agree(edges.pages[first], edges.pages[second])
+    agreement = edges.agree(first, second)
     standing = np.array([_standing(extractor) for extractor in extractors])
     weights = edges.weights[first] * standing[edges.extractors[second]]
     weights /= np.maximum(1, np.bincount(first, standing[edges.extractors[second]], len(edges.pages))[first])
@@ -110,6 +93,7 @@ class _Edges:
     def __init__(self, extractors: Sequence[Extractor], witness: Witness) -> None:
         self._witness, self._count = witness, len(extractors)
         valid = [(number, extractor) for number, extractor in enumerate(extractors) if not extractor.flaw]
+        self._is_counter = np.array([not e.flaw and not _is_evident(e) and _is_counter(e) for e in extractors], bool)
         numbers: dict[str, int] = {}
         found = np.array([numbers.setdefault(v, len(numbers)) for _, e in valid for v in e.values], np.int64)
         owners = np.repeat(np.array([number for number, _ in valid], np.int64), [len(e.values) for _, e in valid])
@@ -144,11 +128,9 @@ class _Edges:
         return np.concatenate(firsts), np.concatenate(seconds)
 
     def agree(self, first: Indexes, second: Indexes) -> Mask:
-        """Pages agree by their titles, or by a second identifier."""
-        agree = self._witness.agree(first, second)
-        unsure = np.flatnonzero(~agree)
-        agree[unsure] = row_products(self._printed, first[unsure], second[unsure]) > 1
-        return agree
+        """Whether the pages of these pairs of edges agree."""
+        is_rare = ~(self._is_counter[self.extractors[first]] | self._is_counter[self.extractors[second]])
+        return self._witness.agree(self.pages[first], self.pages[second], self._printed, is_rare)
 
     def head_first(self, is_believed: Mask, is_rejected: Mask) -> list[str]:
         kept = is_believed[self.extractors] & ~is_rejected[self.identifiers]
@@ -163,9 +145,10 @@ class _Prior:
 
     def __init__(self, extractors: Sequence[Extractor], standing: Floats, is_compared: Mask) -> None:
         self._label_names = [extractor.place.label for extractor in extractors]
-        self._labels = _numbers(self._label_names)
+        self._labels = numbered(self._label_names)
+        size = np.array([min(1, len(extractor.values) / FEW_VALUES) for extractor in extractors])
         # Values that no other site prints speak against their label, though less than values that clash.
-        self._votes = standing * (self._labels > 0) * np.where(is_compared, 1, SILENT_VOTE)
+        self._votes = standing * size * (self._labels > 0) * np.where(is_compared, 1, SILENT_VOTE)
         self._yes = self._votes * is_compared
         self._is_valid = np.array([not extractor.flaw for extractor in extractors], bool)
         self._is_evident = np.array([_is_evident(extractor) for extractor in extractors], bool)
@@ -199,7 +182,7 @@ def _is_evident(extractor: Extractor) -> bool:
     return bool(extractor.place.label) and sum(map(is_gtin, sample)) > len(sample) / 2
 
 
-def _numbers(texts: Sequence[str]) -> Indexes:
-    """A number for each text, and 0 for the empty one."""
-    numbers = {"": 0}
-    return np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.int64)
+def _is_counter(extractor: Extractor) -> bool:
+    """Whether the values count up, as stock numbers do. Those meet on unrelated pages without anyone's help."""
+    numbers = sorted({int(digits) for value in extractor.values if (digits := _NO_DIGITS.sub("", value)[-15:])})
+    return len(numbers) < FEW_VALUES or float(np.median(np.diff(numbers))) <= COUNTER_STEP

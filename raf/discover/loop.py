@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from raf.discover.extractors import Extractor, Shared, extract
-from raf.discover.filtering import Verdict, Witness, filter_extractors, keep_all
+from raf.discover.filtering import Verdict, filter_extractors, keep_all
 from raf.discover.iteration import advance
 from raf.discover.search import Frontier, given_seeds, markup_seeds, repeated_seeds, search, start
 from raf.discover.survey import Index, Sheet, make_index
+from raf.discover.witness import Witness
 
 
 class Discovery(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """How alike two titles are: the cosine of their words, weighted by rarity."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import chain
 from math import log, sqrt
 
@@ -46,9 +46,12 @@ class TitleVectors:
         shared = sum(self._weights[word] for word in self.shared(first, second))
         return shared / float(min(self._norms[first], self._norms[second])) if shared else 0.0
 
-    def cosine(self, first: int, second: int) -> float:
-        shared = sum(self._weights[word] for word in self.shared(first, second))
+    def cosine(self, first: int, second: int, without: Container[str] = ()) -> float:
+        shared = sum(self._weights[word] for word in self.shared(first, second) if word not in without)
         return shared / sqrt(self._norms[first] * self._norms[second]) if shared else 0.0
+
+    def rarest(self, words: Iterable[str]) -> float:
+        return max((self._weights[word] for word in words), default=0.0)
 
 
 def row_products(matrix: csr_array, first: Indexes, second: Indexes) -> Floats:

@@ -57,16 +57,7 @@ class Index(Struct, frozen=True):
 
 
 def make_sheets(sources: Sequence[Source]) -> list[Sheet]:
-    written = {
-        entry[0].value
-        for source in sources
-        for column in source.columns
-        if column.place.kind not in ("title", "url")
-        for text in set(column.texts)
-        for entry in cell_codes(text, False)
-        if " " not in entry[0].text
-    }
-    readings = read_titles(sources, written)
+    readings = read_titles(sources, [values for source in sources for values in _cell_values(source)])
     smallest_head = _smallest_head([len(source.pages) for source in sources])
     sheets, first = [], 0
     for source in sources:
@@ -125,6 +116,16 @@ def mask(numbers: Iterable[int], size: int) -> Mask:
     marked = np.zeros(size, bool)
     marked[np.fromiter(numbers, np.int64)] = True
     return marked
+
+
+def _cell_values(source: Source) -> list[tuple[str, ...]]:
+    """For each page, the codes that its cells write as one token."""
+    values: list[tuple[str, ...]] = [()] * len(source.pages)
+    for column in source.columns:
+        if column.place.kind not in ("title", "url"):
+            for page, text in zip(column.pages, column.texts, strict=True):
+                values[page] += tuple(entry[0].value for entry in cell_codes(text, False) if " " not in entry[0].text)
+    return values
 
 
 def _smallest_head(sizes: list[int]) -> int:

@@ -25,7 +25,8 @@ TEMPLATE_CODE = (0.5, 10)
 """A code on this share of a source's titles, on this many, and nowhere else, is the shop's and not a product's."""
 
 TEMPLATE_WORD = 0.8
-"""A word on this share of a source's titles says nothing about any one of them."""
+TEMPLATE_SITES = 2
+"""A word on this share of a source's titles, and on no more sites than this, is the shop's own."""
 
 FEATURE_BRANDS = 3
 """A code that this many brands use names no model where the title names no brand."""
@@ -38,7 +39,8 @@ FOLLOWED_CODES = 4
 """A code that leads less than this share of its titles, and follows this many other codes, is a part of kits."""
 
 SERIES = 0.7
-"""A code names a series if this share of its titles go on to a longer code, and not always the same one."""
+LONGEST_SERIES = 4
+"""A short code names a series if this share of its titles go on to various longer codes like it: `CB2 CB242Y`."""
 
 MINOR_PREFIX = 0.15
 """A prefix this much rarer than the commonest one of its core is a misspelling of it."""
@@ -71,13 +73,13 @@ class _Title(NamedTuple):
     candidates: tuple[_Candidate, ...]
 
 
-def read_titles(sources: Sequence[Source], cell_values: Container[str]) -> list[Reading]:
-    """One reading for each page of the sources, in their order."""
+def read_titles(sources: Sequence[Source], cell_values: Sequence[tuple[str, ...]]) -> list[Reading]:
+    """One reading for each page of the sources, in their order. `cell_values` has the codes in each page's cells."""
     sites = [source.site for source in sources for _ in source.pages]
     tokens = [title_tokens(page.title) for source in sources for page in source.pages]
     stated = [next(iter(title_tokens(page.brand)), "") for source in sources for page in source.pages]
-    brands = learn_brands(sites, tokens, stated)
-    found = _mentions(sources, tokens, _Written(tokens, cell_values), brands)
+    brands = learn_brands(sites, tokens, stated, cell_values)
+    found = _mentions(sources, tokens, _written(tokens, cell_values), brands)
     by_site: dict[str, list[Mention]] = defaultdict(list)
     for site, title_mentions in zip(sites, found, strict=True):
         by_site[site] += title_mentions
@@ -90,10 +92,13 @@ def read_titles(sources: Sequence[Source], cell_values: Container[str]) -> list[
         for site, brand, title_mentions in zip(sites, page_brands, found, strict=True)
     ]
     usage = _Usage(titles)
+    word_sites = Counter(
+        word for word, _ in {(word, site) for site, title in zip(sites, tokens, strict=True) for word in title}
+    )
     readings: list[Reading] = []
     for source in sources:
         span = slice(len(readings), len(readings) + len(source.pages))
-        common = _template_words(tokens[span]) - brands.keys()
+        common = _template_words(tokens[span], word_sites) - brands.keys()
         readings += [usage.read(title, words, common) for title, words in zip(titles[span], tokens[span], strict=True)]
     return readings
 
@@ -109,20 +114,15 @@ def _words(tokens: Title, common: Container[str]) -> list[str]:
     return words
 
 
-def _template_words(titles: Sequence[Title]) -> set[str]:
+def _template_words(titles: Sequence[Title], word_sites: Counter[str]) -> set[str]:
     counts = Counter(token for title in titles for token in set(title))
-    return {token for token, count in counts.items() if count >= max(TEMPLATE_WORD * len(titles), TEMPLATE_CODE[1])}
+    often = max(TEMPLATE_WORD * len(titles), TEMPLATE_CODE[1])
+    return {token for token, count in counts.items() if count >= often and word_sites[token] <= TEMPLATE_SITES}
 
 
-class _Written:
-    """The values that the crawl writes as one token or as one cell."""
-
-    def __init__(self, titles: Iterable[Title], cell_values: Container[str]) -> None:
-        self._tokens = {squash(token) for token in set().union(*titles) if is_code(token)}
-        self._cell_values = cell_values
-
-    def __contains__(self, value: object) -> bool:
-        return value in self._tokens or value in self._cell_values
+def _written(titles: Iterable[Title], cell_values: Iterable[Iterable[str]]) -> set[str]:
+    """The values that the crawl writes as one token, in a title or a cell."""
+    return {squash(token) for token in set().union(*titles) if is_code(token)}.union(*cell_values)
 
 
 def _mentions(
@@ -261,7 +261,7 @@ class _Usage:
         for title in titles:
             if len(title.candidates) > 1 and len(plausible := self._plausible(title)) > 1:
                 first, second = plausible[0].name, plausible[1].name
-                if len(first) < 5 and len(second) > len(first) and not second.isdigit():
+                if len(first) < min(len(second), LONGEST_SERIES + 1) and first[0] == second[0] and first[0].isalpha():
                     continued[title.brand, first].append(second)
         series = {
             key for key, names in continued.items() if len(names) >= SERIES * self._titles[key] and len(set(names)) > 1

@@ -23,7 +23,7 @@ UNITS = frozenset(
     WATTS VOLT VAC VDC OHM BTU DB CD NIT NITS LUMEN LUMENS PCS PACK PK PIECE PIECES PIN PORT PORTS CH YEAR YEARS YR
     ND RD TH X""".split()  # noqa: SIM905
 )
-"""Units of two letters or more. Single letters also end model names, so those are judged by how they are used."""
+"""Units of two letters or more. Single letters also end model names, so those need a round number before them."""
 
 _NUMBER = r"\d+(?:[.,]\d{1,3})?"
 _QUANTITY = re.compile(rf"(?:{_NUMBER}(?:[-/X]{_NUMBER})*-?([A-Z]+)\d?(?:[-/.].*)?)")
@@ -33,6 +33,7 @@ _NOT_A_NAME = re.compile(
     |[A-Z]{{4,}}-\d+\.\d+    # a word and a decimal
     |[\d/-]+\.\d(?:-\d+\.\d)?    # ranges
     |\d{{1,3}}-[A-Z]{{4,}}    # a count
+    |(?:\d\d?|\d+0)[GKPVW]|\d\d?[LM]|1080I    # a round number with a unit of one letter
     |F/?\d\.\d.*|F/\d.*    # a ratio
     |\d{{1,2}}[-/.]\d{{1,2}}(?:[-/.]\d{{2,4}})?|(?:19|20)\d\d[-/.]\d\d[-/.]\d\d    # a fraction, range or date
     """,

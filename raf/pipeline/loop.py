@@ -7,13 +7,14 @@ from raf.discover import iteration as iterations
 from raf.discover import loop
 from raf.discover import search as searching
 from raf.discover.extractors import Extractor
-from raf.discover.filtering import Verdict, Witness
+from raf.discover.filtering import Verdict
 from raf.discover.filtering import filter_extractors as judge
 from raf.discover.iteration import Outline
 from raf.discover.loop import Discovery
 from raf.discover.report import IterationReport
 from raf.discover.search import Found, Frontier
 from raf.discover.survey import Index, Sheet, make_sheets
+from raf.discover.witness import Witness
 from raf.page.sources import group_sources
 from raf.pipeline.job import Job
 from raf.pipeline.memory import Memory

@@ -45,8 +45,13 @@ def g_beta(matrix: csr_array, overlaps: csr_array, first: Indexes, second: Index
     identifier's number of sources, G = (O·O − M·D·Mᵀ) / (|S|·|sᵢ|·|sⱼ|).
     """
     sizes = matrix.sum(axis=1).astype(float)
-    weighted = csr_array(matrix.multiply(np.sqrt(matrix.sum(axis=0))))
-    together = row_products(overlaps, first, second) - row_products(weighted, first, second)
+    weighted = csr_array(matrix.multiply(matrix.sum(axis=0)).T)
+    together = row_products(overlaps, first, second)
+    for start in range(0, matrix.shape[0], _BLOCK):
+        if len(pairs := np.flatnonzero((start <= first) & (first < start + _BLOCK))):
+            product = matrix[start : start + _BLOCK] @ weighted
+            product.sort_indices()
+            together[pairs] -= product[first[pairs] - start, second[pairs]]
     similarity: Floats = np.maximum(together, 0) / (matrix.shape[0] * sizes[first] * sizes[second])
     return similarity
 

@@ -10,11 +10,18 @@ from raf.discover.vocabulary import BUNDLES, VARIANT_UNITS
 from raf.resolve.communities import Communities
 from raf.resolve.groups import NOTHING, Products, Profile
 from raf.resolve.items import Item
-from raf.resolve.names import are_related, names_differ
+from raf.resolve.names import are_related, is_weak, names_differ
 from raf.resolve.result import EvidenceKind
 
 UNRELATED = 0.05
 """Titles with a lower cosine have nothing but the commonest words in common."""
+
+BEARS_OUT = 0.1
+"""The cosine that the rest of two titles needs, where all that joins them is a weak name or a short code."""
+
+SHORTEST_PART = 5
+SHORTEST_NUMBER = 6
+"""Shorter codes recur by chance."""
 
 OVERRULES = 0.6
 """Titles with this cosine outweigh a different community."""
@@ -64,7 +71,7 @@ class Judge:
             return Conflict("conflict", reason)
         if strength == Strength.PART and (conflict := self._numbering_conflict(one.parts, two.parts)):
             return conflict
-        return self._kind_conflict(page, other, one, two, strength)
+        return self._kind_conflict(page, other, strength, shared)
 
     def titles_differ(self, page: int, other: int) -> bool:
         """Whether the titles describe different variants. An identifier that both pages state outweighs this."""
@@ -86,13 +93,19 @@ class Judge:
                     return Conflict("conflict", f"different part numbers: {one} and {two}")
         return None
 
+    def bears_out(self, name: str, page: int, other: int) -> bool:
+        """Whether two pages mean the same by a name. A weak name needs a shared word besides the brand and itself."""
+        if not is_weak(name):
+            return True
+        return self.titles.cosine(page, other, without=name.split()) >= BEARS_OUT
+
     def are_apart(self, one: Profile, two: Profile) -> bool:
         known = self._communities
         return known is not None and all(known.are_apart(a, b) for a in one.communities for b in two.communities)
 
     def _variant_conflict(self, page: int, other: int, one: Profile, two: Profile, shared: str) -> Conflict | None:
         first, second = one.parts - {shared}, two.parts - {shared}
-        if first and second and first.isdisjoint(second) and not any(are_related(a, b) for a in first for b in second):
+        if _disjoint(first, second) and _are_rival_numbers(first, second, self._items[page].reading.name):
             return _different("part numbers", first, second)
         if _disjoint(one.colours, two.colours):
             return _different("colours", one.colours, two.colours)
@@ -101,10 +114,13 @@ class Judge:
             return Conflict("conflict", f"{min(sites)} lists them as two products")
         return None
 
-    def _kind_conflict(self, page: int, other: int, one: Profile, two: Profile, strength: Strength) -> Conflict | None:
+    def _kind_conflict(self, page: int, other: int, strength: Strength, shared: str) -> Conflict | None:
         """Whether the pages are about different things altogether, as when two shops' stock numbers collide."""
+        one, two = self._products.profile(page), self._products.profile(other)
         first, second = self._items[page], self._items[other]
-        has_one_name = not one.names.isdisjoint(two.names)
+        has_one_name = any(self.bears_out(name, page, other) for name in one.names & two.names)
+        if strength == Strength.NAME and not has_one_name and not one.names.isdisjoint(two.names):
+            return Conflict("conflict", "unrelated titles")
         is_apart = strength < Strength.GTIN and self.are_apart(one, two)
         if (has_one_name and not is_apart) or not (first.reading.words and second.reading.words):
             return None
@@ -116,7 +132,7 @@ class Judge:
                 return _different("models", one.names, two.names)
         elif _disjoint(one.brands, two.brands) and strength < Strength.GTIN and cosine < OVERRULES / 2:
             return _different("brands", one.brands, two.brands)
-        elif cosine < UNRELATED and strength < Strength.GTIN and one.brands.isdisjoint(two.brands):
+        elif (_recurs_by_chance(shared) and self.titles.cosine(page, other, without=one.brands) < BEARS_OUT) or (cosine < UNRELATED and strength < Strength.GTIN and one.brands.isdisjoint(two.brands)):
             return Conflict("conflict", "unrelated titles")
         return None
 
@@ -135,6 +151,18 @@ def _variant_words(first: Sequence[str], second: Sequence[str]) -> str:
 def _unit(word: str) -> str:
     unit = word.lstrip("0123456789")
     return unit if len(unit) < len(word) and unit in VARIANT_UNITS else ""
+
+
+def _are_rival_numbers(first: frozenset[str], second: frozenset[str], name: str) -> bool:
+    """`W370/B` and `W370/R` are rivals. `W370/B` and `2186B002` are of two systems, and may both be right."""
+    if any(are_related(one, two) for one in first for two in second):
+        return False
+    return not name or not {name in one for one in first}.isdisjoint(name in two for two in second)
+
+
+def _recurs_by_chance(value: str) -> bool:
+    """A word, such as `UNKNOWN`, or a short code."""
+    return value.isalpha() or 0 < len(value) < (SHORTEST_NUMBER if value.isdigit() else SHORTEST_PART)
 
 
 def _quote_each_other(first: Item, second: Item) -> bool:

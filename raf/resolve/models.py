@@ -10,9 +10,6 @@ from raf.resolve.items import Item
 NAME_WEIGHT = 0.9
 VARIANT_WEIGHT = 0.95
 
-BRANDLESS = 0.3
-"""A name with no brand before it joins only pages whose titles have this cosine."""
-
 MOST_MEANINGS = 10
 """Products are compared with this many models of one name at most."""
 
@@ -63,4 +60,4 @@ def _mean_the_same(products: Products, judge: Judge, name: str, page: int, other
             return True
         products.ledger.part("model", "community", page, other, "their sources sell different kinds of product")
         return False
-    return not name.startswith(" ") or judge.titles.cosine(page, other) >= BRANDLESS
+    return judge.bears_out(name, page, other)

@@ -1,19 +1,24 @@
 """One name for each model, whichever of its aliases a page prints."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from sys import intern
 
 from raf.discover.spelling import split_parts
-from raf.page.tokens import atoms, fold
+from raf.page.tokens import atoms, fold, normalise_identifier
 from raf.resolve.items import Item
 from raf.resolve.result import Identifier
 
 ALIAS_SHARE = 0.6
 """A name is an alias of another if this share of its pages, and two at least, point to that one."""
 
+SHORT_NUMBER = 4
+
 OWNER_SHARE = 0.6
 """An identifier belongs to a model if this share of the pages that print it name that model."""
+
+_REGION = re.compile(r"(?<=\w{5})(?:#\w{3}|/\w{1,3})$")
 
 
 def name_models(items: Sequence[Item]) -> None:
@@ -26,9 +31,16 @@ def name_models(items: Sequence[Item]) -> None:
         stated = [name for name in _stated_names(item) if name in sites]
         if stated and sites.get(item.name, 0) < 2:
             item.name = max([item.name, *stated], key=lambda name: sites.get(name, 0))
+    _name_by_regional_numbers(items)
     aliases = _aliases(items, _count_sites(items))
     for item in items:
         item.name = aliases.get(item.name, item.name)
+
+
+def is_weak(name: str) -> bool:
+    """A name with no brand before it, or a short number that may be a year or a size, needs titles that agree."""
+    brand, _, own = name.partition(" ")
+    return not brand or (own.isdigit() and len(own) <= SHORT_NUMBER)
 
 
 def are_related(first: str, second: str) -> bool:
@@ -68,6 +80,21 @@ def _names_in(item: Item, identifier: Identifier) -> Iterator[str]:
     yield _qualified(item, identifier.value)
     if not identifier.text.isalnum() and (parts := atoms(fold(identifier.text))):
         yield _qualified(item, "".join(split_parts(parts)))
+
+
+def _name_by_regional_numbers(items: Sequence[Item]) -> None:
+    """Where no title names the model, a part number does if some page prints it with a suffix: `C9V75AA#ABA`."""
+    stems = [
+        (item, _qualified(item, normalise_identifier(text := _REGION.sub("", found.text))), text != found.text)
+        for item in items
+        if not item.name
+        for found in item.global_identifiers()
+        if found.kind == "part" and found.value in item.stated
+    ]
+    suffixed = {name for _, name, has_suffix in stems if has_suffix}
+    for item, name, _ in stems:
+        if name in suffixed and not item.name:
+            item.name = name
 
 
 def _aliases(items: Sequence[Item], sites: Counter[str]) -> dict[str, str]:

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from raf.discover.filtering import NEARLY_EQUAL
 from raf.discover.vocabulary import COLOURS
-from raf.resolve.conflicts import Judge, Strength
+from raf.discover.witness import NEARLY_EQUAL
+from raf.resolve.conflicts import SHORTEST_PART, Judge, Strength
 from raf.resolve.groups import NOTHING, Products, Profile
 from raf.resolve.items import Item
 
@@ -35,9 +35,6 @@ DOMINANT = 0.75
 
 MARGIN = 0.08
 """How much nearer one product's title must be than the next one's, for the title to choose between them."""
-
-SHORTEST_PART = 5
-"""A shorter code recurs by chance, so it counts no more than a model's name."""
 
 
 class Claim(NamedTuple):
@@ -97,10 +94,13 @@ def claims(items: Sequence[Item], products: Products, aliases: Mapping[str, str]
                 tiers[2][Strength.NAME, identifier.value].append(item.number)
         if item.name:
             tiers[3][Strength.NAME, item.name].append(item.number)
+    names = {value: {items[page].name for page in pages} for (_, value), pages in tiers[1].items()}
     for item in items:
         for identifier in item.global_identifiers():
             value = aliases.get(identifier.value, identifier.value)
-            if identifier.kind == "gtin" and not products.profile(item.number).gtins:
+            if identifier.kind == "model" and value in names and item.name not in names[value]:
+                tiers[1][Strength.PART, value].append(item.number)  # This title leads with the others' part number.
+            elif identifier.kind == "gtin" and not products.profile(item.number).gtins:
                 tiers[2][Strength.NAME, value].extend([item.number, *tiers[0].get((Strength.GTIN, value), ())[:1]])
     return [
         Claim(value, strength, pages)
@@ -178,8 +178,8 @@ class Linker:
             if support[largest] >= DOMINANT * sum(support[rival] for rival in fitting):
                 return largest
             return nearest if is_clear else None
-        has_colour = not self._products.profile(page).colours.isdisjoint(self._products.profile(nearest).colours)
-        return nearest if is_clear and (has_colour or cosine >= NEARLY_EQUAL) else None
+        own, theirs = self._products.profile(page).colours, self._products.profile(nearest).colours
+        return nearest if is_clear and (bool(own & theirs) or (own == theirs and cosine >= NEARLY_EQUAL)) else None
 
 
 def _values(item: Item, kind: str) -> list[str]:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from raf.discover.similarity import Indexes, TitleVectors, row_products
+from raf.discover.similarity import Indexes, Mask, TitleVectors, row_products
 from raf.page.tokens import has_digit, is_quantity
 from raf.resolve.conflicts import Judge, Strength
 from raf.resolve.groups import Products
 from raf.resolve.items import Item
 
 STRONG = 0.5
-CONTAINED = 0.7
+CONTAINED = 0.6
 """The least cosine, and the least share of the shorter title that the longer must repeat."""
 
 STRONG_WITH_CODE = 0.3
@@ -21,6 +21,9 @@ SHORT_NUMBER = 4
 
 MARGIN = 0.1
 """How far the next product must lag behind, seen from either page."""
+
+SAME_TITLE = 0.8
+"""Titles with this cosine differ in wording only."""
 
 RARE_WORD = 100
 """Candidates must share a word that no more titles have. That keeps the search linear."""
@@ -61,6 +64,8 @@ def _only_choice(
     best = next(possible, None)
     if best is None or not _is_strong(judge.titles, page, best[1], best[0]):
         return None
+    if items[page].name and items[page].name == items[best[1]].name:
+        return None  # The name has been heard already, and stands on several products.
     for cosine, other in possible:
         if best[0] - cosine >= MARGIN:
             break
@@ -71,22 +76,23 @@ def _only_choice(
 
 def _are_rivals(items: Sequence[Item], judge: Judge, first: int, second: int) -> bool:
     """Two unlinked pages of different sites with nearly one title may both be right."""
-    is_same = items[first].site != items[second].site and judge.titles.cosine(first, second) >= 0.8
+    is_same = items[first].site != items[second].site and judge.titles.cosine(first, second) >= SAME_TITLE
     return not is_same or judge.conflict(first, second, Strength.TEXT) is not None
 
 
 def _is_strong(titles: TitleVectors, page: int, other: int, cosine: float) -> bool:
-    """The titles share a rare code, or else one nearly repeats the other and their numbers agree."""
-    if any(
-        has_digit(word) and len(word) > SHORT_NUMBER and not is_quantity(word) for word in titles.shared(page, other)
-    ):
+    """The titles share a code. Or else one nearly repeats the other, and has no rival to its numbers or its name."""
+    shared = titles.shared(page, other)
+    if any(has_digit(word) and len(word) > SHORT_NUMBER and not is_quantity(word) for word in shared):
         return cosine >= STRONG_WITH_CODE
-    has_own_numbers = all(any(map(has_digit, titles.own(*pair))) for pair in ((page, other), (other, page)))
-    return cosine >= STRONG and titles.containment(page, other) >= CONTAINED and not has_own_numbers
+    own = titles.own(page, other), titles.own(other, page)
+    has_own_numbers = all(any(map(has_digit, words)) for words in own)
+    has_own_names = all(titles.rarest(filter(str.isalpha, words)) > titles.rarest(shared) for words in own)
+    return cosine >= STRONG and titles.containment(page, other) >= CONTAINED and not (has_own_numbers or has_own_names)
 
 
 class _Search:
-    def __init__(self, titles: TitleVectors, sites: Indexes, is_product: np.ndarray) -> None:
+    def __init__(self, titles: TitleVectors, sites: Indexes, is_product: Mask) -> None:
         self._matrix, self._sites, self._is_product = titles.matrix, sites, is_product
         self._rare = titles.matrix[:, (titles.pages_with_word > 1) & (titles.pages_with_word <= RARE_WORD)]
         self._by_word = csr_array(self._rare.T)

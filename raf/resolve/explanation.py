@@ -1,0 +1,142 @@
+"""Why pages are linked or kept apart, in words."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+import networkx
+
+from raf.discover.report import ExtractorReport, SourceReport
+from raf.page.model import PageRef
+from raf.resolve.result import Evidence, Identifier, Level, PageLink
+
+NAMED_SITES = 8
+"""Confirming sites listed for an identifier."""
+
+_KINDS = {"gtin": "GTIN", "part": "part number", "model": "model name", "sku": "stock number"}
+_JOINS = {
+    "identifier": "the identifier {}",
+    "text": "the words of their titles ({})",
+    "variant": "the shop's markup, as variants of {}",
+    "decision": "a reviewer's decision",
+}
+
+
+class Explainer:
+    def __init__(
+        self,
+        sources: Sequence[SourceReport],
+        extractors: Sequence[ExtractorReport],
+        pages_of_model: Callable[[str], Sequence[PageLink]],
+        find_page: Callable[[PageRef], PageLink | None],
+    ) -> None:
+        self._sources = {source.key: source for source in sources}
+        self._extractors = {extractor.key: extractor for extractor in extractors}
+        self._pages_of_model, self._find_page = pages_of_model, find_page
+
+    def page(self, link: PageLink) -> Iterator[str]:
+        """All that is known about one page."""
+        yield from self._description(link)
+        if link.evidence:
+            yield "  Evidence"
+        for entry in link.evidence:
+            other = self._find_page(entry.other)
+            name = other.name if other else entry.other.key
+            yield f"    {'Same' if entry.joins else 'Not the same'} {entry.level} as {name}: {_reason(entry)}"
+
+    def pair(self, first: PageLink, second: PageLink) -> Iterator[str]:
+        for link in (first, second):
+            yield from self._description(link)
+            yield ""
+        if not (first.product and second.product):
+            yield "Not linked: a page that shows no single product is linked to nothing."
+        elif first.product == second.product:
+            yield f"Linked: both are product {first.product}."
+            yield from self._chain(first, second, "product")
+        else:
+            if first.model == second.model:
+                yield f"Different products of one model, {first.model}."
+                yield from self._chain(first, second, "model")
+            else:
+                yield "Not linked."
+            yield from (f"  Kept apart: {reason}" for reason in self._differences(first, second))
+
+    def _description(self, link: PageLink) -> Iterator[str]:
+        source, siblings = self._sources[link.source], self._siblings(link)
+        community = "in no community" if source.community is None else f"community {source.community}"
+        reached = f"reached in iteration {source.iteration}" if source.iteration else "never reached"
+        yield link.name
+        yield f"  Title    {link.title}"
+        yield f"  Source   {source.key} ({source.pages:,} pages, {reached}, {community})"
+        if not link.product:
+            yield "  Result   a listing or an error page: it shows no single product"
+            return
+        size = sum(sibling.product == link.product for sibling in siblings)
+        confidence = "" if link.confidence is None else f", confidence {link.confidence:.2f}"
+        groups = f"product {link.product} ({_pages(size)}), model {link.model} ({_pages(len(siblings))})"
+        yield f"  Result   {groups}; basis: {link.basis}{confidence}"
+        yield "  Identifiers" if link.identifiers else f"  No identifier{source.reason and ': '}{source.reason}"
+        for identifier in link.identifiers:
+            yield from self._identifier(link, identifier, siblings)
+
+    def _identifier(self, link: PageLink, identifier: Identifier, siblings: Sequence[PageLink]) -> Iterator[str]:
+        extractor = self._extractors[identifier.extractor]
+        yield f"    {identifier.text}  ({_KINDS[identifier.kind]}, {identifier.scope})"
+        yield f"      Extractor     {extractor.key} (belief {extractor.belief:.2f}: {extractor.reason})"
+        if extractor.xpath:
+            yield f"      Selects       {extractor.xpath}"
+        sites = sorted({page.ref.site for page in siblings if identifier.value in _values(page)} - {link.ref.site})
+        if identifier.scope == "global":
+            more = f" and {len(sites) - NAMED_SITES} more" * (len(sites) > NAMED_SITES)
+            yield f"      Confirmed by  {', '.join(sites[:NAMED_SITES]) or 'no other site'}{more}"
+
+    def _siblings(self, link: PageLink) -> Sequence[PageLink]:
+        return self._pages_of_model(link.model) if link.model else [link]
+
+    def _chain(self, first: PageLink, second: PageLink, level: Level) -> Iterator[str]:
+        """The shortest chain of evidence from one page to the other."""
+        pages = {page.ref: page for page in self._siblings(first)}
+        graph = networkx.Graph()
+        graph.add_nodes_from(pages)
+        for page in pages.values():
+            for entry in page.evidence:
+                if entry.joins and entry.level in (level, "product"):
+                    graph.add_edge(page.ref, entry.other, entry=entry)
+        if shared := [i.text for i in first.identifiers if i.scope == "global" and i.value in _values(second)]:
+            yield f"  Both print {', '.join(shared)}"
+        for one, two in pairwise(networkx.shortest_path(graph, first.ref, second.ref)):
+            yield f"  {pages[one].name} and {pages[two].name}: {_reason(graph.edges[one, two]['entry'])}"
+
+    def _differences(self, first: PageLink, second: PageLink) -> list[str]:
+        """What was recorded against joining the two products, or else what the pages themselves show."""
+        members = [[page for page in self._siblings(link) if page.product == link.product] for link in (first, second)]
+        refs = [{page.ref for page in pages} for pages in members]
+        reasons = [
+            entry.value
+            for pages, others in zip(members, reversed(refs), strict=True)
+            for page in pages
+            for entry in page.evidence
+            if not entry.joins and entry.other in others
+        ]
+        gtins = [sorted({i.text for p in pages for i in p.identifiers if i.kind == "gtin"}) for pages in members]
+        if not reasons and all(gtins):
+            reasons.append(f"different GTINs: {gtins[0][0]} and {gtins[1][0]}")
+        equal = [i for i in first.identifiers if any(i.value == other.value for other in second.identifiers)]
+        if local := [i.text for i in equal if i.value not in _values(first) & _values(second)]:
+            reasons.append(f"{local[0]} is a shop's own stock number, which means nothing on another site")
+        if not reasons and equal:
+            reasons.append(f"{equal[0].text} stands on several products, and nothing says which these pages mean")
+        return list(dict.fromkeys(reasons)) or [
+            "they share no identifier, and their titles do not single each other out"
+        ]
+
+
+def _values(link: PageLink) -> set[str]:
+    return {identifier.value for identifier in link.identifiers if identifier.scope == "global"}
+
+
+def _pages(count: int) -> str:
+    return f"{count:,} page{'s' * (count != 1)}"
+
+
+def _reason(entry: Evidence) -> str:
+    return f"{_JOINS[entry.kind].format(entry.value)}, confidence {entry.weight:.2f}" if entry.joins else entry.value

@@ -1,0 +1,106 @@
+import csv
+import json
+
+import pytest
+
+import raf
+from raf.example import chain_of_shops, shop_pages, write_crawl
+from tests.resolve.shops import Linked, background, code, coded_title, gtin, html, record, title
+
+
+def test_the_last_shop_of_a_chain_is_reached_late(tmp_path):
+    shops = chain_of_shops(5)
+    truth = write_crawl(tmp_path / "crawl", (page for shop, products in shops for page in shop_pages(shop, products)))
+
+    raf.link(tmp_path / "crawl", tmp_path / "out", workers=1)
+
+    result = raf.open_result(tmp_path / "out")
+    reached = {source.site: source.iteration for source in result.sources() if source.iteration}
+    assert [reached[shop.site] for shop, _ in shops] == [1, 1, 2, 3, 4]
+    reports = result.iterations()
+    assert [report.is_last for report in reports] == [False] * (len(reports) - 1) + [True]
+    assert reports[0].links.total < reports[-1].links.total == 4 * 2 * 20
+    with (tmp_path / "out" / "links.csv").open(newline="") as file:
+        found = {row["page"]: row["product"] for row in csv.DictReader(file)}
+    products = {(row.product, found[row.page]) for row in truth if found[row.page]}
+    assert len(products) == len(dict(products)) == len({product for _, product in products})
+
+
+def two_islands():
+    """Two pairs of shops, with no product and no label in common."""
+    pages = [record(site, n, title(n), part=code(n)) for site in "ab" for n in range(20)]
+    return pages + [record(site, n, title(n), teil=code(n)) for site in "cd" for n in range(20, 40)]
+
+
+def test_given_seeds_are_the_only_start():
+    linked = Linked(two_islands(), seeds=[code(3).lower()], use_text=False)
+
+    assert linked.same("a/7", "b/7")
+    assert not linked.same("c/27", "d/27")
+    assert {source.site: bool(source.reason) for source in linked.linkage.sources} == dict(
+        zip("abcd", [0, 0, 1, 1], strict=True)
+    )
+
+
+def test_without_seeds_what_the_crawl_repeats_starts_the_loop():
+    linked = Linked(two_islands(), use_text=False)
+    assert linked.same("a/7", "b/7")
+    assert linked.same("c/27", "d/27")
+
+
+def test_markup_on_one_shop_does_not_keep_the_loop_from_the_others():
+    def marked_up(number):
+        data = {"@type": "Product", "name": title(number), "gtin13": gtin(number)}
+        return html("z", number, title(number), head=f"<script type='application/ld+json'>{json.dumps(data)}</script>")
+
+    assert Linked([*two_islands(), *map(marked_up, range(500, 505))], use_text=False).same("c/27", "d/27")
+
+
+@pytest.mark.parametrize("seed", ["036000291452", "36000291452", "0036000291452"])
+def test_a_seed_finds_its_gtin_in_any_spelling(seed):
+    pages = [record(site, 1, title(1), upc="036000291452") for site in "ab"]
+    assert Linked(pages, seeds=[seed], use_text=False).same("a/1", "b/1")
+
+
+def test_a_label_learnt_elsewhere_serves_a_shop_of_one_page():
+    pages = [html(site, n, title(n), {"Référence fabricant": code(n)}) for site in "abc" for n in range(12)]
+    pages += [
+        html(site, "x", title(90), {"Référence fabricant": "ZZ-90210", "Poids": "12045"}) for site in ("one", "two")
+    ]
+    pages += [html("three", "y", title(91), {"Référence fabricant": "YY-4711", "Poids": "12045"})]
+
+    linked = Linked(pages, use_text=False)
+
+    assert linked.same("one/x", "two/x")
+    assert linked.identifiers("three/y") == {("YY-4711", "part", "global")}
+    assert not linked.same("three/y", "one/x")
+
+
+def test_a_specification_that_shops_copy_is_no_identifier():
+    pages = [record(s, n, coded_title(n), battery=f"NB-{60 + n % 4}LH") for s in "abc" for n in range(40)]
+
+    linked = Linked(pages)
+
+    assert {e.reason for e in linked.linkage.extractors if e.label == "battery"} <= {
+        "the same values on different products"
+    }
+    assert len(linked.pairs()) == 40 * 3
+
+
+def test_a_shop_that_writes_its_own_reference_as_mpn_is_not_believed():
+    pages = background()
+    pages += [record(s, n, title(n + 100 * ord(s)), mpn=f"REF{7000 + n}") for s in "xy" for n in range(20)]
+
+    linked = Linked(pages)
+
+    assert not linked.same("x/3", "y/3")
+    assert linked.identifiers("x/3") == {("REF7003", "sku", "local")}
+
+
+def test_a_marketplace_may_list_one_product_many_times():
+    pages = background(("a", "b"))
+    pages += [
+        record("market", n, f"{coded_title(n % 3)} offer {'abcdefghij'[n // 30]}", ean=gtin(n % 3)) for n in range(300)
+    ]
+
+    assert Linked(pages).same("a/bg1", *(f"market/{n}" for n in range(1, 300, 3)))
