@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from raf.attributes.model import PageAttributes
 from raf.catalog.fields import Field
+from raf.catalog.quantities import Quantity
 from raf.catalog.record import Candidate, Fact, Offer, ProductIdentifier, ProductRecord, Statement
 from raf.catalog.schema import Schema
 from raf.catalog.trust import Ballot, Trust
@@ -97,19 +98,23 @@ def _normal_form(group: Sequence[Reading], unit: Unit) -> tuple[str, float | Non
         return value.items[0].text, None, "", ()
     if len(value.items) > 1:
         return value.text, None, "", tuple(item.text for item in value.items)
-    if not (quantity := _best_spelling(group, unit).quantity):
+    if not (quantity := value.quantity):
         return _plain_text(value), None, "", ()
     if quantity.unit == NO_UNIT:  # Kept as printed: it may be a code, with leading zeros.
         return value.items[0].text, quantity.number, "", ()
     unit = unit if unit.base == quantity.unit.base and unit != NO_UNIT else quantity.unit
-    number = quantity.in_unit(unit)
-    return f"{number:.15g} {unit.symbol}", number, unit.symbol, ()
+    number = _best_number(group, unit)
+    return unit.write(number), number, unit.symbol, ()
 
 
-def _best_spelling(group: Sequence[Reading], unit: Unit) -> Value:
-    """One in the facet's own unit needs no conversion, and so keeps its round number."""
-    values = (reading.value for reading in group)
-    return next((value for value in values if value.quantity and value.quantity.unit == unit), group[0].value)
+def _best_number(group: Sequence[Reading], unit: Unit) -> float:
+    """As printed in this unit, or else the roundest conversion: 7.47 kg is 7470 g, where 16.47 lb would be 7471."""
+
+    def rank(quantity: Quantity) -> int:
+        return 0 if quantity.unit == unit else len(f"{quantity.in_unit(unit):.15g}".replace(".", "").strip("0")) + 1
+
+    quantities = filter(None, (reading.value.quantity for reading in group))
+    return min((q for q in quantities if q.unit.base == unit.base and q.unit != NO_UNIT), key=rank).in_unit(unit)
 
 
 def _plain_text(value: Value) -> str:

@@ -49,6 +49,7 @@ _ANY_CASE = {symbol.lower(): symbol for symbol in _SYMBOLS.split()}
 _ANY_CASE |= {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _MULTIPLES = {"M": 1e6, "million": 1e6, "millionen": 1e6, "milioni": 1e6, "mio": 1e6, "billion": 1e9, "mrd": 1e9}
 _SPELT_OUT = {"deg": "°", "a": "year", "d": "day", "Mpixel": "megapixel"}
+_TAKE_PLURAL = ("day", "week", "month", "year", "pixel", "megapixel")
 _SHORTEST_NAME = 4
 # Pint knows these, but on a product page they count things.
 _PLAIN_WORDS = frozenset({"point", "points", "count", "counts", "cycle", "cycles", "grade", "line", "lines"})
@@ -61,6 +62,10 @@ class Unit(NamedTuple):
     base: str
     scale: float
     offset: float = 0.0
+
+    def write(self, number: float) -> str:
+        plural = "s" if self.symbol in _TAKE_PLURAL and number != 1 else ""
+        return f"{number:.15g} {self.symbol}{plural}"
 
 
 NO_UNIT = Unit("", "", 1.0)

@@ -60,17 +60,17 @@ def product_members(result: Result, product: str) -> list[tuple[int, str]]:
     """The position and site of each page, in order."""
     query = select(links.c.position, links.c.site).where(links.c.job_id == result.job_id, links.c.product == product)
     with result.database.read() as connection:
-        return sorted((position, site) for position, site in connection.execute(query))
+        return sorted((position, site) for position, site in connection.execute(query).all())
 
 
-def model_products(result: Result, model: str) -> list[Sibling]:
-    """The most widely sold first."""
+def read_siblings(result: Result, model: str, product: str) -> list[Sibling]:
+    """The model's other products, the most widely sold first."""
     own = links.c
     query = select(own.product, own.title, own.site).where(own.job_id == result.job_id, own.model == model)
     with result.database.read() as connection:
         pages = defaultdict(list)
-        for product, title, site in connection.execute(query):
-            pages[product].append((title, site))
+        for key, title, site in connection.execute(query.where(own.product != product)).all():
+            pages[key].append((title, site))
     found = (Sibling(key, max(rows)[0], len(rows), len({site for _, site in rows})) for key, rows in pages.items())
     return sorted(found, key=lambda sibling: (-sibling.sites, -sibling.pages, sibling.product))
 

@@ -91,6 +91,12 @@ def test_a_bare_number_does_not_join_two_units():
     assert len(catalog.values(1)["size"]["conflicts"]) == 1
 
 
+def test_a_converted_value_takes_the_roundest_spelling():
+    weights = [("a", 1, "16.47 lb"), ("b", 1, "7.47 kg"), ("c", 2, "500 g"), ("d", 2, "500 g")]
+    catalog = Catalog([page(site, product, {"Weight": text}) for site, product, text in weights])
+    assert catalog.values(1)["weight"]["value"] == "7470 g"
+
+
 def test_the_title_is_the_one_without_a_shops_slogans():
     titles = ["Acme X1 Monitor | Best Deals Here", "X1", "Acme X1 Monitor", "Buy Acme X1 monitor", ""]
     assert central_title(titles) == "Acme X1 Monitor"

@@ -13,7 +13,7 @@ from raf.page.model import PageRef
 from raf.resolve.result import Evidence, PageLink
 from raf.review.decisions import Decision, Entry
 from raf.store.catalog import has_catalog, read_record
-from raf.store.catalog_index import model_products, product_members, successor
+from raf.store.catalog_index import product_members, read_siblings, successor
 from raf.web.explorer.drawings import draw_evidence
 from raf.web.explorer.visit import Pager, Start, Visit, not_found
 
@@ -53,7 +53,7 @@ def product_page(visit: Visit, product: str, start: Start = 0) -> Response:
     offers = _sites_in_turn([site for _, site in members])[pager.window]
     links = visit.result.at(members[offer][0] for offer in offers)
     record = read_record(visit.result, product) if has_catalog(visit.result) else None
-    siblings = [sibling for sibling in model_products(visit.result, links[0].model) if sibling.product != product]
+    siblings = read_siblings(visit.result, links[0].model, product)
     return visit.render(
         "product",
         product=product,
@@ -102,14 +102,14 @@ def _compare(record: ProductRecord, offers: Sequence[int]) -> Iterator[Compariso
 
 
 def _relations(visit: Visit, links: Sequence[PageLink]) -> list[Relation]:
-    """What keeps pages out of this product, and after that what brings other products into its model."""
+    """For each near product: what keeps it apart, or else what brings it into this model."""
     outward = [(link, one) for link in links for one in link.evidence if not one.joins or one.level == "model"]
     outward.sort(key=lambda pair: (pair[1].joins, pair[1].kind != "decision"))
-    relations: dict[tuple[str, str, str], Relation] = {}
+    relations: dict[str, Relation] = {}
     for link, evidence in outward[:RELATED_SHOWN]:
         other = visit.result.page(evidence.other)
         if other and other.product != link.product:
-            relations.setdefault((other.product, evidence.kind, evidence.value), Relation(link, evidence, other))
+            relations.setdefault(other.product, Relation(link, evidence, other))
     return list(relations.values())
 
 

@@ -20,9 +20,9 @@ router = APIRouter()
 @router.get("/")
 def search_page(visit: Visit, q: str = "", start: Start = 0) -> Response:
     query = q.strip()
-    total, hits = search(visit.result, query, slice(start, start + HITS_PER_VIEW))
     if not query.isalnum() and len(called := pages_called(visit.result, query)) == 1:
         return RedirectResponse(visit.page_url(called[0]))
+    total, hits = search(visit.result, query, slice(start, start + HITS_PER_VIEW))
     return visit.render(
         "search",
         query=query,
