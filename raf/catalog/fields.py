@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -48,7 +48,7 @@ class Profile(Struct, frozen=True, gc=False):
     tokens: dict[str, float]
     shapes: dict[str, float]
     unit: Unit
-    """The commonest among the values that are one quantity."""
+    """The commonest, if most values are one quantity."""
     says_whether: bool
     """Its values are yes, no or a small count. All such fields look alike, so those values give no tokens."""
     is_shops_own: bool
@@ -114,9 +114,9 @@ def _shares(features: Iterable[set[str]]) -> dict[str, float]:
     return dict(sorted(shares.items(), key=lambda item: (-item[1], item[0]))[:PROFILE_TOKENS])
 
 
-def _unit(values: Iterable[Value]) -> Unit:
+def _unit(values: Sequence[Value]) -> Unit:
     units = Counter(quantity.unit for value in values if (quantity := value.quantity))
-    return max(units, key=units.__getitem__, default=NO_UNIT)
+    return max(units, key=units.__getitem__) if units.total() * 2 > len(values) else NO_UNIT
 
 
 def _is_money(text: str, price: str) -> bool:

@@ -102,7 +102,8 @@ def _normal_form(group: Sequence[Reading], unit: Unit) -> tuple[str, float | Non
         return _plain_text(value), None, "", ()
     if quantity.unit == NO_UNIT:  # Kept as printed: it may be a code, with leading zeros.
         return value.items[0].text, quantity.number, "", ()
-    unit = unit if unit.base == quantity.unit.base and unit != NO_UNIT else quantity.unit
+    if unit == NO_UNIT or unit.base != quantity.unit.base:  # Among resolutions, `4K` is no temperature.
+        return _plain_text(value), None, "", ()
     number = _best_number(group, unit)
     return unit.write(number), number, unit.symbol, ()
 

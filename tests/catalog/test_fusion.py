@@ -97,6 +97,11 @@ def test_a_converted_value_takes_the_roundest_spelling():
     assert catalog.values(1)["weight"]["value"] == "7470 g"
 
 
+def test_what_looks_like_a_quantity_among_other_values_stays_text():
+    catalog = Catalog([page("a", n, {"Video": text}) for n, text in enumerate(["4K", "Full HD", "1280 x 720"])])
+    assert [catalog.values(0)["video"][key] for key in ("value", "number", "unit")] == ["4K", None, None]
+
+
 def test_the_title_is_the_one_without_a_shops_slogans():
     titles = ["Acme X1 Monitor | Best Deals Here", "X1", "Acme X1 Monitor", "Buy Acme X1 monitor", ""]
     assert central_title(titles) == "Acme X1 Monitor"
