@@ -6,13 +6,15 @@ With `--skew` a last crawl has one huge source, and one identifier on very many 
 import argparse
 import gzip
 import shutil
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.measure import Targets, folder_bytes, measure_raf
-from raf.evaluation.scoring import score
+from raf.evaluation.scoring import Score, score
 from raf.evaluation.truth import LEVELS, compare
 from raf.example import write_large_example
 from raf.server.postgres import Postgres, private_postgres
@@ -53,10 +55,16 @@ def run_case(case: Case, folder: Path, server: Postgres | None) -> Cost:
     print("  " + ", ".join(f"{stage} {seconds:.1f} s" for stage, seconds in usage.stages().items()))
     store = "" if server else f", store {folder_bytes(out, 'raf.sqlite*') / 1e6:.0f} MB"
     print(f"  {_unpacked_bytes(crawl) / case.pages / 1000:.1f} KB of WARC a page{store}")
-    for level in LEVELS:
-        found = score(compare(out / "links.csv", data / "truth.csv", level).pages)
+    # Scored elsewhere: Linux would count this process's peak memory as that of the next command that it starts.
+    with ProcessPoolExecutor(1) as pool:
+        scores = list(pool.map(partial(_score, out / "links.csv", data / "truth.csv"), LEVELS))
+    for level, found in zip(LEVELS, scores, strict=True):
         print(f"  {level}: precision {found.precision:.3f}, recall {found.recall:.3f}, F1 {found.f1:.3f}", flush=True)
     return Cost(1000 * usage.wall / case.pages, usage.peak_mb)
+
+
+def _score(links: Path, truth: Path, level: str) -> Score:
+    return score(compare(links, truth, level).pages)
 
 
 def _unpacked_bytes(crawl: Path) -> int:
