@@ -30,7 +30,7 @@ def catalog_row(record: ProductRecord) -> Json:
     """A line of `catalog.jsonl`, and a row of `catalog.parquet`. What is unknown is null."""
 
     def pages(offers: Iterable[int]) -> list[str]:
-        return [record.offers[offer].page for offer in sorted(set(offers))]
+        return [record.offers[offer].page for offer in offers]
 
     def value(candidate: Candidate) -> Json:
         return {
@@ -39,7 +39,7 @@ def catalog_row(record: ProductRecord) -> Json:
             "unit": candidate.unit or None,
             "items": list(candidate.items) or None,
             "confidence": candidate.belief,
-            "pages": pages(statement.offer for statement in candidate.statements),
+            "pages": pages(candidate.offers),
         }
 
     def attribute(fact: Fact) -> Json:

@@ -23,17 +23,21 @@ def ballots(pages: Sequence[PageAttributes], schema: Schema) -> Iterator[Ballot]
 
 def fuse(links: Sequence[PageLink], pages: Sequence[PageAttributes], schema: Schema, trust: Trust) -> ProductRecord:
     """`links` and `pages` describe the same pages, in the same order."""
-    facts = (
-        Fact(facet.attribute, facet.name, _candidates(readings, facet.unit, trust))
-        for facet, readings in sorted(read_facets(pages, schema).items())
-    )
+    facts: list[Fact] = []
+    statements: list[list[Statement]] = [[] for _ in pages]
+    for facet, readings in sorted(read_facets(pages, schema).items()):
+        ranked = _ranked(readings, trust)
+        for rank, (_, group) in enumerate(ranked):
+            for reading in group:
+                statements[reading.offer].append(Statement(len(facts), rank == 0, reading.name, reading.text))
+        facts.append(Fact(facet.attribute, facet.name, tuple(_candidate(*one, facet.unit) for one in ranked)))
     return ProductRecord(
         id=links[0].product,
         model=links[0].model,
         title=central_title([page.title or link.title for link, page in zip(links, pages, strict=True)]),
         brand=_brand(pages, trust),
         identifiers=global_identifiers(links),
-        offers=tuple(_offer(link, page, schema) for link, page in zip(links, pages, strict=True)),
+        offers=tuple(_offer(*parts, schema) for parts in zip(links, pages, statements, strict=True)),
         facts=tuple(facts),
     )
 
@@ -65,14 +69,15 @@ def global_identifiers(links: Sequence[PageLink]) -> tuple[ProductIdentifier, ..
     return tuple(sorted(merged, key=lambda identifier: (-len(identifier.offers), identifier.value)))
 
 
-def _offer(link: PageLink, page: PageAttributes, schema: Schema) -> Offer:
+def _offer(link: PageLink, page: PageAttributes, statements: Sequence[Statement], schema: Schema) -> Offer:
     details = tuple(pair for pair in page.specifications if schema[Field(link.ref.site, pair[0])].is_shops_own)
-    return Offer(link.ref, link.name, link.url, page.title or link.title, page.price, page.currency, details)
+    title = page.title or link.title
+    return Offer(link.ref, link.name, link.url, title, page.price, page.currency, details, tuple(statements))
 
 
 def _brand(pages: Sequence[PageAttributes], trust: Trust) -> str:
     readings = [
-        Reading(page.ref.site, Statement(offer, "", page.brand), value)
+        Reading(page.ref.site, offer, "", page.brand, value)
         for offer, page in enumerate(pages)
         if (value := read_value(page.brand))
     ]
@@ -84,11 +89,8 @@ def _ranked(readings: Sequence[Reading], trust: Trust) -> list[tuple[float, list
     return sorted(zip(trust.beliefs(ballot(groups)), groups, strict=True), key=lambda ranked: -ranked[0])
 
 
-def _candidates(readings: Sequence[Reading], unit: Unit, trust: Trust) -> tuple[Candidate, ...]:
-    return tuple(
-        Candidate(*_normal_form(group, unit), round(belief, 3), tuple(reading.statement for reading in group))
-        for belief, group in _ranked(readings, trust)
-    )
+def _candidate(belief: float, group: Sequence[Reading], unit: Unit) -> Candidate:
+    return Candidate(*_normal_form(group, unit), round(belief, 3), tuple(sorted({reading.offer for reading in group})))
 
 
 def _normal_form(group: Sequence[Reading], unit: Unit) -> tuple[str, float | None, str, tuple[str, ...]]:

@@ -7,6 +7,16 @@ from msgspec import Struct
 from raf.page.model import PageRef
 
 
+class Statement(Struct, frozen=True, array_like=True, gc=False):
+    """What a page prints about one of its record's facts."""
+
+    fact: int
+    agrees: bool
+    """With the fused value."""
+    name: str
+    text: str
+
+
 class Offer(Struct, frozen=True, array_like=True, gc=False):
     """One page of the product, with what is the shop's own and is never fused."""
 
@@ -18,15 +28,7 @@ class Offer(Struct, frozen=True, array_like=True, gc=False):
     currency: str
     details: tuple[tuple[str, str], ...]
     """Fields that hold money or a stock number, by the shop's name for them."""
-
-
-class Statement(Struct, frozen=True, array_like=True, gc=False):
-    """What one page prints."""
-
-    offer: int
-    """A position among the record's offers."""
-    name: str
-    text: str
+    statements: tuple[Statement, ...]
 
 
 class Candidate(Struct, frozen=True, array_like=True, gc=False):
@@ -39,7 +41,8 @@ class Candidate(Struct, frozen=True, array_like=True, gc=False):
     items: tuple[str, ...]
     """For a list."""
     belief: float
-    statements: tuple[Statement, ...]
+    offers: tuple[int, ...]
+    """Positions among the record's offers."""
 
 
 class Fact(Struct, frozen=True, array_like=True, gc=False):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from raf.attributes.model import PageAttributes
 from raf.catalog.fields import Field
-from raf.catalog.record import Statement
 from raf.catalog.schema import Facet, Schema
 from raf.catalog.trust import Ballot
 from raf.catalog.units import NO_UNIT
@@ -18,7 +17,9 @@ MAX_RIVALS = 30
 
 class Reading(NamedTuple):
     site: str
-    statement: Statement
+    offer: int
+    name: str
+    text: str
     value: Value
 
 
@@ -29,7 +30,7 @@ def read_facets(pages: Sequence[PageAttributes], schema: Schema) -> dict[Facet, 
         for name, text in page.specifications:
             meaning = schema[Field(site, name)]
             if not meaning.is_shops_own and (value := meaning.read(text)):
-                readings[meaning.facet].append(Reading(site, Statement(offer, name, text), value))
+                readings[meaning.facet].append(Reading(site, offer, name, text, value))
     return readings
 
 

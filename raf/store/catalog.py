@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
+import msgspec
 from sqlalchemy import select
 
 from raf.catalog.record import CatalogSummary, MapRow, ProductRecord
 from raf.errors import RafError
 from raf.store.bulk import batched, upsert
 from raf.store.catalog_tables import catalog_products, catalogs
-from raf.store.columns import pack, unpack
+from raf.store.columns import decode, pack, unpack
 from raf.store.result import Result
 
 RECORDS_PER_QUERY = 500
@@ -49,11 +50,17 @@ def read_attribute_map(result: Result) -> list[MapRow]:
     return [] if data is None else unpack(data, list[MapRow])
 
 
-def read_record(result: Result, product: str) -> ProductRecord | None:
+def read_record(result: Result, product: str, offers: Iterable[int]) -> ProductRecord | None:
+    """With only the offers at these positions. A marketplace can give one product thousands, which stay encoded."""
     own = catalog_products.c
     with result.database.read() as connection:
         data = connection.scalar(select(own.record).where(own.job_id == result.job_id, own.product == product))
-    return None if data is None else unpack(data, ProductRecord)
+    if data is None:
+        return None
+    parts, place = unpack(data, list[msgspec.Raw]), ProductRecord.__struct_fields__.index("offers")
+    encoded = decode(parts[place], list[msgspec.Raw])
+    parts[place] = msgspec.Raw(msgspec.msgpack.encode([encoded[offer] for offer in offers]))
+    return decode(msgspec.msgpack.encode(parts), ProductRecord)
 
 
 def read_records(result: Result) -> Iterator[ProductRecord]:

@@ -1,7 +1,7 @@
 """A product's page: its offers, their values side by side, the evidence for its links, and its siblings."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from fastapi import APIRouter, Response
@@ -26,8 +26,8 @@ router = APIRouter()
 
 class Comparison(NamedTuple):
     fact: Fact
-    cells: list[list[tuple[Statement, bool]]]
-    """For each page in view: what it prints, and whether that is the fused value."""
+    cells: list[list[Statement]]
+    """One for each page in view."""
 
     @property
     def is_disputed(self) -> bool:
@@ -52,7 +52,7 @@ def product_page(visit: Visit, product: str, start: Start = 0) -> Response:
     pager = Pager(start if start < len(members) else 0, PAGES_PER_VIEW, len(members))
     offers = _sites_in_turn([site for _, site in members])[pager.window]
     links = visit.result.at(members[offer][0] for offer in offers)
-    record = read_record(visit.result, product) if has_catalog(visit.result) else None
+    record = read_record(visit.result, product, offers) if has_catalog(visit.result) else None
     siblings = read_siblings(visit.result, links[0].model, product)
     return visit.render(
         "product",
@@ -62,8 +62,7 @@ def product_page(visit: Visit, product: str, start: Start = 0) -> Response:
         record=record,
         links=links,
         decisions=_decisions_about(links, visit.entries),
-        offers=[record and record.offers[offer] for offer in offers],
-        comparisons=sorted(_compare(record, offers), key=lambda row: -sum(map(bool, row.cells))) if record else [],
+        comparisons=_compare(record) if record else [],
         drawing=draw_evidence(links),
         relations=_relations(visit, links),
         siblings=siblings[:SIBLINGS_SHOWN],
@@ -90,15 +89,14 @@ def _sites_in_turn(sites: Sequence[str]) -> list[int]:
     return sorted(range(len(sites)), key=turns.__getitem__)
 
 
-def _compare(record: ProductRecord, offers: Sequence[int]) -> Iterator[Comparison]:
-    for fact in record.facts:
-        cells: dict[int, list[tuple[Statement, bool]]] = {offer: [] for offer in offers}
-        for rank, candidate in enumerate(fact.candidates):
-            for statement in candidate.statements:
-                if statement.offer in cells:
-                    cells[statement.offer].append((statement, rank == 0))
-        if any(cells.values()):
-            yield Comparison(fact, list(cells.values()))
+def _compare(record: ProductRecord) -> list[Comparison]:
+    """The facts that the most pages state come first."""
+    cells: defaultdict[int, list[list[Statement]]] = defaultdict(lambda: [[] for _ in record.offers])
+    for column, offer in enumerate(record.offers):
+        for statement in offer.statements:
+            cells[statement.fact][column].append(statement)
+    order = sorted(cells, key=lambda fact: (-sum(map(bool, cells[fact])), fact))
+    return [Comparison(record.facts[fact], cells[fact]) for fact in order]
 
 
 def _relations(visit: Visit, links: Sequence[PageLink]) -> list[Relation]:
