@@ -33,7 +33,7 @@ STAGES = (
 
 FAKING_SOURCES = 0.3
 FAKE_OVERLAP = 0.3
-"""The worst case of Appendix A.6: this share of the sources prints fake identifiers, and this share of those overlap."""
+"""The worst case of Appendix A.6: the share of sources with fake identifiers, and the share of those that overlap."""
 
 
 def read_sheets(crawl: Path, change: Callable[[Capture], Capture] = lambda capture: capture) -> list[Sheet]:

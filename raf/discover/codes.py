@@ -24,7 +24,8 @@ BREAK = "|"
 
 _title_tokens = re.compile(rf"{TOKEN}(?:[\"”'°%]|/[A-Z])?|(?<= )[-–](?= )|[|(\[]").findall
 _tokens = re.compile(TOKEN).findall
-_url_atoms = re.compile(r"[0-9A-Z]+").findall
+_URL_ATOM = rf"(?:[A-Z]{{0,12}}[0-9][0-9A-Z]{{0,13}}|[A-Z]{{1,{LONGEST_AFFIX}}})(?![0-9A-Z])"
+_url_stretches = re.compile(rf"(?<![0-9A-Z]){_URL_ATOM}(?:-{_URL_ATOM})*").findall
 _EDITION = re.compile(r"(?:MARK|MK)(I{2,3}|IV|[2-7])")
 
 
@@ -115,7 +116,7 @@ def holds_gtins(column: Column) -> bool:
     return len(sample) > 3 and valid >= GTIN_SHARE * len(sample)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def cell_codes(text: str, are_gtins: bool) -> tuple[tuple[Code, ...], ...]:
     """For each entry of a cell, the ways to read it: as a whole first, then token by token."""
     entries = (_entry_codes(part.strip(), are_gtins) for part in split_list(text))
@@ -124,10 +125,15 @@ def cell_codes(text: str, are_gtins: bool) -> tuple[tuple[Code, ...], ...]:
 
 def url_codes(tail: str) -> tuple[Code, ...]:
     """An address joins words and the atoms of a code with the same dash, so each short run of atoms is a reading."""
-    parts = _url_atoms(fold(tail))[-20:]
-    runs = (parts[start : start + length] for length in (3, 2, 1) for start in range(len(parts) - length + 1))
-    codes = (Code("".join(run), "-".join(run)) for run in runs if max(map(len, run)) <= 14)
-    return tuple(Code(long_gtin(v) or v, text) for v, text in codes if len(v) > 4 and is_code(text))
+    codes = []
+    for stretch in _url_stretches(fold(tail).replace("_", "-")):
+        parts = stretch.split("-")[-MOST_WORDS * 2 :]
+        for length in (3, 2, 1):
+            for start in range(len(parts) - length + 1):
+                run = parts[start : start + length]
+                if len(value := "".join(run)) > LONGEST_AFFIX and not value.isalpha():
+                    codes.append(Code(long_gtin(value) or value, "-".join(run)))
+    return tuple(codes)
 
 
 def _entry_codes(text: str, are_gtins: bool) -> tuple[Code, ...]:
@@ -135,10 +141,10 @@ def _entry_codes(text: str, are_gtins: bool) -> tuple[Code, ...]:
     read_gtin = any_gtin if are_gtins else long_gtin
     whole = squash("".join(tokens))
     if gtin := read_gtin(whole):
-        return (Code(gtin, text),)
+        return (Code(intern(gtin), text),)
     if len(tokens) == 1:
         is_usable = is_code(tokens[0]) or (text.isupper() and not has_digit(whole) and 4 < len(whole) <= LONGEST_CODE)
-        return (Code(whole, text),) if is_usable and len(whole) > 1 else ()
+        return (Code(intern(whole), text),) if is_usable and len(whole) > 1 else ()
     singles = [Code(read_gtin(squash(token)) or squash(token), token) for token in tokens if is_code(token)]
     if not singles or len(tokens) > MOST_WORDS:
         return ()

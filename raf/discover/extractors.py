@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from math import log
 
 import numpy as np
@@ -91,17 +92,23 @@ def select_identifier(codes: Iterable[Code], pages_with: Mapping[str, int], page
     return max(known, key=lambda code: id_score(pages_with[code.value], pages), default=None)
 
 
-def extract(sheet: Sheet, number: int, hit: Collection[Place], shared: Shared) -> list[Extractor]:
-    """The source's extractors: for each place that the search hit, for the title, and for its stock numbers."""
+def extract(sheet: Sheet, number: int, hit: Collection[Place], shared: Shared, *, is_new: bool) -> list[Extractor]:
+    """An extractor for each place that the search hit. A new source also gets its title's and its stock numbers'."""
     size = len(sheet.source.pages)
-    extractors = []
-    for column in sheet.source.columns:
-        is_wanted = column.place in hit or column.place.kind == "title"
-        if is_wanted or (
-            column.place.label and _could_be_stock_numbers(len(set(column.texts)), len(column.texts), size)
-        ):
-            extractors.append(_apply(sheet, number, column, shared))
-    return extractors
+    page_numbers = list(range(sheet.first_page, sheet.first_page + size))
+
+    def is_standard(column: Column) -> bool:
+        is_stock = bool(column.place.label) and _could_be_stock_numbers(len(set(column.texts)), len(column.texts), size)
+        return is_stock or column.place.kind == "title"
+
+    columns = [column for column in sheet.source.columns if column.place in hit or (is_new and is_standard(column))]
+    return [_apply(sheet, number, column, shared, page_numbers) for column in columns]
+
+
+def latest(rounds: Iterable[Iterable[Extractor]]) -> list[Extractor]:
+    """One extractor for each place of each source, in that order."""
+    by_place = {(extractor.source, extractor.place): extractor for extractors in rounds for extractor in extractors}
+    return [by_place[key] for key in sorted(by_place)]
 
 
 def _could_be_stock_numbers(distinct: int, covered: int, size: int) -> bool:
@@ -124,7 +131,7 @@ def _select(entry: Entry, place: Place, shared: Shared) -> tuple[Code | None, bo
     return code or whole, code is not None
 
 
-def _apply(sheet: Sheet, number: int, column: Column, shared: Shared) -> Extractor:
+def _apply(sheet: Sheet, number: int, column: Column, shared: Shared, page_numbers: list[int]) -> Extractor:
     selected: dict[tuple[int, str], str] = {}
     discarded: set[str] = set()
     prose: set[tuple[int, str]] = set()
@@ -152,13 +159,14 @@ def _apply(sheet: Sheet, number: int, column: Column, shared: Shared) -> Extract
         flaw=_flaw(sheet, column, list(kept), len(prose) / len(selected) if selected else 0.0),
         is_unique=_could_be_stock_numbers(distinct, covered, size),
         is_field=is_field,
-        pages=[sheet.first_page + page for page, _ in kept],
+        pages=[page_numbers[page] for page, _ in kept],
         values=[value for _, value in kept],
         texts=list(kept.values()),
         discarded=sorted(discarded),
     )
 
 
+@lru_cache(maxsize=1 << 14)
 def _may_name_a_product(value: str) -> bool:
     if is_gtin(value):
         return names_a_trade_item(value)

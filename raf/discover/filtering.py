@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from raf.discover.extractors import Extractor
 from raf.discover.reinforcement import id_weight, principal_beliefs, relative_beliefs
-from raf.discover.similarity import Floats, Indexes, Mask
+from raf.discover.similarity import Floats, Indexes, Mask, blocks
 from raf.discover.survey import incidence
 from raf.discover.witness import Witness, numbered
 from raf.page.gtin import is_gtin
@@ -57,18 +57,15 @@ def filter_extractors(extractors: Sequence[Extractor], witness: Witness) -> Verd
     first, second = edges.pairs()
     agreement = edges.agree(first, second)
     standing = np.array([_standing(extractor) for extractor in extractors])
-    weights = edges.weights[first] * standing[edges.extractors[second]]
-    weights /= np.maximum(1, np.bincount(first, standing[edges.extractors[second]], len(edges.pages))[first])
-    where, shape = (edges.extractors[first], edges.extractors[second]), (len(extractors), len(extractors))
-    meeting = csr_array((weights, where), shape=shape)
+    meeting, agreeing = edges.meetings(first, second, agreement, standing)
     prior = _Prior(extractors, standing, meeting.sum(axis=1) > 0)
-    beliefs = relative_beliefs(csr_array((weights * agreement, where), shape=shape), meeting, prior.expect)
+    beliefs = relative_beliefs(agreeing, meeting, prior.expect)
     is_believed = beliefs > BELIEVED
 
-    is_fair = is_believed[where[0]] & is_believed[where[1]]
-    compared = np.bincount(edges.identifiers[first], is_fair, len(edges.values))
-    agreed = np.bincount(edges.identifiers[first], is_fair * agreement, len(edges.values))
-    is_rejected = (compared >= 2 * ENOUGH_PARTNERS) & (agreed < LEAST_AGREEMENT * compared)
+    is_fair = is_believed[edges.extractors[first]] & is_believed[edges.extractors[second]]
+    compared = np.bincount(edges.identifiers[first[is_fair]], minlength=len(edges.values))
+    agreed = np.bincount(edges.identifiers[first[is_fair & agreement]], minlength=len(edges.values))
+    is_rejected = (compared >= ENOUGH_PARTNERS) & (agreed < LEAST_AGREEMENT * compared)
     is_title = np.array([extractor.place.kind == "title" for extractor in extractors], bool)
     is_rejected[edges.identifiers[is_title[edges.extractors]]] = False
     return Verdict(
@@ -111,7 +108,7 @@ class _Edges:
         self.weights = id_weight(is_lost_elsewhere, repeats > 1)
 
     def pairs(self) -> tuple[Indexes, Indexes]:
-        """Edges of one identifier on different sites, in both directions. Pages without a title say nothing."""
+        """Edges of one identifier on different sites. Pages without a title say nothing."""
         usable = np.flatnonzero(self._witness.has_title[self.pages])
         identifiers, sites = self.identifiers[usable], self._witness.sites[self.pages[usable]]
         # Edges are in order of identifier and source. Deal out each site's edges, so that neighbours differ in site.
@@ -123,14 +120,30 @@ class _Edges:
         firsts, seconds = [], []
         for gap in range(1, PARTNERS + 1):
             at = np.flatnonzero((identifiers[:-gap] == identifiers[gap:]) & (sites[:-gap] != sites[gap:]))
-            firsts += [usable[at], usable[at + gap]]
-            seconds += [usable[at + gap], usable[at]]
+            firsts.append(usable[at])
+            seconds.append(usable[at + gap])
         return np.concatenate(firsts), np.concatenate(seconds)
+
+    def meetings(
+        self, first: Indexes, second: Indexes, agreement: Mask, standing: Floats
+    ) -> tuple[csr_array, csr_array]:
+        """The two matrices of `relative_beliefs`. An edge's weight is shared among the witnesses that it meets."""
+        own, size, shape = self.extractors, len(self.pages), (self._count, self._count)
+        sides = (first, second), (second, first)
+        witnesses = sum(np.bincount(one, standing[own[other]], size) for one, other in sides)
+        shares = self.weights / np.maximum(1, witnesses)
+        meeting = agreeing = csr_array(shape)
+        for one, other in sides:
+            weights, where = shares[one] * standing[own[other]], (own[one], own[other])
+            meeting = meeting + csr_array((weights, where), shape=shape)
+            agreeing = agreeing + csr_array((weights * agreement, where), shape=shape)
+        return meeting, agreeing
 
     def agree(self, first: Indexes, second: Indexes) -> Mask:
         """Whether the pages of these pairs of edges agree."""
         is_rare = ~(self._is_counter[self.extractors[first]] | self._is_counter[self.extractors[second]])
-        return self._witness.agree(self.pages[first], self.pages[second], self._printed, is_rare)
+        pairs = ((self.pages[first[block]], self.pages[second[block]], is_rare[block]) for block in blocks(len(first)))
+        return np.concatenate([self._witness.agree(*pair, self._printed) for pair in pairs])
 
     def head_first(self, is_believed: Mask, is_rejected: Mask) -> list[str]:
         kept = is_believed[self.extractors] & ~is_rejected[self.identifiers]
@@ -184,5 +197,7 @@ def _is_evident(extractor: Extractor) -> bool:
 
 def _is_counter(extractor: Extractor) -> bool:
     """Whether the values count up, as stock numbers do. Those meet on unrelated pages without anyone's help."""
-    numbers = sorted({int(digits) for value in extractor.values if (digits := _NO_DIGITS.sub("", value)[-15:])})
+    numbers = sorted(
+        {int(digits) for value in sorted(extractor.values)[:200] if (digits := _NO_DIGITS.sub("", value)[-15:])}
+    )
     return len(numbers) < FEW_VALUES or float(np.median(np.diff(numbers))) <= COUNTER_STEP

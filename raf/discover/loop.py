@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from raf.discover.extractors import Extractor, Shared, extract
+from raf.discover.extractors import Extractor, Shared, extract, latest
 from raf.discover.filtering import Verdict, filter_extractors, keep_all
 from raf.discover.iteration import advance
-from raf.discover.search import Frontier, given_seeds, markup_seeds, repeated_seeds, search, start
+from raf.discover.search import Found, Frontier, given_seeds, markup_seeds, repeated_seeds, search, start
 from raf.discover.survey import Index, Sheet, make_index
 from raf.discover.witness import Witness
 
@@ -27,16 +27,13 @@ def seed(sheets: Sequence[Sheet], typed_seeds: Sequence[str]) -> tuple[Index, Fr
     return index, start(index, given, marked_up, repeated_seeds(index))
 
 
-def extract_sources(
-    sheets: Mapping[int, Sheet], columns: Mapping[int, list[int]], index: Index
-) -> dict[int, list[Extractor]]:
-    """The extractors of the given sheets, for the columns that the search found."""
-    shared = Shared.of(index)
-    extractors = {}
-    for number, sheet in sheets.items():
-        first = int(index.column_sources.searchsorted(number))
-        hit = {sheet.source.columns[column - first].place for column in columns[number]}
-        extractors[number] = extract(sheet, number, hit, shared)
+def extract_sources(sheets: Mapping[int, Sheet], found: Found, index: Index, shared: Shared) -> list[Extractor]:
+    """The extractors for what the search found in these sheets."""
+    extractors = []
+    for number in sorted(sheets.keys() & found.columns.keys()):
+        sheet, first = sheets[number], int(index.column_sources.searchsorted(number))
+        hit = {sheet.source.columns[column - first].place for column in found.columns[number]}
+        extractors += extract(sheet, number, hit, shared, is_new=number in found.admitted)
     return extractors
 
 
@@ -45,13 +42,11 @@ def discover(
 ) -> Discovery:
     """Run the loop to its end. The keyword arguments cut parts of it out, to measure what they add."""
     index, frontier = seed(sheets, typed_seeds)
-    witness = Witness(sheets)
-    by_source: dict[int, list[Extractor]] = {}
+    witness, shared = Witness(sheets), Shared.of(index)
     extractors: list[Extractor] = []
     verdict, number = keep_all([]), 0
     while number != iterations and (found := search(index, frontier, number := number + 1)).columns:
-        by_source |= extract_sources({source: sheets[source] for source in found.columns}, found.columns, index)
-        extractors = [extractor for source in sorted(by_source) for extractor in by_source[source]]
+        extractors = latest([extractors, extract_sources(dict(enumerate(sheets)), found, index, shared)])
         verdict = filter_extractors(extractors, witness) if filtered else keep_all(extractors)
         frontier = advance(frontier, found, verdict, number)
     return Discovery(sheets, extractors, verdict, frontier.reached)

@@ -39,7 +39,9 @@ class Found(Struct, frozen=True):
     """The result of a search."""
 
     columns: dict[int, list[int]]
-    """For each source with something new, all its columns to infer extractors for."""
+    """For each source with something new, the columns to infer extractors for."""
+    admitted: frozenset[int] = frozenset()
+    """Those of these sources that are reached for the first time."""
 
 
 def given_seeds(typed: Iterable[str]) -> list[str]:
@@ -88,10 +90,9 @@ def search(index: Index, frontier: Frontier, iteration: int) -> Found:
         matches = np.bincount(index.page_sources, index.pages @ query > 0, len(sizes))
         is_admitted = is_reached | (matches >= np.minimum(ENOUGH_PAGES, ENOUGH_SHARE * sizes)) | (not is_strict)
         is_hit = ((index.columns @ query > 0) | has_label) & is_admitted[index.column_sources]
-        has_news = mask(index.column_sources[is_hit & ~is_tried].tolist(), len(sizes))
-        if has_news.any():
-            columns: dict[int, list[int]] = {}
-            for column in np.flatnonzero((is_hit | is_tried) & has_news[index.column_sources]).tolist():
-                columns.setdefault(int(index.column_sources[column]), []).append(column)
-            return Found(columns)
+        columns: dict[int, list[int]] = {}
+        for column in np.flatnonzero(is_hit & ~is_tried).tolist():
+            columns.setdefault(int(index.column_sources[column]), []).append(column)
+        if columns:
+            return Found(columns, frozenset(columns.keys() - frontier.reached.keys()))
     return Found({})

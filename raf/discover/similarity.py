@@ -1,7 +1,7 @@
 """How alike two titles are: the cosine of their words, weighted by rarity."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
 from math import log, sqrt
 
@@ -54,8 +54,12 @@ class TitleVectors:
         return max((self._weights[word] for word in words), default=0.0)
 
 
+def blocks(count: int) -> Iterator[slice]:
+    """Cuts work on many pairs into pieces that bound its memory. There is always one piece."""
+    return (slice(start, start + _BLOCK) for start in range(0, max(count, 1), _BLOCK))
+
+
 def row_products(matrix: csr_array, first: Indexes, second: Indexes) -> Floats:
-    """The dot product of each pair of rows, in blocks that bound the memory."""
-    blocks = (slice(start, start + _BLOCK) for start in range(0, len(first), _BLOCK))
-    sums = [matrix[first[block]].multiply(matrix[second[block]]).sum(axis=1) for block in blocks]
-    return np.concatenate([np.zeros(0), *sums])
+    """The dot product of each pair of rows."""
+    sums = [matrix[first[block]].multiply(matrix[second[block]]).sum(axis=1) for block in blocks(len(first))]
+    return np.concatenate(sums, dtype=float)

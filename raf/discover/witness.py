@@ -26,7 +26,7 @@ class Witness:
         self._names = numbered([reading.name and stem(reading.name) for reading in readings])
         self._names_by_site = np.unique(self.sites * (len(readings) + 1) + self._names)
 
-    def agree(self, first: Indexes, second: Indexes, printed: csr_array, is_rare: Mask) -> Mask:
+    def agree(self, first: Indexes, second: Indexes, is_rare: Mask, printed: csr_array) -> Mask:
         """For pairs of pages. `printed` is pages by identifiers, and `is_rare` rules out a meeting by chance.
 
         Pages agree by their model's name, by their titles, or by a second identifier. Titles in two languages may
@@ -46,7 +46,8 @@ class Witness:
 
     def _has_name(self, pages: Indexes, names: Indexes) -> Mask:
         """Whether each page's site has a title with that name."""
-        return np.isin(self.sites[pages] * (len(self.sites) + 1) + names, self._names_by_site)
+        keys, known = self.sites[pages] * (len(self.sites) + 1) + names, self._names_by_site
+        return np.asarray(known[np.searchsorted(known, keys) % len(known)] == keys, bool)
 
 
 def numbered(texts: Sequence[str]) -> Indexes:

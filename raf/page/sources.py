@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from sys import intern
 
 from msgspec import Struct
 
@@ -147,11 +148,9 @@ def _source(template: int, category: str, summaries: list[Summary], titles: _Tit
             add(cell.fallback if cell.fallback and is_unlabelled else cell.place, cell.xpath, cell.text)
         pages.append(
             SourcePage(
-                summary.key,
-                summary.name,
-                summary.url,
+                *_without_copies(summary.key, summary.name, summary.url),
                 text,
-                summary.brand,
+                intern(summary.brand),
                 summary.teasers,
                 summary.variant_group,
                 summary.is_listing,
@@ -160,3 +159,9 @@ def _source(template: int, category: str, summaries: list[Summary], titles: _Tit
     first = summaries[0]
     key = f"{first.site}/{template}" + (f"/{category}" if category else "")
     return Source(key, first.site, category, first.is_record, pages, [columns[place] for place in sorted(columns)])
+
+
+def _without_copies(key: str, name: str, url: str) -> tuple[str, str, str]:
+    """These are often equal, and long. One string for them all saves a tenth of a large crawl's memory."""
+    name = key if name == key else name
+    return key, name, name if url == name else url

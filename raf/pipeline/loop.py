@@ -3,10 +3,12 @@
 import time
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from raf.discover import iteration as iterations
 from raf.discover import loop
 from raf.discover import search as searching
-from raf.discover.extractors import Extractor
+from raf.discover.extractors import Extractor, Shared, latest
 from raf.discover.filtering import Verdict
 from raf.discover.filtering import filter_extractors as judge
 from raf.discover.iteration import Outline
@@ -57,9 +59,9 @@ def extract(job: Job, iteration: int, batch: int) -> None:
     memory = Memory.of(job)
     if memory.has(f"extractors/{iteration}/{batch}"):
         return
-    columns = memory.get(f"found/{iteration}", Found).columns
-    sheets = {number: sheet for number, sheet in _sheets(memory, batch).items() if number in columns}
-    memory.put(f"extractors/{iteration}/{batch}", loop.extract_sources(sheets, columns, memory.get("index", Index)))
+    found, index = memory.get(f"found/{iteration}", Found), memory.get("index", Index)
+    shared = memory.derive("shared", lambda: Shared.of(index))
+    memory.put(f"extractors/{iteration}/{batch}", loop.extract_sources(_sheets(memory, batch), found, index, shared))
 
 
 def filter_extractors(job: Job, iteration: int) -> None:
@@ -89,10 +91,11 @@ def iterate(job: Job, iteration: int) -> IterationReport:
 
 
 def discovery(job: Job) -> Discovery:
-    """What the finished loop found."""
+    """What the finished loop found. The sheets come without their columns, which resolution does not read."""
     memory, last = Memory.of(job), job.iterations()[-1].number
     reached = memory.get(f"frontier/{last + 1}", Frontier).reached
-    return Discovery(_all_sheets(memory), _extractors(memory, last), memory.get(f"verdict/{last}", Verdict), reached)
+    sheets = [replace(sheet, source=replace(sheet.source, columns=[])) for sheet in _all_sheets(memory)]
+    return Discovery(sheets, _extractors(memory, last), memory.get(f"verdict/{last}", Verdict), reached)
 
 
 def witness(job: Job) -> Witness:
@@ -122,9 +125,6 @@ def _all_sheets(memory: Memory) -> list[Sheet]:
 
 
 def _extractors(memory: Memory, iteration: int) -> list[Extractor]:
-    """Each source's extractors from the last iteration that worked on it, up to this one."""
-    by_source: dict[int, list[Extractor]] = {}
-    for number in range(1, iteration + 1):
-        for name in memory.names(f"extractors/{number}/"):
-            by_source |= memory.get(name, dict[int, list[Extractor]])
-    return [extractor for source in sorted(by_source) for extractor in by_source[source]]
+    """Those of all iterations up to this one."""
+    names = (name for number in range(1, iteration + 1) for name in memory.names(f"extractors/{number}/"))
+    return latest(memory.get(name, list[Extractor]) for name in names)

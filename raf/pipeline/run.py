@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import partial
 from itertools import count
 
 from raf.errors import RafError
@@ -29,9 +28,6 @@ Progress = Callable[[str, str], None]
 
 QUEUE_POLL_SECONDS = 0.5
 
-PAGES_WORTH_WORKERS = 50_000
-"""With fewer, an iteration's batches take less time than starting the workers for them would."""
-
 
 def run_job(collection: Collection, request: Request, workers: int | None, progress: Progress) -> JobSummary:
     check_withdrawals(collection, request)
@@ -40,11 +36,11 @@ def run_job(collection: Collection, request: Request, workers: int | None, progr
     job = Job(JobRecord.create(collection, request, "", attended=True), workers or available_cores())
     with closing(job.database), _recording_failure(job), _turn(job, progress), rare_garbage_collection():
         leave_note(job.out, collection)
-        pages = read_crawls(job, progress)
+        read_crawls(job, progress)
         _enter(job, "seed", progress)
         loop.seed(job)
         for number in count(1):
-            if _iterate(job, number, pages, progress):
+            if _iterate(job, number, progress):
                 break
         for name, stage in (("resolve", resolve), ("attributes", extract_attributes)):
             _enter(job, name, progress)
@@ -66,22 +62,18 @@ def read_crawls(job: Job, progress: Progress) -> int:
     return choose_pages(job)
 
 
-def _iterate(job: Job, number: int, pages: int, progress: Progress) -> bool:
+def _iterate(job: Job, number: int, progress: Progress) -> bool:
     """Whether it was the last iteration."""
     stage = f"iteration {number}"
     _enter(job, stage, progress)
-    tasks = [(number, batch) for batch in loop.search(job, number)]
-    extracted = job.map(_extract, tasks) if pages >= PAGES_WORTH_WORKERS else map(partial(_extract, job), tasks)
-    for done, _ in enumerate(extracted, 1):
-        progress(stage, f"{done} of {len(tasks)} batches")
+    batches = loop.search(job, number)
+    for done, batch in enumerate(batches, 1):  # Extraction is a look-up: workers would cost more than they save.
+        loop.extract(job, number, batch)
+        progress(stage, f"{done} of {len(batches)} batches")
     loop.filter_extractors(job, number)
     report = loop.iterate(job, number)
     progress(stage, f"{report.sources.total:,} sources, {report.new_identifiers:,} new identifiers")
     return report.is_last
-
-
-def _extract(job: Job, task: tuple[int, int]) -> None:
-    loop.extract(job, *task)
 
 
 def _enter(job: Job, stage: str, progress: Progress) -> None:

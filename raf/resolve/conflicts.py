@@ -128,13 +128,16 @@ class Judge:
         if is_apart and strength > Strength.TEXT and cosine < OVERRULES:
             return Conflict("community", "their sources sell different kinds of product")
         if _disjoint(one.names, two.names) and all(names_differ(a, b) for a in one.names for b in two.names):
-            if not _quote_each_other(first, second):
-                return _different("models", one.names, two.names)
-        elif _disjoint(one.brands, two.brands) and strength < Strength.GTIN and cosine < OVERRULES / 2:
+            return None if _quote_each_other(first, second) else _different("models", one.names, two.names)
+        if strength == Strength.GTIN:
+            return None
+        if _disjoint(one.brands, two.brands) and cosine < OVERRULES / 2:
             return _different("brands", one.brands, two.brands)
-        elif (_recurs_by_chance(shared) and self.titles.cosine(page, other, without=one.brands) < BEARS_OUT) or (cosine < UNRELATED and strength < Strength.GTIN and one.brands.isdisjoint(two.brands)):
-            return Conflict("conflict", "unrelated titles")
-        return None
+        if _recurs_by_chance(shared):
+            is_related = self.titles.cosine(page, other, without=one.brands) >= BEARS_OUT
+        else:
+            is_related = cosine >= UNRELATED or not one.brands.isdisjoint(two.brands)
+        return None if is_related else Conflict("conflict", "unrelated titles")
 
 
 def _variant_words(first: Sequence[str], second: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from raf.resolve.items import Item, make_items
 from raf.resolve.models import link_models
 from raf.resolve.names import name_models
 from raf.resolve.non_products import mark_non_products
-from raf.resolve.products import Linker, claims, gtin_aliases, make_profile
+from raf.resolve.products import Linker, claims, gtin_aliases, make_profiles
 from raf.resolve.reports import extractor_reports, source_reports
 from raf.resolve.result import Basis, Corrections, Evidence, Linkage, PageLink
 from raf.resolve.text import link_by_text
@@ -34,8 +34,7 @@ def resolve(
     name_models(items)
     communities = _communities(items, len(discovery.sheets))
     aliases = gtin_aliases(items)
-    profiles = [make_profile(item, aliases, communities.of_source[item.source]) for item in items]
-    products = Products(profiles, Ledger(items))
+    products = Products(make_profiles(items, aliases, communities.of_source), Ledger(items))
     judge = Judge(items, products, titles, communities if use_communities else None)
     proposals = claims(items, products, aliases)
     _obey(corrections, items, products)

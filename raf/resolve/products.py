@@ -6,13 +6,13 @@ It is made if nothing conflicts with it, and if it does not have to choose blind
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from raf.discover.vocabulary import COLOURS
 from raf.discover.witness import NEARLY_EQUAL
 from raf.resolve.conflicts import SHORTEST_PART, Judge, Strength
-from raf.resolve.groups import NOTHING, Products, Profile
+from raf.resolve.groups import Products, Profile
 from raf.resolve.items import Item
 
 WEIGHTS = {Strength.GTIN: 0.99, Strength.PART: 0.96, Strength.NAME: 0.85}
@@ -54,9 +54,14 @@ def gtin_aliases(items: Iterable[Item]) -> dict[str, str]:
     return {second: first for first, second in confirmed if uses[first] == uses[second] == 1}
 
 
-def firm_identifiers(item: Item, aliases: Mapping[str, str]) -> tuple[frozenset[str], frozenset[str]]:
-    """The page's GTIN and its part numbers, without the lists that name many products."""
+def _only_gtin(item: Item, aliases: Mapping[str, str]) -> str:
+    """A page with several names several products."""
     gtins = {aliases.get(value, value) for value in _values(item, "gtin")}
+    return gtins.pop() if len(gtins) == 1 else ""
+
+
+def _part_numbers(item: Item) -> list[str]:
+    """Without the lists that name many products."""
     parts = [identifier for identifier in item.global_identifiers() if identifier.kind == "part"]
     if len(parts) >= MANY:
         counts = Counter(identifier.extractor for identifier in parts)
@@ -65,19 +70,26 @@ def firm_identifiers(item: Item, aliases: Mapping[str, str]) -> tuple[frozenset[
     name = item.reading.name
     if name in values and any(code.value.startswith(name) and code.value != name for code in item.reading.codes):
         values.remove(name)  # The title says which variant it means.
-    return _shared_set(*gtins) if len(gtins) == 1 else NOTHING, _shared_set(*values)
+    return sorted(values)
 
 
-def make_profile(item: Item, aliases: Mapping[str, str], community: int) -> Profile:
-    return Profile(
-        1,
-        _shared_set(item.reading.brand),
-        _shared_set(item.name),
-        *firm_identifiers(item, aliases),
-        _shared_set(*(word for word in item.reading.words if word in COLOURS)),
-        _shared_set(item.site),
-        _community_set(community),
-    )
+def make_profiles(items: Sequence[Item], aliases: Mapping[str, str], communities: Sequence[int]) -> list[Profile]:
+    """`communities` has one for each source."""
+    # Most pages repeat another page's brand, site or identifiers. Sharing those sets saves most of the memory.
+    shared = cache(lambda *values: frozenset(value for value in values if value != ""))
+    return [
+        Profile(
+            1,
+            shared(item.reading.brand),
+            shared(item.name),
+            shared(_only_gtin(item, aliases)),
+            shared(*_part_numbers(item)),
+            shared(*(word for word in item.reading.words if word in COLOURS)),
+            shared(item.site),
+            shared(communities[item.source]),
+        )
+        for item in items
+    ]
 
 
 def claims(items: Sequence[Item], products: Products, aliases: Mapping[str, str]) -> list[Claim]:
@@ -184,14 +196,3 @@ class Linker:
 
 def _values(item: Item, kind: str) -> list[str]:
     return [identifier.value for identifier in item.global_identifiers() if identifier.kind == kind]
-
-
-@lru_cache(maxsize=1 << 16)
-def _shared_set(*values: str) -> frozenset[str]:
-    """Most pages repeat another page's brand, site or colour. Sharing those sets saves most of the memory."""
-    return frozenset(filter(None, values)) or NOTHING
-
-
-@lru_cache(maxsize=1 << 12)
-def _community_set(community: int) -> frozenset[int]:
-    return frozenset([community])
