@@ -7,6 +7,7 @@ marks that they were. The regions of one path are told apart by their rank.
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -62,6 +63,7 @@ def literal(text: str) -> str:
     return "concat(" + ',"\'",'.join(f"'{part}'" for part in text.split("'")) + ")"
 
 
+@lru_cache(maxsize=1 << 10)
 def path_xpath(path: str) -> str:
     """Selects every region with this path."""
     root = "//" if path.startswith("//") else "/"

@@ -1,6 +1,5 @@
 """What speaks against two groups of pages being one product."""
 
-from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -8,7 +7,8 @@ from typing import NamedTuple
 from raf.discover.similarity import TitleVectors
 from raf.discover.vocabulary import BUNDLES, VARIANT_UNITS
 from raf.resolve.communities import Communities
-from raf.resolve.groups import NOTHING, Products, Profile
+from raf.resolve.groups import Products, Profile
+from raf.resolve.habits import Habits
 from raf.resolve.items import Item
 from raf.resolve.names import are_related, is_weak, names_differ
 from raf.resolve.result import EvidenceKind
@@ -25,12 +25,6 @@ SHORTEST_NUMBER = 6
 
 OVERRULES = 0.6
 """Titles with this cosine outweigh a different community."""
-
-FIELDS_KEPT = 4
-
-TIDY_PAGES = 20
-TIDY_SHARE = 0.1
-"""A site of this many pages lists each product once if at most this share of them repeat another's identifiers."""
 
 
 class Strength(IntEnum):
@@ -53,8 +47,7 @@ class Judge:
     ) -> None:
         self._items, self._products, self._communities = items, products, communities
         self.titles = titles
-        self._tidy_sites = _tidy_sites(items)
-        self._fields = _fields(items)
+        self.habits = Habits(items)
 
     def conflict(self, page: int, other: int, strength: Strength, shared: str = "") -> Conflict | None:
         """Why the groups of these two pages must not be joined on the identifier `shared`, if anything."""
@@ -87,9 +80,7 @@ class Judge:
             return None
         for one in sorted(first - second):
             for two in sorted(second - first):
-                if not self._fields.get(one, NOTHING).isdisjoint(self._fields.get(two, ())) and not are_related(
-                    one, two
-                ):
+                if self.habits.share_a_field(one, two) and not are_related(one, two):
                     return Conflict("conflict", f"different part numbers: {one} and {two}")
         return None
 
@@ -109,7 +100,7 @@ class Judge:
             return _different("part numbers", first, second)
         if _disjoint(one.colours, two.colours):
             return _different("colours", one.colours, two.colours)
-        sites = one.sites & two.sites & self._tidy_sites
+        sites = one.sites & two.sites & self.habits.tidy_sites
         if sites and self._items[page].page.title != self._items[other].page.title:
             return Conflict("conflict", f"{min(sites)} lists them as two products")
         return None
@@ -183,22 +174,3 @@ def _disjoint(first: frozenset[str], second: frozenset[str]) -> bool:
 
 def _different(what: str, first: frozenset[str], second: frozenset[str]) -> Conflict:
     return Conflict("conflict", f"different {what}: {min(first).strip()} and {min(second).strip()}")
-
-
-def _fields(items: Sequence[Item]) -> dict[str, frozenset[str]]:
-    """For each part number, the extractors that found it in a field of its own."""
-    fields: dict[str, frozenset[str]] = {}
-    for item in items:
-        for found in item.identifiers:
-            if found.kind == "part" and found.value in item.stated:
-                known = fields.get(found.value, NOTHING)
-                if found.extractor not in known and len(known) < FIELDS_KEPT:
-                    fields[found.value] = known | {found.extractor}
-    return fields
-
-
-def _tidy_sites(items: Sequence[Item]) -> frozenset[str]:
-    listed = [(item.site, frozenset(i.value for i in item.global_identifiers())) for item in items if item.identifiers]
-    pages = Counter(site for site, values in listed if values)
-    distinct = Counter(site for site, values in set(listed) if values)
-    return frozenset(site for site, n in pages.items() if n >= TIDY_PAGES and distinct[site] >= (1 - TIDY_SHARE) * n)

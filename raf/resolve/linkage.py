@@ -38,9 +38,7 @@ def resolve(
     judge = Judge(items, products, titles, communities if use_communities else None)
     proposals = claims(items, products, aliases)
     _obey(corrections, items, products)
-    linker = Linker(items, products, judge)
-    for claim in proposals:
-        linker.hear(claim)
+    Linker(items, products, judge).hear_all(proposals)
     if use_text:
         link_by_text(items, products, judge)
     models = link_models(items, products, judge)

@@ -126,7 +126,18 @@ class Linker:
     def __init__(self, items: Sequence[Item], products: Products, judge: Judge) -> None:
         self._items, self._products, self._judge = items, products, judge
 
-    def hear(self, claim: Claim) -> None:
+    def hear_all(self, claims: Sequence[Claim]) -> None:
+        """Shops first, then marketplaces, whose sellers' mistakes should not unsettle what the shops agree on."""
+        markets = self._judge.habits.marketplaces
+        postponed = []
+        for claim in claims:
+            pages = [page for page in claim.pages if self._items[page].site not in markets]
+            self._hear(claim._replace(pages=pages))
+            postponed += [claim] * (len(pages) < len(claim.pages))
+        for claim in postponed:
+            self._hear(claim)
+
+    def _hear(self, claim: Claim) -> None:
         groups: dict[int, list[int]] = defaultdict(list)
         for page in claim.pages:
             groups[self._products.find(page)].append(page)
