@@ -116,11 +116,10 @@ def holds_gtins(column: Column) -> bool:
     return len(sample) > 3 and valid >= GTIN_SHARE * len(sample)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 16)
 def cell_codes(text: str, are_gtins: bool) -> tuple[tuple[Code, ...], ...]:
     """For each entry of a cell, the ways to read it: as a whole first, then token by token."""
-    entries = (_entry_codes(part.strip(), are_gtins) for part in split_list(text))
-    return tuple(codes for codes in entries if codes)
+    return tuple([codes for part in split_list(text) if (codes := _entry_codes(part.strip(), are_gtins))])
 
 
 def url_codes(tail: str) -> tuple[Code, ...]:

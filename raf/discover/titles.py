@@ -7,6 +7,7 @@ commonest code is a feature such as `1080p`. A model's name is the code that kee
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
+from functools import cache
 from itertools import chain
 from sys import intern
 from typing import NamedTuple
@@ -77,7 +78,8 @@ def read_titles(sources: Sequence[Source], cell_values: Sequence[tuple[str, ...]
     """One reading for each page of the sources, in their order. `cell_values` has the codes in each page's cells."""
     sites = [source.site for source in sources for _ in source.pages]
     tokens = [title_tokens(page.title) for source in sources for page in source.pages]
-    stated = [next(iter(title_tokens(page.brand)), "") for source in sources for page in source.pages]
+    first_word = cache(lambda brand: next(iter(title_tokens(brand)), ""))
+    stated = [first_word(page.brand) for source in sources for page in source.pages]
     brands = learn_brands(sites, tokens, stated, cell_values)
     found = _mentions(sources, tokens, _written(tokens, cell_values), brands)
     by_site: dict[str, list[Mention]] = defaultdict(list)

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import compress, islice
 from urllib.parse import unquote
 
 from msgspec import Struct
@@ -54,12 +55,9 @@ def may_hold_identifier(text: str) -> bool:
 
 
 def record_cells(page: Page) -> list[Cell]:
-    cells = (
-        Cell(Place("field", path), text)
-        for path, text in zip(page.regions.paths, page.regions.texts, strict=True)
-        if len(text) <= LONGEST_CELL and may_hold_identifier(text)
-    )
-    return list(dict.fromkeys(cells))[:MOST_CELLS]
+    paths, texts = page.regions.paths, page.regions.texts
+    fields = dict.fromkeys(compress(zip(paths, texts, strict=True), map(_is_cell, texts)))
+    return [Cell(_field_place(path), text) for path, text in islice(fields, MOST_CELLS)]
 
 
 def html_cells(page: Page) -> list[Cell]:
@@ -87,14 +85,21 @@ def stated_cells(page: Page) -> Iterator[Cell]:
     """What the page tells machines: markup, meta tags and its address."""
     for value in page.markup.values[:MOST_CELLS]:
         is_wanted = value.additional or _IDENTIFYING_PROPERTY.fullmatch(value.name)
-        if is_wanted and len(value.text) <= LONGEST_CELL and may_hold_identifier(value.text):
+        if is_wanted and _is_cell(value.text):
             yield Cell(Place("markup", value.name), value.text, value.xpath)
     for meta in page.metas[:MOST_CELLS]:
-        if len(meta.content) <= LONGEST_CELL and may_hold_identifier(meta.content) and not _is_layout_meta(meta.name):
+        if _is_cell(meta.content) and not _is_layout_meta(meta.name):
             yield Cell(Place("meta", f"{meta.attribute}={meta.name}"), meta.content)
     tail = unquote(page.url.split("/", 3)[-1]) if page.url.count("/") > 2 else ""
     if has_digit(tail):
         yield Cell(Place("url", ""), tail[-2 * LONGEST_CELL :])
+
+
+def _is_cell(text: str) -> bool:
+    return len(text) <= LONGEST_CELL and may_hold_identifier(text)
+
+
+_field_place = lru_cache(maxsize=1 << 12)(partial(Place, "field"))
 
 
 def _html_cell(page: Page, kind: str, label: str, value: str, index: int) -> Cell:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from lxml import etree
 
@@ -93,8 +94,17 @@ def _collect(path: str, value: object, depth: int, paths: list[str], texts: list
             _collect(path, inner, depth + 1, paths, texts)
     elif isinstance(value, Mapping):
         for key, inner in value.items():
-            step = key.replace("~", "~0").replace("/", "~1").replace("\0", "\ufffd")
-            _collect(f"{path}/{step}", inner, depth + 1, paths, texts)
+            if type(inner) is str and len(paths) < MAX_PAGE_PARTS:  # Nearly every value: not worth a call.
+                if text := inner.strip():
+                    paths.append(_field_path(path, key))
+                    texts.append(text.replace("\0", "\ufffd"))
+            else:
+                _collect(_field_path(path, key), inner, depth + 1, paths, texts)
+
+
+@lru_cache(maxsize=1 << 12)
+def _field_path(parent: str, key: str) -> str:
+    return parent + "/" + key.replace("~", "~0").replace("/", "~1").replace("\0", "\ufffd")
 
 
 def _check_tags(utf8: bytes) -> None:

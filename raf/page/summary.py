@@ -86,7 +86,7 @@ def _brand(page: Page) -> str:
             return value.text
     paths, texts = page.regions.paths, page.regions.texts
     if page.is_record:
-        return next((text for path, text in zip(paths, texts, strict=True) if _is_brand_field(path)), "")
+        return next(compress(texts, map(_is_brand_field, paths)), "")
     labels = [texts.index(label) for label in _BRAND_LABELS.intersection(texts[:-1])]
     return texts[min(labels) + 1].strip(": ") if labels else ""
 

@@ -1,6 +1,7 @@
 """The texts that may be the title of a page's product."""
 
 import re
+from functools import lru_cache
 
 from raf.page.cells import Cell
 from raf.page.model import Page
@@ -18,7 +19,8 @@ HEAD_REGIONS = 20
 HEADING_OVERLAP = 0.5
 """A heading is about the product if the window's title has this share of its words. Other headings greet or sell."""
 
-_TITLE_FIELD = re.compile(r".*/\W*(?:(?:product|item|page)[ _-]?)?(?:title|name)\W*", re.IGNORECASE)
+_TITLE_FIELD = re.compile(r"(?i).*/\W*(?:(?:product|item|page)[ _-]?)?(?:title|name)\W*")
+_is_title_field = lru_cache(maxsize=1 << 12)(_TITLE_FIELD.fullmatch)
 _HEADING = re.compile(r"(.*/h1)(?:[.#][^/]*)?(?=/|$)")
 
 
@@ -43,11 +45,10 @@ def html_titles(page: Page) -> tuple[Cell, ...]:
 
 def record_titles(page: Page) -> tuple[Cell, ...]:
     """The outermost field called title or name, or else the first that reads like a title."""
-    fields = list(zip(page.regions.texts, page.regions.paths, strict=True))
-    named = [field for field in fields if field[1][-5:].lower().rstrip("> ").endswith(("itle", "name"))]
-    named = sorted((field for field in named if _TITLE_FIELD.fullmatch(field[1])), key=lambda f: f[1].count("/"))
-    if named:
-        return _cells(named[:1])
+    paths, texts = page.regions.paths, page.regions.texts
+    if path := min(filter(_is_title_field, paths), key=lambda path: path.count("/"), default=""):
+        return _cells([(texts[paths.index(path)], path)])
+    fields = zip(texts, paths, strict=True)
     return _cells([field for field in fields if 2 <= field[0].count(" ") < 30 and "://" not in field[0]][:1])
 
 

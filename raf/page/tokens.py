@@ -5,6 +5,7 @@ An atom is a run of letters and digits. A token is atoms that punctuation holds 
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from raf.page.gtin import long_gtin
 
@@ -48,6 +49,7 @@ def fold(text: str) -> str:
     return text.upper()
 
 
+@lru_cache(maxsize=1 << 14)
 def squash(folded: str) -> str:
     return folded if folded.isalnum() else _strip_punctuation("", folded)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from raf.discover.similarity import TitleVectors
@@ -92,7 +93,9 @@ class Judge:
 
     def are_apart(self, one: Profile, two: Profile) -> bool:
         known = self._communities
-        return known is not None and all(known.are_apart(a, b) for a in one.communities for b in two.communities)
+        if known is None or not one.communities.isdisjoint(two.communities):
+            return False
+        return all(known.are_apart(a, b) for a in one.communities for b in two.communities)
 
     def _variant_conflict(self, page: int, other: int, one: Profile, two: Profile, shared: str) -> Conflict | None:
         first, second = one.parts - {shared}, two.parts - {shared}
@@ -109,8 +112,9 @@ class Judge:
         """Whether the pages are about different things altogether, as when two shops' stock numbers collide."""
         one, two = self._products.profile(page), self._products.profile(other)
         first, second = self._items[page], self._items[other]
-        has_one_name = any(self.bears_out(name, page, other) for name in one.names & two.names)
-        if strength == Strength.NAME and not has_one_name and not one.names.isdisjoint(two.names):
+        names = one.names & two.names
+        has_one_name = any(self.bears_out(name, page, other) for name in names)
+        if strength == Strength.NAME and names and not has_one_name:
             return Conflict("conflict", "unrelated titles")
         is_apart = strength < Strength.GTIN and self.are_apart(one, two)
         if (has_one_name and not is_apart) or not (first.reading.words and second.reading.words):
@@ -131,20 +135,24 @@ class Judge:
         return None if is_related else Conflict("conflict", "unrelated titles")
 
 
-def _variant_words(first: Sequence[str], second: Sequence[str]) -> str:
+def _variant_words(first: tuple[str, ...], second: tuple[str, ...]) -> str:
     """What sets two variants apart: `16GB` and `32GB`, or a kit and the product alone."""
     if BUNDLES.isdisjoint(first) != BUNDLES.isdisjoint(second):
         return "only one is a kit"
-    one = {unit: word for word in first if (unit := _unit(word)) and word not in second}
-    for word in second if one else ():
-        if _unit(word) in one and word not in first:
-            return f"different sizes: {one[_unit(word)]} and {word}"
+    one, two = _sizes(first), _sizes(second)
+    for unit in sorted(one.keys() & two.keys()) if one and two else ():
+        if not (one[unit] <= two[unit] or two[unit] <= one[unit]):
+            return f"different sizes: {min(one[unit] - two[unit])} and {min(two[unit] - one[unit])}"
     return ""
 
 
-def _unit(word: str) -> str:
-    unit = word.lstrip("0123456789")
-    return unit if len(unit) < len(word) and unit in VARIANT_UNITS else ""
+@lru_cache(maxsize=1 << 12)
+def _sizes(words: tuple[str, ...]) -> dict[str, set[str]]:
+    sizes: dict[str, set[str]] = {}
+    for word in words:
+        if word[0].isdigit() and (unit := word.lstrip("0123456789")) in VARIANT_UNITS:
+            sizes.setdefault(unit, set()).add(word)
+    return sizes
 
 
 def _are_rival_numbers(first: frozenset[str], second: frozenset[str], name: str) -> bool:

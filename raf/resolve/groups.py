@@ -43,6 +43,7 @@ class Ledger:
 
     def __init__(self, items: Sequence[Item]) -> None:
         self._items = items
+        self._conflicts = bytearray(len(items))
         self.entries: dict[int, list[Evidence]] = defaultdict(list)
 
     def join(self, level: Level, kind: EvidenceKind, page: int, other: int, value: str, weight: float) -> None:
@@ -52,9 +53,11 @@ class Ledger:
             self.entries[other].append(Evidence(level, True, kind, self._items[page].ref, value, weight))
 
     def part(self, level: Level, kind: EvidenceKind, page: int, other: int, reason: str) -> None:
-        entry, entries = Evidence(level, False, kind, self._items[other].ref, reason, 0.0), self.entries[page]
-        if sum(not known.joins for known in entries) < MOST_CONFLICTS and entry not in entries:
-            entries.append(entry)
+        if self._conflicts[page] < MOST_CONFLICTS:
+            entry = Evidence(level, False, kind, self._items[other].ref, reason, 0.0)
+            if entry not in self.entries[page]:
+                self.entries[page].append(entry)
+                self._conflicts[page] += 1
 
 
 class Partition:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from sys import intern
 
 from raf.discover.spelling import split_parts
@@ -37,6 +38,7 @@ def name_models(items: Sequence[Item]) -> None:
         item.name = aliases.get(item.name, item.name)
 
 
+@lru_cache(maxsize=1 << 10)
 def is_weak(name: str) -> bool:
     """A name with no brand before it, or a short number that may be a year or a size, needs titles that agree."""
     brand, _, own = name.partition(" ")
