@@ -2,12 +2,16 @@
 
 import secrets
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import psutil
 import pytest
+from sqlalchemy import make_url
 
-from benchmarks.dag_runs import DagRuns
+from benchmarks.dag_runs import DagRuns, eventually
 from raf.airflow.home import Home
+from raf.pipeline.job import Job
+from raf.server import airflow
 from raf.server.process import LOOPBACK, Service, free_port
 from raf.server.stack import running_stack
 from raf.store.database import Database
@@ -16,34 +20,62 @@ from tests.airflow.support import assert_same_groups, iterations_held
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture
-def broker_url(tmp_path):
+@pytest.fixture(scope="module")
+def broker_url(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("redis")
     port, password = free_port(), secrets.token_hex()
     command = ["redis-server", "--bind", LOOPBACK, "--port", str(port), "--requirepass", password, "--save", ""]
-    with Service("Redis", command, tmp_path / "redis.log", cwd=tmp_path) as server:
+    with Service("Redis", command, folder / "redis.log", cwd=folder) as server:
         server.wait_until(lambda: "Ready to accept connections" in server.log.read_text())
         yield f"redis://:{password}@{LOOPBACK}:{port}/0"
 
 
-def test_the_job_outlives_a_worker_that_is_killed_in_mid_task(tmp_path, monkeypatch, postgres_url, broker_url, chain):
-    monkeypatch.setenv("AIRFLOW__CORE__EXECUTOR", "CeleryExecutor")
-    monkeypatch.setenv("AIRFLOW__CELERY__BROKER_URL", broker_url)
-    monkeypatch.setenv("AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT", "30")
-    monkeypatch.setenv("AIRFLOW__RAF__RETRY_SECONDS", "1")
-    with running_stack(Home(tmp_path / "home"), free_port(), postgres_url) as stack, ExitStack() as running:
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory, postgres, broker_url):
+    """As in an existing Airflow, the store is a connection that someone has yet to add."""
+    settings = airflow._database_settings
+    with pytest.MonkeyPatch.context() as patch, ExitStack() as running:
+        patch.setattr(airflow, "_database_settings", lambda url: {**settings(url), "AIRFLOW_CONN_RAF": ""})
+        patch.setenv("AIRFLOW__CORE__EXECUTOR", "CeleryExecutor")
+        patch.setenv("AIRFLOW__CELERY__BROKER_URL", broker_url)
+        patch.setenv("AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT", "30")
+        patch.setenv("AIRFLOW__RAF__RETRY_SECONDS", "1")
+        home, url = Home(tmp_path_factory.mktemp("home")), make_url(postgres.create_database("celery"))
+        stack = running.enter_context(running_stack(home, free_port(), url.render_as_string(hide_password=False)))
         workers = [running.enter_context(start_worker(stack, name)) for name in ("one", "two")]
-        runs, database = DagRuns(running.enter_context(stack.airflow.log_in())), Database.open(postgres_url)
+        runs = DagRuns(running.enter_context(stack.airflow.log_in()))
+        first_run = runs.ended(eventually(runs.all)[0])
+        address = {"host": url.host, "port": url.port, "schema": url.database}
+        login = {"login": url.username, "password": url.password, "extra": '{"sslmode": "disable"}'}
+        runs.call("POST", "/connections", {"connection_id": "raf", "conn_type": "postgres", **address, **login})
+        yield SimpleNamespace(stack=stack, workers=workers, runs=runs, first_run=first_run, store=Database.open(url))
 
-        with iterations_held(database) as wait_for_iterate:
-            run = runs.trigger(crawls=[chain.crawl])
-            wait_for_iterate()
-            (first,) = runs.iterations(run)
-            (victim,) = [worker for worker in workers if runs_task(worker, iterate_task(runs, first)["pid"])]
-            victim.kill()
 
-        assert runs.ended(run)["state"] == "success"
-        assert iterate_task(runs, first)["try_number"] >= 2
-    assert_same_groups(stack.home.results("main"), chain.out)
+def test_a_missing_connection_is_named(cluster):
+    assert "Add a Postgres connection with the id 'raf'" in cluster.first_run["note"]
+
+
+def test_the_job_outlives_a_worker_that_is_killed_in_mid_task(cluster, chain):
+    runs = cluster.runs
+    with iterations_held(cluster.store) as wait_for_iterate:
+        run = runs.trigger(crawls=[chain.crawl])
+        wait_for_iterate()
+        (first,) = runs.iterations(run)
+        (victim,) = [worker for worker in cluster.workers if runs_task(worker, iterate_task(runs, first)["pid"])]
+        victim.kill()
+
+    assert runs.ended(run)["state"] == "success"
+    assert iterate_task(runs, first)["try_number"] >= 2
+    assert_same_groups(cluster.stack.home.results("main"), chain.out)
+    download = runs.api.get(f"{cluster.stack.airflow.url}/raf/jobs/{runs.job_id(run)}/files/links.csv")
+    assert download.content == (cluster.stack.home.results("main") / "links.csv").read_bytes()
+
+
+def test_the_scheduler_frees_the_collection_after_a_failure(cluster, tmp_path):
+    (tmp_path / "empty").mkdir()
+    run = cluster.runs.ended(cluster.runs.trigger(crawls=[str(tmp_path / "empty")], out=str(tmp_path / "out")))
+    job = Job.open(cluster.store.url, cluster.runs.job_id(run))
+    assert "Nothing to link" in eventually(lambda: job.status().error)
 
 
 def start_worker(stack, name):

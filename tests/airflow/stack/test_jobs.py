@@ -1,6 +1,7 @@
 """Jobs that a person triggers, under a real scheduler."""
 
 from contextlib import contextmanager
+from datetime import datetime
 
 import pytest
 from sqlalchemy import text
@@ -105,10 +106,12 @@ def test_a_withdrawal_queues_up_behind_the_job_that_links_the_crawl(up, tmp_path
         first = up.runs.trigger(crawls=[pair, third], out=out)
         wait_for_iterate()
         second = up.runs.trigger(withdraw=[third], out=out)
-        eventually(lambda: up.states(second)["queue"] == "up_for_reschedule")
+        eventually(lambda: up.states(second)["queue"] in ("running", "up_for_reschedule"))
         assert (job_of(up, first).status().state, job_of(up, second).status().state) == ("running", "queued")
     up.succeeded(first)
     up.succeeded(second)
+    (plan,) = [task for task in up.runs.tasks(second) if task["task_id"] == "plan"]
+    assert datetime.fromisoformat(plan["start_date"]) > job_of(up, first).status().ended
     assert [job_of(up, run).status().summary.counts.sites for run in (first, second)] == [3, 2]
     assert len({row["site"] for row in links(out)}) == 2
 
