@@ -44,7 +44,7 @@ def make_discovery(matrix: csr_array) -> Discovery:
     for number in range(matrix.shape[0]):
         first, last = matrix.indptr[number : number + 2].tolist()
         values = [f"PART{column}X" for column in matrix.indices[first:last].tolist()]
-        pages = [SourcePage(value, value, "", value, "", 0, "", False) for value in values]
+        pages = [SourcePage(value, value, "", value, "", 0, "", "") for value in values]
         readings = [Reading((value,), "", "", (), ()) for value in values]
         sheets.append(Sheet(Source(f"{number:05}/1", f"{number:05}", "", True, pages, []), readings, first, False))
         place, numbers = Place("field", "/part"), list(range(first, last))

@@ -58,7 +58,8 @@ def main(crawl: Path, output: Path) -> None:
     pairs = linker.inference.predict(threshold_match_probability=min(THRESHOLDS))
     clusters = []
     for threshold in THRESHOLDS:
-        found = linker.clustering.cluster_pairwise_predictions_at_threshold(pairs, threshold).as_pandas_dataframe()
+        table: Any = linker.clustering.cluster_pairwise_predictions_at_threshold(pairs, threshold)
+        found = table.as_pandas_dataframe()
         clusters.append(dict(zip(found["unique_id"], found["cluster_id"], strict=True)))
         if threshold == THRESHOLDS[0]:
             print(f"cpu {time.process_time():.2f}")

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from raf.discover.codes import Title, is_code
+from raf.discover.codes import TARGET, Title, is_code, is_short_number
 from raf.page.gtin import is_gtin
 from raf.page.tokens import squash
 
@@ -59,12 +59,16 @@ def brand_of(title: Title, stated: str, brands: Mapping[str, str]) -> str:
 
 
 def _words(title: Title) -> Title:
-    return tuple(dict.fromkeys(word for word in title if len(word) > 1 and squash(word).isalpha()))[:FIRST_WORDS]
+    return tuple(
+        dict.fromkeys(
+            word for word in title if len(word) > 1 and squash(word).isalpha() and not word.startswith(TARGET)
+        )
+    )[:FIRST_WORDS]
 
 
 def _codes(title: Title, cell_values: tuple[str, ...]) -> list[str]:
     """Codes that likely name the product. Bare numbers in cells are mostly stock numbers, unless they are GTINs."""
-    in_title = [squash(token) for token in title if len(token) > (5 if token.isdigit() else 3) and is_code(token)]
+    in_title = [squash(token) for token in title if len(token) > 3 and not is_short_number(token) and is_code(token)]
     return in_title or [value for value in cell_values if is_gtin(value) or (len(value) > 5 and not value.isdigit())]
 
 

@@ -6,7 +6,15 @@ from functools import lru_cache
 from sys import intern
 from typing import NamedTuple
 
-from raf.discover.vocabulary import EDITION_MARKS, EDITIONS, GTIN_LABELS, OFFER_WORDS, ROMAN, TARGET_MARKS
+from raf.discover.vocabulary import (
+    EDITION_MARKS,
+    EDITIONS,
+    GTIN_LABELS,
+    OFFER_WORDS,
+    ROMAN,
+    TARGET_ENDINGS,
+    TARGET_MARKS,
+)
 from raf.page.cells import MOST_WORDS, split_list
 from raf.page.gtin import any_gtin, long_gtin
 from raf.page.sources import Column
@@ -19,6 +27,11 @@ LONGEST_CODE = 32
 LONGEST_AFFIX = 4
 """A word before or after a code may be part of it (`DSC W370`, `SX600 HS`) if it is no longer than this."""
 
+SHORT_NUMBER = 4
+
+TARGET = "for"
+"""Starts a token that is about another product. All other tokens are in capitals."""
+
 BREAK = "|"
 """Stands for the punctuation that separates the parts of a title."""
 
@@ -28,6 +41,9 @@ _URL_ATOM = rf"(?:[A-Z]{{0,12}}[0-9][0-9A-Z]{{0,13}}|[A-Z]{{1,{LONGEST_AFFIX}}})
 _url_stretches = re.compile(rf"(?<![0-9A-Z]){_URL_ATOM}(?:-{_URL_ATOM})*").findall
 _EDITION = re.compile(r"(?:MARK|MK)(I{2,3}|IV|[2-7])")
 
+
+is_one_code = re.compile(r"\S+|(?=(?:\D*\d){7}|[A-Z]{1,2} \d{3})[0-9A-Z]+(?:[ ./-][0-9A-Z]+)+").fullmatch
+"""One token, or groups of digits and capitals such as `4 006381 333931` and `W 712/75`."""
 
 Title = tuple[str, ...]
 
@@ -52,7 +68,7 @@ class Mention(NamedTuple):
 
 
 def title_tokens(title: str) -> Title:
-    """A title's tokens, without what the product is `for`. That ends at the next break."""
+    """A title's tokens. Those that say what the product is `for`, up to the next break, are marked as `TARGET`."""
     tokens: list[str] = []
     is_target = False
     for token in _title_tokens(fold(title).replace(" W/", " WITH ")):
@@ -60,14 +76,23 @@ def title_tokens(title: str) -> Title:
             token, is_target = BREAK, False
         elif token in TARGET_MARKS and OFFER_WORDS.isdisjoint(tokens[-1:]):
             is_target = True
-        if not (is_target and has_digit(token)):
-            tokens.append(intern(token))
+        elif is_target:
+            token = TARGET + squash(token)
+        elif token.startswith(TARGET_ENDINGS) and tokens:
+            tokens[-1] = TARGET + squash(tokens[-1])
+        tokens.append(intern(token))
     return tuple(tokens)
 
 
 @lru_cache(maxsize=1 << 16)
 def is_code(token: str) -> bool:
-    return bool(has_digit(token)) and token[-1].isalnum() and len(token) <= LONGEST_CODE and not is_quantity(token)
+    has_shape = bool(has_digit(token)) and token[-1].isalnum() and len(token) <= LONGEST_CODE
+    return has_shape and not token.startswith(TARGET) and not is_quantity(token)
+
+
+def is_short_number(code: str) -> bool:
+    """Such a number may be a year, a size or a count."""
+    return code.isdigit() and len(code) <= SHORT_NUMBER
 
 
 def mentions(tokens: Title, written: Container[str], brands: Container[str]) -> Iterator[Mention]:
@@ -80,7 +105,12 @@ def mentions(tokens: Title, written: Container[str], brands: Container[str]) -> 
         before, value = padded[index - 1], squash(token)
         if token.isdigit() and (padded[index + 1] in UNITS or (before == "X" and padded[index - 2][0].isdigit())):
             continue
-        may_join = before.isalpha() and before not in brands and (len(before) <= LONGEST_AFFIX or value.isdigit())
+        may_join = (
+            before.isalpha()
+            and before.isupper()
+            and before not in brands
+            and (len(before) <= LONGEST_AFFIX or value.isdigit())
+        )
         has_prefix = may_join and before + value in written
         value = before + value if has_prefix else value
         if len(value) < (3 if value.isdigit() else 2):

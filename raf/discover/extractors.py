@@ -1,6 +1,5 @@
 """Extractors: inferred where the search hit, validated, and applied to the whole source (section 3)."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -9,10 +8,10 @@ from math import log
 import numpy as np
 from msgspec import Struct
 
-from raf.discover.codes import Code
+from raf.discover.codes import Code, is_one_code
 from raf.discover.similarity import Mask
 from raf.discover.survey import Entry, Index, Sheet
-from raf.discover.vocabulary import COLOURS
+from raf.discover.vocabulary import COLOURS, TARGET_MARKS, TARGET_STEMS
 from raf.page.gtin import is_gtin, names_a_trade_item
 from raf.page.places import Place
 from raf.page.sources import Column
@@ -37,8 +36,6 @@ FIELD_SHARE = 0.7
 UNIQUE_WITHIN = 0.5
 """The paper allows no duplicates, but marketplaces list one product hundreds of times. So a value may repeat, but
 this share of the pages must have a value that stands for their model alone."""
-
-_is_one_code = re.compile(r"\S+|(?=(?:\D*\d){7})[0-9A-Z]+(?:[ ./-][0-9A-Z]+)+").fullmatch
 
 
 class Extractor(Struct, frozen=True, array_like=True, gc=False):
@@ -125,7 +122,7 @@ def _select(entry: Entry, place: Place, shared: Shared) -> tuple[Code | None, bo
     if place.kind == "url":
         return select_identifier(entry, shared.alone, shared.pages), True
     whole = entry[0]
-    if place.kind == "title" or whole.value in shared.alone or _is_one_code(whole.text) or _has_colour(whole):
+    if place.kind == "title" or whole.value in shared.alone or is_one_code(whole.text) or _has_colour(whole):
         return whole, bool(has_digit(whole.value))
     code = select_identifier(entry[1:], shared.in_titles, shared.pages)
     return code or whole, code is not None
@@ -191,6 +188,8 @@ def _flaw(sheet: Sheet, column: Column, kept: Sequence[tuple[int, str]], prose: 
         return "no value could identify a product"
     if column.place.kind == "title":
         return ""
+    if any(word in TARGET_MARKS or word.startswith(TARGET_STEMS) for word in column.place.label.upper().split()):
+        return "its label says what the product goes with"
     if column.place.kind == "path" and len(set(column.pages)) < LEAST_COVERAGE * len(sheet.readings):
         return "empty on most pages"
     if column.place.kind == "path" and len({page for page, _ in kept}) < LEAST_COVERAGE * len(sheet.readings) / 2:

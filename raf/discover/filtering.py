@@ -12,7 +12,7 @@ from raf.discover.extractors import Extractor
 from raf.discover.reinforcement import id_weight, principal_beliefs, relative_beliefs
 from raf.discover.similarity import Floats, Indexes, Mask, blocks
 from raf.discover.survey import incidence
-from raf.discover.witness import Witness, numbered
+from raf.discover.witness import Chance, Witness, numbered
 from raf.page.gtin import is_gtin
 
 BELIEVED = 0.5
@@ -90,7 +90,7 @@ class _Edges:
     def __init__(self, extractors: Sequence[Extractor], witness: Witness) -> None:
         self._witness, self._count = witness, len(extractors)
         valid = [(number, extractor) for number, extractor in enumerate(extractors) if not extractor.flaw]
-        self._is_counter = np.array([not e.flaw and not _is_evident(e) and _is_counter(e) for e in extractors], bool)
+        self._chances = np.array([Chance.UNKNOWN if e.flaw else _chance(e) for e in extractors], np.int8)
         numbers: dict[str, int] = {}
         found = np.array([numbers.setdefault(v, len(numbers)) for _, e in valid for v in e.values], np.int64)
         owners = np.repeat(np.array([number for number, _ in valid], np.int64), [len(e.values) for _, e in valid])
@@ -141,8 +141,8 @@ class _Edges:
 
     def agree(self, first: Indexes, second: Indexes) -> Mask:
         """Whether the pages of these pairs of edges agree."""
-        is_rare = ~(self._is_counter[self.extractors[first]] | self._is_counter[self.extractors[second]])
-        pairs = ((self.pages[first[block]], self.pages[second[block]], is_rare[block]) for block in blocks(len(first)))
+        chance = np.minimum(self._chances[self.extractors[first]], self._chances[self.extractors[second]])
+        pairs = ((self.pages[first[block]], self.pages[second[block]], chance[block]) for block in blocks(len(first)))
         return np.concatenate([self._witness.agree(*pair, self._printed) for pair in pairs])
 
     def head_first(self, is_believed: Mask, is_rejected: Mask) -> list[str]:
@@ -195,9 +195,13 @@ def _is_evident(extractor: Extractor) -> bool:
     return bool(extractor.place.label) and sum(map(is_gtin, sample)) > len(sample) / 2
 
 
-def _is_counter(extractor: Extractor) -> bool:
-    """Whether the values count up, as stock numbers do. Those meet on unrelated pages without anyone's help."""
-    numbers = sorted(
-        {int(digits) for value in sorted(extractor.values)[:200] if (digits := _NO_DIGITS.sub("", value)[-15:])}
-    )
-    return len(numbers) < FEW_VALUES or float(np.median(np.diff(numbers))) <= COUNTER_STEP
+def _chance(extractor: Extractor) -> Chance:
+    """Values that count up, as stock numbers do, meet on unrelated pages without anyone's help."""
+    if extractor.place.kind == "title":
+        return Chance.RARE
+    if _is_evident(extractor):
+        return Chance.GTIN
+    numbers = {int(digits) for value in sorted(extractor.values)[:200] if (digits := _NO_DIGITS.sub("", value)[-15:])}
+    if len(numbers) < FEW_VALUES:
+        return Chance.UNKNOWN
+    return Chance.COUNTER if np.median(np.diff(sorted(numbers))) <= COUNTER_STEP else Chance.RARE

@@ -33,13 +33,24 @@ class TitleVectors:
         values = np.sqrt(weights / self._norms[rows], dtype=np.float32)
         self.matrix = csr_array((values, (rows, columns)), shape=(len(titles), len(counts)))
 
+    def keywords(self, sites: Indexes) -> Indexes:
+        """For each title, a number for its rarest word that another site uses too, or 0."""
+        rows, words = self.matrix.nonzero()
+        lowest, highest = np.full(self.matrix.shape[1], len(sites) + 1), np.full(self.matrix.shape[1], -1)
+        np.minimum.at(lowest, words, sites[rows])
+        np.maximum.at(highest, words, sites[rows])
+        rarity = np.argsort(np.argsort(-self.pages_with_word, kind="stable")) + 1
+        keywords = np.zeros(len(sites), np.int64)
+        np.maximum.at(keywords, rows, np.where(lowest < highest, rarity, 0)[words])
+        return keywords
+
     def shared(self, first: int, second: int) -> list[str]:
         other = self._titles[second]
         return [word for word in self._titles[first] if word in other]
 
-    def own(self, first: int, second: int) -> list[str]:
+    def own(self, first: int, second: int) -> tuple[str, ...]:
         other = self._titles[second]
-        return [word for word in self._titles[first] if word not in other]
+        return tuple(word for word in self._titles[first] if word not in other)
 
     def containment(self, first: int, second: int) -> float:
         """How much of the shorter title the longer one repeats."""

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array
 
-from raf.discover.codes import Code, cell_codes, holds_gtins, url_codes
+from raf.discover.codes import Code, cell_codes, holds_gtins, is_one_code, url_codes
 from raf.discover.similarity import Indexes, Mask
 from raf.discover.titles import Reading, read_titles
 from raf.page.sources import Column, Source
@@ -119,12 +119,13 @@ def mask(numbers: Iterable[int], size: int) -> Mask:
 
 
 def _cell_values(source: Source) -> list[tuple[str, ...]]:
-    """For each page, the codes that its cells write as one token."""
+    """For each page, the values of its cells that are one code each."""
     values: list[tuple[str, ...]] = [()] * len(source.pages)
     for column in source.columns:
         if column.place.kind not in ("title", "url"):
             for page, text in zip(column.pages, column.texts, strict=True):
-                values[page] += tuple(entry[0].value for entry in cell_codes(text, False) if " " not in entry[0].text)
+                codes = (entry[0] for entry in cell_codes(text, False))
+                values[page] += tuple([code.value for code in codes if is_one_code(code.text)])
     return values
 
 

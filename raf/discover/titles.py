@@ -1,5 +1,6 @@
 """Reads every title of the crawl for its brand, its identifiers and the name of its model."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from functools import cache
@@ -12,15 +13,19 @@ from msgspec import Struct
 from raf.discover.brands import brand_of, learn_brands
 from raf.discover.candidates import TEMPLATE_TITLES, Candidates, find_candidates
 from raf.discover.codes import BREAK, Code, Title, title_tokens
+from raf.discover.lines import name_lines
 from raf.discover.spelling import stem
 from raf.discover.usage import Usage
-from raf.discover.vocabulary import COLOURS
+from raf.discover.vocabulary import COLOURS, SIZE, SIZE_WORDS
 from raf.page.sources import Source
 from raf.page.tokens import UNITS, squash
 
 TEMPLATE_WORD = 0.8
 TEMPLATE_SITES = 2
 """A word on this share of a source's titles, and on no more sites than this, is the shop's own."""
+
+_is_size = re.compile(r"\d\d?(?:[.,/]\d+)?|X{0,3}[SL]|M").fullmatch
+_is_count = re.compile(r"\d\d?X").fullmatch
 
 
 class Reading(Struct, frozen=True, array_like=True, gc=False):
@@ -44,7 +49,7 @@ def read_titles(sources: Sequence[Source], cell_values: Sequence[tuple[str, ...]
     stated = [first_word(page.brand) for source in sources for page in source.pages]
     brands = learn_brands(sites, tokens, stated, cell_values)
     page_brands = [brand_of(title, brand, brands) for title, brand in zip(tokens, stated, strict=True)]
-    titles = find_candidates(sources, tokens, cell_values, brands, page_brands)
+    titles = name_lines(find_candidates(sources, tokens, cell_values, brands, page_brands), tokens, brands)
     usage, word_sites = Usage(titles), _count_sites(sites, tokens)
     readings: list[Reading] = []
     for source in sources:
@@ -74,6 +79,10 @@ def _words(tokens: Title, common: Container[str]) -> list[str]:
     for token in tokens:
         if token in UNITS and words and words[-1].isdigit():
             words[-1] += token
+        elif words and words[-1] in SIZE_WORDS and _is_size(token):
+            words[-1] = squash(token) + SIZE
+        elif words and _is_count(words[-1]) and token[0].isdigit() and token.endswith(("G", "L")):  # 6 x 1kg
+            words[-1:] = ["MULTIPACK", squash(token)]
         elif token != BREAK and token not in common:
             words.append(COLOURS.get(token) or squash(token))
     return words

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from raf.discover.candidates import Candidate, Candidates
-from raf.discover.codes import Code
+from raf.discover.codes import Code, is_short_number
 from raf.page.gtin import is_gtin
 
 FEATURE_BRANDS = 3
@@ -69,7 +69,7 @@ class Usage:
             candidate
             for candidate in title.candidates
             if (candidate.name[0].isalpha() and title.brand) or self._share(title.brand, candidate.name) >= OWN_BRAND
-            if title.brand or len(candidate.name) > (5 if candidate.name.isdigit() else 3)
+            if title.brand or (len(candidate.name) > 3 and not is_short_number(candidate.name))
         ]
 
     def _find_followers(self, titles: Sequence[Candidates]) -> set[tuple[str, str]]:

@@ -7,9 +7,25 @@ def _words(text: str) -> frozenset[str]:
 
 TARGET_MARKS = _words(
     "FOR FITS FIT COMPATIBLE REPLACES FÜR FUER PASSEND KOMPATIBEL ERSETZT POUR PER COMPATIBILE PARA COMPATÍVEL "
-    "VOOR DLA FÖR TIL TILL ДЛЯ IÇIN"
+    "VOOR DLA DO FÖR TIL TILL ДЛЯ IÇIN"
 )
 """What follows one of these in a title is what the product goes with."""
+
+TARGET_STEMS = (
+    "COMPATIB",
+    "KOMPATIB",
+    "SUITABLE",
+    "GEEIGNET",
+    "ACCESSOR",
+    "ZUBEHÖR",
+    "REPLACE",
+    "SUCCESSOR",
+    "NACHFOLGE",
+)
+"""Labels with these, or with one of the marks, introduce other products' identifiers."""
+
+TARGET_ENDINGS = ("用", "専用", "対応")
+"""In Japanese the mark follows the code."""
 
 OFFER_WORDS = _words(
     "PRICE PRICES OFFERS DEALS REVIEWS SPECS COMPARISON PREISE ANGEBOTE PREISVERGLEICH PRIX PREZZI PRECIOS"
@@ -19,7 +35,14 @@ OFFER_WORDS = _words(
 BUNDLES = _words("KIT BUNDLE BUNDEL LOT MULTIPACK")
 """A title with one of these sells more than the product alone."""
 
-VARIANT_UNITS = _words("MB GB TB MM ML CL L G KG OZ LB LBS MAH PACK PK PCS")
+SIZE = "size"
+SIZE_WORDS = _words("SIZE GRÖSSE GR TAILLE POINTURE TALLA TAGLIA MAAT ROZMIAR STORLEK РАЗМЕР")
+"""What follows one of these counts as a quantity with the unit `SIZE`."""
+
+AMOUNT_UNITS = _words("ML CL L G KG OZ PACK PK PCS") | {SIZE}
+"""Units of the product itself, which a kit's extras seldom have. A difference in these outweighs a part number."""
+
+VARIANT_UNITS = AMOUNT_UNITS | _words("MB GB TB MM LB LBS MAH")
 """Units in which the variants of one model differ. Inches and megapixels are left out: shops round them."""
 
 EDITIONS = _words("II III IV VI VII PRO PLUS MAX MINI ULTRA LITE XL TI V2 V3 V4 V5")

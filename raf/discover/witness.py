@@ -1,6 +1,7 @@
 """Whether two pages that print one identifier agree in other ways too."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,8 +13,20 @@ from raf.discover.survey import Sheet
 ALIKE = 0.25
 """Titles that name no model agree from this cosine on. Unrelated products of one category stay well below."""
 
+MUCH_ALIKE = 0.5
+"""The same for an identifier that counts up, which two shops of one brand share by chance."""
+
 NEARLY_EQUAL = 0.7
 """From this cosine on titles agree even if their first codes differ."""
+
+
+class Chance(IntEnum):
+    """How easily an identifier meets its like on an unrelated page."""
+
+    COUNTER = 0
+    UNKNOWN = 1
+    RARE = 2
+    GTIN = 3
 
 
 class Witness:
@@ -23,31 +36,47 @@ class Witness:
         self.sites = np.repeat(numbered([sheet.source.site for sheet in sheets]), [len(s.readings) for s in sheets])
         self.has_title = np.array([bool(reading.words) for reading in readings], bool)
         self._brands = numbered([reading.brand for reading in readings])
-        self._names = numbered([reading.name and stem(reading.name) for reading in readings])
-        self._names_by_site = np.unique(self.sites * (len(readings) + 1) + self._names)
+        self._names = _Keys(self.sites, numbered([reading.name and stem(reading.name) for reading in readings]))
+        self._keywords = _Keys(self.sites, self.titles.keywords(self.sites))
 
-    def agree(self, first: Indexes, second: Indexes, is_rare: Mask, printed: csr_array) -> Mask:
-        """For pairs of pages. `printed` is pages by identifiers, and `is_rare` rules out a meeting by chance.
+    def agree(self, first: Indexes, second: Indexes, chance: Indexes, printed: csr_array) -> Mask:
+        """For pairs of pages, with the `Chance` of each pair's identifier. `printed` is pages by identifiers.
 
         Pages agree by their model's name, by their titles, or by a second identifier. Titles in two languages may
-        have only the brand in common, which is enough for a rare identifier.
+        have nothing in common. Then a GTIN is enough, or a rare identifier and the brand, unless a shop has a page
+        that fits the other title better: the identifier is then that of a related item.
         """
-        brands, names = self._brands, self._names
+        brands, names = self._brands, self._names.numbers
         have_names = (names[first] > 0) & (names[second] > 0)
         have_brands = (brands[first] > 0) & (brands[second] > 0)
-        agree = np.where(have_names, names[first] == names[second], have_brands & is_rare)
+        agree = have_names & (names[first] == names[second])
         unsure = np.flatnonzero(~agree)
-        one, two, are_named = first[unsure], second[unsure], have_names[unsure]
-        are_alike = row_products(self.titles.matrix, one, two) >= np.where(are_named, NEARLY_EQUAL, ALIKE)
-        # A shop that has a page for each of the two names holds them to be two products: one is a related item.
-        are_two = are_named & (self._has_name(one, names[two]) | self._has_name(two, names[one]))
-        agree[unsure] = are_alike | ((row_products(printed, one, two) > 1) & ~are_two)
+        one, two, are_named, chance = first[unsure], second[unsure], have_names[unsure], chance[unsure]
+        cosines = row_products(self.titles.matrix, one, two)
+        doubts = np.where(are_named, 2 * self._names.doubts(one, two), self._keywords.doubts(one, two))
+        are_alike = (cosines >= np.where(chance == Chance.COUNTER, MUCH_ALIKE, ALIKE)) & (doubts < 2)
+        is_unique = (chance == Chance.GTIN) | ((chance == Chance.RARE) & have_brands[unsure])
+        has_second = row_products(printed, one, two) > 1
+        agree[unsure] = (cosines >= NEARLY_EQUAL) | (~are_named & are_alike)
+        agree[unsure] |= (has_second | (is_unique & ~are_named)) & (doubts == 0)
         return np.asarray(agree & (~have_brands | (brands[first] == brands[second])), bool)
 
-    def _has_name(self, pages: Indexes, names: Indexes) -> Mask:
-        """Whether each page's site has a title with that name."""
-        keys, known = self.sites[pages] * (len(self.sites) + 1) + names, self._names_by_site
-        return np.asarray(known[np.searchsorted(known, keys) % len(known)] == keys, bool)
+
+class _Keys:
+    """A number for what each page is best known by, or 0."""
+
+    def __init__(self, sites: Indexes, numbers: Indexes) -> None:
+        self._sites, self.numbers = sites * (numbers.max(initial=0) + 1), numbers
+        self._known = np.unique(self._sites + numbers)
+
+    def doubts(self, first: Indexes, second: Indexes) -> Indexes:
+        """How many of the two pages' sites have another page with the other's key."""
+        found = self._is_on_site(first, second).astype(np.int64) + self._is_on_site(second, first)
+        return np.asarray(found * (self.numbers[first] != self.numbers[second]), np.int64)
+
+    def _is_on_site(self, pages: Indexes, hosts: Indexes) -> Mask:
+        keys, known = self._sites[hosts] + self.numbers[pages], self._known
+        return np.asarray((known[np.searchsorted(known, keys) % len(known)] == keys) & (self.numbers[pages] > 0), bool)
 
 
 def numbered(texts: Sequence[str]) -> Indexes:

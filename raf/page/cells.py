@@ -30,7 +30,9 @@ _IDENTIFYING_PROPERTY = re.compile(r"gtin\d*|isbn|mpn|sku|productID|model")
 _is_layout_meta = re.compile(
     r"(?i)viewport|verif|token|csrf|color|image|url|price|time|date|generator|app|title"
 ).search
-_label_end = re.compile(r"(?<![\d ]) ?[:：]| #|(?<=[^\W\d]{2})\.?(?= \d{5})").search
+_STANDARD = r"(?i:\b(?:ISBN|EAN|GTIN|UPC)(?:[- ]?(?:8|1[0-4]))?\b)"
+_is_standard = re.compile(rf"{_STANDARD}\W*").fullmatch
+_label_end = re.compile(rf"{_STANDARD}(?: ?[:：]|(?= \d))|(?<![\d ]) ?[:：]| #|(?<=[^\W\d]{{2}})\.?(?= \d{{5}})").search
 _may_be_code = re.compile(r"[0-9]|^\W{0,2}[A-Z][A-Z/-]{4,}$").search
 _is_amount = re.compile(r"[$€£¥%°\"²©]|\d ?[:x×] ?\d|\d [a-zµ]{1,3}\b|://|@").search
 _tokens = re.compile(TOKEN).findall
@@ -49,7 +51,7 @@ class Cell(Struct, frozen=True, array_like=True, gc=False):
 @lru_cache(maxsize=1 << 16)
 def may_hold_identifier(text: str) -> bool:
     """A cheap first sieve. What is an identifier is decided later, by what other sites print."""
-    if not _may_be_code(text) or _is_amount(text):
+    if not _may_be_code(text) or _is_amount(text) or _is_standard(text):
         return False
     return any(map(_reads_like_a_code, split_list(fold(text))))
 

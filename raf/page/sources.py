@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from raf.page.cells import Cell
 from raf.page.places import Place
-from raf.page.summary import SKETCH_SIZE, Summary
+from raf.page.summary import SKETCH_SIZE, MarkedAs, Summary
 from raf.page.titles import TITLE
 
 SAME_TEMPLATE = 0.4
@@ -42,7 +42,7 @@ class SourcePage(Struct, frozen=True, array_like=True, gc=False):
     brand: str
     teasers: int
     variant_group: str
-    is_listing: bool
+    marked_as: MarkedAs
 
 
 class Column(Struct, frozen=True, array_like=True, gc=False):
@@ -153,7 +153,7 @@ def _source(template: int, category: str, summaries: list[Summary], titles: _Tit
                 intern(summary.brand),
                 summary.teasers,
                 summary.variant_group,
-                summary.is_listing,
+                summary.marked_as,
             )
         )
     first = summaries[0]

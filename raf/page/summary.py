@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import compress
+from typing import Literal
 from urllib.parse import urlsplit
 from zlib import crc32
 
@@ -30,6 +31,10 @@ _CRUMB_MARKS = frozenset(">»›→/")
 _LONGEST_NAME = 40
 
 
+MarkedAs = Literal["", "product", "listing"]
+"""What the page's schema.org markup says that it is."""
+
+
 class Summary(Struct, frozen=True, array_like=True, gc=False):
     site: str
     key: str
@@ -48,7 +53,7 @@ class Summary(Struct, frozen=True, array_like=True, gc=False):
     teasers: int
     """The length of the page's longest list of links that read like titles."""
     variant_group: str
-    is_listing: bool
+    marked_as: MarkedAs
 
     @property
     def ref(self) -> PageRef:
@@ -76,7 +81,7 @@ def summarise(page: Page) -> Summary:
         sketch=() if page.is_record else _sketch(set(page.regions.paths)),
         teasers=0 if page.is_record else _teasers(page),
         variant_group=page.markup.group,
-        is_listing=page.markup.is_listing,
+        marked_as="listing" if page.markup.is_listing else "product" if page.markup.values else "",
     )
 
 

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
 from typing import NamedTuple
 
 from raf.discover.similarity import TitleVectors
-from raf.discover.vocabulary import BUNDLES, VARIANT_UNITS
+from raf.discover.vocabulary import AMOUNT_UNITS
+from raf.discover.witness import MUCH_ALIKE
 from raf.resolve.communities import Communities
 from raf.resolve.groups import Products, Profile
 from raf.resolve.habits import Habits
 from raf.resolve.items import Item
 from raf.resolve.names import are_related, is_weak, names_differ
 from raf.resolve.result import EvidenceKind
+from raf.resolve.variants import size_difference, variant_difference
 
 UNRELATED = 0.05
 """Titles with a lower cosine have nothing but the commonest words in common."""
@@ -57,11 +58,13 @@ class Judge:
             return Conflict("decision", "a reviewer set them apart")
         if strength < Strength.GTIN and _disjoint(one.gtins, two.gtins):
             return _different("GTINs", one.gtins, two.gtins)
+        if strength < Strength.GTIN and not one.variant_groups.isdisjoint(two.variant_groups):
+            return Conflict("conflict", "a shop marks them up as two variants")
         is_stated = shared in self._items[page].stated or shared in self._items[other].stated
         is_weak = strength < Strength.PART or (strength == Strength.PART and not is_stated)
         if is_weak and (conflict := self._variant_conflict(page, other, one, two, shared)):
             return conflict
-        if strength < Strength.PART and (reason := self._title_difference(page, other)):
+        if strength < Strength.GTIN and (reason := self._title_difference(page, other, strength)):
             return Conflict("conflict", reason)
         if strength == Strength.PART and (conflict := self._numbering_conflict(one.parts, two.parts)):
             return conflict
@@ -70,10 +73,11 @@ class Judge:
     def titles_differ(self, page: int, other: int) -> bool:
         """Whether the titles describe different variants. An identifier that both pages state outweighs this."""
         colours = self._products.profile(page).colours, self._products.profile(other).colours
-        return _disjoint(*colours) or bool(self._title_difference(page, other))
+        return _disjoint(*colours) or bool(self._title_difference(page, other, Strength.NAME))
 
-    def _title_difference(self, page: int, other: int) -> str:
-        return _variant_words(self._items[page].reading.words, self._items[other].reading.words)
+    def _title_difference(self, page: int, other: int, strength: Strength) -> str:
+        words = self._items[page].reading.words, self._items[other].reading.words
+        return size_difference(*words, AMOUNT_UNITS) if strength == Strength.PART else variant_difference(*words)
 
     def _numbering_conflict(self, first: frozenset[str], second: frozenset[str]) -> Conflict | None:
         """Pages may share one code and differ in another, such as a distributor's. But not within one field."""
@@ -123,36 +127,22 @@ class Judge:
         if is_apart and strength > Strength.TEXT and cosine < OVERRULES:
             return Conflict("community", "their sources sell different kinds of product")
         if _disjoint(one.names, two.names) and all(names_differ(a, b) for a in one.names for b in two.names):
-            return None if _quote_each_other(first, second) else _different("models", one.names, two.names)
+            are_aliases = _quote_each_other(first, second) or (
+                strength == Strength.GTIN
+                and not _disjoint(one.brands, two.brands)
+                and self.habits.may_be_aliases(first, second)
+            )
+            return None if are_aliases else _different("models", one.names, two.names)
         if strength == Strength.GTIN:
             return None
         if _disjoint(one.brands, two.brands) and cosine < OVERRULES / 2:
             return _different("brands", one.brands, two.brands)
         if _recurs_by_chance(shared):
-            is_related = self.titles.cosine(page, other, without=one.brands) >= BEARS_OUT
+            least = MUCH_ALIKE if len(shared) < SHORTEST_PART else BEARS_OUT
+            is_related = self.titles.cosine(page, other, without=one.brands) >= least
         else:
             is_related = cosine >= UNRELATED or not one.brands.isdisjoint(two.brands)
         return None if is_related else Conflict("conflict", "unrelated titles")
-
-
-def _variant_words(first: tuple[str, ...], second: tuple[str, ...]) -> str:
-    """What sets two variants apart: `16GB` and `32GB`, or a kit and the product alone."""
-    if BUNDLES.isdisjoint(first) != BUNDLES.isdisjoint(second):
-        return "only one is a kit"
-    one, two = _sizes(first), _sizes(second)
-    for unit in sorted(one.keys() & two.keys()) if one and two else ():
-        if not (one[unit] <= two[unit] or two[unit] <= one[unit]):
-            return f"different sizes: {min(one[unit] - two[unit])} and {min(two[unit] - one[unit])}"
-    return ""
-
-
-@lru_cache(maxsize=1 << 12)
-def _sizes(words: tuple[str, ...]) -> dict[str, set[str]]:
-    sizes: dict[str, set[str]] = {}
-    for word in words:
-        if word[0].isdigit() and (unit := word.lstrip("0123456789")) in VARIANT_UNITS:
-            sizes.setdefault(unit, set()).add(word)
-    return sizes
 
 
 def _are_rival_numbers(first: frozenset[str], second: frozenset[str], name: str) -> bool:

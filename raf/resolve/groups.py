@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from sys import intern
 
 from msgspec import Struct
 
@@ -24,6 +25,7 @@ class Profile(Struct, gc=False):
     parts: frozenset[str]
     colours: frozenset[str]
     sites: frozenset[str]
+    variant_groups: frozenset[str]
     communities: frozenset[int]
     apart: frozenset[int] = frozenset()
     """Pages that a reviewer set apart from one of these."""
@@ -72,6 +74,10 @@ class Partition:
             parents[page] = parents[parents[page]]
             page = parents[page]
         return page
+
+    def labels(self) -> list[str]:
+        """For each page, a name of its part."""
+        return [intern(str(self.find(page))) for page in range(len(self._parents))]
 
     def attach(self, root: int, to: int) -> None:
         self._parents[root] = to

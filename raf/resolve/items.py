@@ -1,8 +1,9 @@
 """Pages as resolution sees them: each with the identifiers that the believed extractors found on it."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 from sys import intern
 
 from raf.discover.extractors import Extractor
@@ -37,6 +38,7 @@ class Item:
     number: int
     source: int
     site: str
+    is_record: bool
     page: SourcePage
     reading: Reading
     identifiers: tuple[Identifier, ...] = ()
@@ -54,6 +56,11 @@ class Item:
         return (identifier for identifier in self.identifiers if identifier.scope == "global")
 
 
+def by_site(items: Iterable[Item]) -> Iterator[tuple[str, Iterator[Item]]]:
+    """Items are numbered site by site."""
+    return groupby(items, key=attrgetter("site"))
+
+
 def extractor_key(sheets: Sequence[Sheet], extractor: Extractor) -> str:
     return f"{sheets[extractor.source].source.key} {extractor.place.key}"
 
@@ -62,7 +69,8 @@ def make_items(discovery: Discovery, not_identifiers: frozenset[str]) -> list[It
     items: list[Item] = []
     for number, sheet in enumerate(discovery.sheets):
         pages = zip(sheet.source.pages, sheet.readings, strict=True)
-        items += [Item(n, number, sheet.source.site, *page) for n, page in enumerate(pages, start=len(items))]
+        site, is_records = sheet.source.site, sheet.source.is_records
+        items += [Item(n, number, site, is_records, *page) for n, page in enumerate(pages, start=len(items))]
     banned = discovery.verdict.rejected | not_identifiers
     judged = sorted(zip(discovery.extractors, discovery.verdict.beliefs, strict=True), key=_plainest_first)
     believed = [(extractor, _share_of_names(items, extractor)) for extractor, belief in judged if belief > BELIEVED]

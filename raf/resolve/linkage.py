@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from raf.discover.loop import Discovery
 from raf.discover.similarity import TitleVectors
 from raf.discover.survey import incidence
+from raf.resolve.claims import gtin_aliases, make_claims, make_profiles
 from raf.resolve.communities import Communities
 from raf.resolve.conflicts import Judge
-from raf.resolve.groups import Ledger, Partition, Products
+from raf.resolve.groups import Ledger, Products
 from raf.resolve.items import Item, make_items
 from raf.resolve.models import link_models
 from raf.resolve.names import name_models
 from raf.resolve.non_products import mark_non_products
-from raf.resolve.products import Linker, claims, gtin_aliases, make_profiles
+from raf.resolve.products import Linker
 from raf.resolve.reports import extractor_reports, source_reports
 from raf.resolve.result import Basis, Corrections, Evidence, Linkage, PageLink
 from raf.resolve.text import link_by_text
@@ -30,26 +31,40 @@ def resolve(
 ) -> Linkage:
     """The keyword arguments switch parts off, to measure what they add."""
     items = make_items(discovery, corrections.not_identifiers)
-    mark_non_products(items, [sheet.source.is_records for sheet in discovery.sheets])
+    mark_non_products(items)
     name_models(items)
     communities = _communities(items, len(discovery.sheets))
-    aliases = gtin_aliases(items)
-    products = Products(make_profiles(items, aliases, communities.of_source), Ledger(items))
-    judge = Judge(items, products, titles, communities if use_communities else None)
-    proposals = claims(items, products, aliases)
-    _obey(corrections, items, products)
-    Linker(items, products, judge).hear_all(proposals)
-    if use_text:
-        link_by_text(items, products, judge)
-    models = link_models(items, products, judge)
+    products, models, ledger = _group(items, titles, communities, corrections, use_communities, use_text)
     keys = [sheet.source.key for sheet in discovery.sheets]
     first, second, weights = (side.tolist() for side in communities.edges)
     return Linkage(
-        pages=sorted(_page_links(items, keys, products, models), key=lambda link: link.ref),
+        pages=sorted(_page_links(items, keys, products, models, ledger), key=lambda link: link.ref),
         sources=source_reports(discovery, items, communities.of_source),
         extractors=extractor_reports(discovery),
         similarities=[(keys[a], keys[b], weight) for a, b, weight in zip(first, second, weights, strict=True)],
     )
+
+
+def _group(
+    items: Sequence[Item],
+    titles: TitleVectors,
+    communities: Communities,
+    corrections: Corrections,
+    use_communities: bool,
+    use_text: bool,
+) -> tuple[list[str], list[str], Ledger]:
+    """Each page's product and model, and the evidence. What it took to find them is freed on return."""
+    aliases = gtin_aliases(items)
+    profiles = make_profiles(items, aliases, communities.of_source)
+    claims = make_claims(items, profiles, aliases)
+    products = Products(profiles, Ledger(items))
+    judge = Judge(items, products, titles, communities if use_communities else None)
+    _obey(corrections, items, products)
+    Linker(items, products, judge).hear_all(claims)
+    del claims
+    if use_text:
+        link_by_text(items, products, judge)
+    return products.labels(), link_models(items, products, judge).labels(), products.ledger
 
 
 def _communities(items: Sequence[Item], sources: int) -> Communities:
@@ -79,13 +94,14 @@ def _obey(corrections: Corrections, items: Sequence[Item], products: Products) -
             products.join("decision", numbers[first], numbers[second], "", 1.0)
 
 
-def _page_links(items: Sequence[Item], sources: Sequence[str], products: Products, models: Partition) -> list[PageLink]:
+def _page_links(
+    items: Sequence[Item], sources: Sequence[str], products: list[str], models: list[str], ledger: Ledger
+) -> list[PageLink]:
     links = []
     for item in items:
-        product, model = products.find(item.number), models.find(item.number)
-        evidence = tuple(products.ledger.entries.pop(item.number, ()))
+        evidence = tuple(ledger.entries.pop(item.number, ()))
         basis, confidence = _basis(evidence) if item.is_product else ("no product", None)
-        labels = (str(product), str(model)) if item.is_product else ("", "")
+        labels = (products[item.number], models[item.number]) if item.is_product else ("", "")
         page = item.page
         links.append(
             PageLink(

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from sys import intern
 
+from raf.discover.codes import is_short_number
 from raf.discover.spelling import split_parts
 from raf.page.tokens import atoms, fold, normalise_identifier
-from raf.resolve.items import Item
+from raf.resolve.items import Item, by_site
 from raf.resolve.result import Identifier
 
 ALIAS_SHARE = 0.6
 """A name is an alias of another if this share of its pages, and two at least, point to that one."""
-
-SHORT_NUMBER = 4
 
 OWNER_SHARE = 0.6
 """An identifier belongs to a model if this share of the pages that print it name that model."""
@@ -40,9 +39,9 @@ def name_models(items: Sequence[Item]) -> None:
 
 @lru_cache(maxsize=1 << 10)
 def is_weak(name: str) -> bool:
-    """A name with no brand before it, or a short number that may be a year or a size, needs titles that agree."""
+    """A name with no brand before it, or a short number, needs titles that agree."""
     brand, _, own = name.partition(" ")
-    return not brand or (own.isdigit() and len(own) <= SHORT_NUMBER)
+    return not brand or is_short_number(own)
 
 
 def are_related(first: str, second: str) -> bool:
@@ -69,7 +68,7 @@ def _qualified(item: Item, name: str) -> str:
 
 
 def _count_sites(items: Sequence[Item]) -> Counter[str]:
-    return Counter(name for name, _ in {(item.name, item.site) for item in items if item.name})
+    return Counter(name for _, own in by_site(items) for name in {item.name for item in own} if name)
 
 
 def _stated_names(item: Item) -> Iterator[str]:

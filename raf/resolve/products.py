@@ -4,15 +4,13 @@ Connected components would let one bad identifier fuse two groups for good. Here
 It is made if nothing conflicts with it, and if it does not have to choose blindly between products.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
-from raf.discover.vocabulary import COLOURS
 from raf.discover.witness import NEARLY_EQUAL
-from raf.resolve.conflicts import SHORTEST_PART, Judge, Strength
-from raf.resolve.groups import Products, Profile
+from raf.resolve.claims import Claim
+from raf.resolve.conflicts import Judge, Strength
+from raf.resolve.groups import Products
 from raf.resolve.items import Item
 
 WEIGHTS = {Strength.GTIN: 0.99, Strength.PART: 0.96, Strength.NAME: 0.85}
@@ -20,9 +18,6 @@ WEIGHTS = {Strength.GTIN: 0.99, Strength.PART: 0.96, Strength.NAME: 0.85}
 
 CONTESTED = 0.8
 """What remains of that when the identifier also stands on other products, or the titles describe different variants."""
-
-MANY = 3
-"""A page with this many part numbers in one place, or with two GTINs, names several products."""
 
 LARGE_GROUP = 3
 """From this size on, one page alone does not speak for its group."""
@@ -35,91 +30,6 @@ DOMINANT = 0.75
 
 MARGIN = 0.08
 """How much nearer one product's title must be than the next one's, for the title to choose between them."""
-
-
-class Claim(NamedTuple):
-    """Pages that print one identifier."""
-
-    value: str
-    strength: Strength
-    pages: list[int]
-
-
-def gtin_aliases(items: Iterable[Item]) -> dict[str, str]:
-    """A UPC and an EAN that two sites both print together name one trade item."""
-    pairs = {(item.site, *gtins) for item in items if len(gtins := sorted(_values(item, "gtin"))) == 2}
-    sites = Counter(pair[1:] for pair in pairs)
-    confirmed = [pair for pair, count in sites.items() if count > 1]
-    uses = Counter(gtin for pair in confirmed for gtin in pair)
-    return {second: first for first, second in confirmed if uses[first] == uses[second] == 1}
-
-
-def _only_gtin(item: Item, aliases: Mapping[str, str]) -> str:
-    """A page with several names several products."""
-    gtins = {aliases.get(value, value) for value in _values(item, "gtin")}
-    return gtins.pop() if len(gtins) == 1 else ""
-
-
-def _part_numbers(item: Item) -> list[str]:
-    """Without the lists that name many products."""
-    parts = [identifier for identifier in item.global_identifiers() if identifier.kind == "part"]
-    if len(parts) >= MANY:
-        counts = Counter(identifier.extractor for identifier in parts)
-        parts = [identifier for identifier in parts if counts[identifier.extractor] < MANY]
-    values = [identifier.value for identifier in parts if len(identifier.value) >= SHORTEST_PART]
-    name = item.reading.name
-    if name in values and any(code.value.startswith(name) and code.value != name for code in item.reading.codes):
-        values.remove(name)  # The title says which variant it means.
-    return sorted(values)
-
-
-def make_profiles(items: Sequence[Item], aliases: Mapping[str, str], communities: Sequence[int]) -> list[Profile]:
-    """`communities` has one for each source."""
-    # Most pages repeat another page's brand, site or identifiers. Sharing those sets saves most of the memory.
-    shared = cache(lambda *values: frozenset(value for value in values if value != ""))
-    return [
-        Profile(
-            1,
-            shared(item.reading.brand),
-            shared(item.name),
-            shared(_only_gtin(item, aliases)),
-            shared(*_part_numbers(item)),
-            shared(*(word for word in item.reading.words if word in COLOURS)),
-            shared(item.site),
-            shared(communities[item.source]),
-        )
-        for item in items
-    ]
-
-
-def claims(items: Sequence[Item], products: Products, aliases: Mapping[str, str]) -> list[Claim]:
-    """Every proposal, in the order in which it is heard. Call this while each page is still alone."""
-    tiers: list[dict[tuple[Strength, str], list[int]]] = [defaultdict(list) for _ in range(4)]
-    for item in items:
-        own = products.profile(item.number)
-        for value in own.gtins:
-            tiers[0][Strength.GTIN, value].append(item.number)
-        for identifier in item.global_identifiers():
-            if identifier.value in own.parts:
-                tiers[1][Strength.PART, identifier.value].append(item.number)
-            elif identifier.kind != "gtin" and identifier.value in item.stated and not own.parts:
-                tiers[2][Strength.NAME, identifier.value].append(item.number)
-        if item.name:
-            tiers[3][Strength.NAME, item.name].append(item.number)
-    names = {value: {items[page].name for page in pages} for (_, value), pages in tiers[1].items()}
-    for item in items:
-        for identifier in item.global_identifiers():
-            value = aliases.get(identifier.value, identifier.value)
-            if identifier.kind == "model" and value in names and item.name not in names[value]:
-                tiers[1][Strength.PART, value].append(item.number)  # This title leads with the others' part number.
-            elif identifier.kind == "gtin" and not products.profile(item.number).gtins:
-                tiers[2][Strength.NAME, value].extend([item.number, *tiers[0].get((Strength.GTIN, value), ())[:1]])
-    return [
-        Claim(value, strength, pages)
-        for tier in tiers
-        for (strength, value), pages in sorted(tier.items(), key=lambda entry: (len(entry[1]), entry[0]))
-        if len(pages) > 1
-    ]
 
 
 class Linker:
@@ -203,7 +113,3 @@ class Linker:
             return nearest if is_clear else None
         own, theirs = self._products.profile(page).colours, self._products.profile(nearest).colours
         return nearest if is_clear and (bool(own & theirs) or (own == theirs and cosine >= NEARLY_EQUAL)) else None
-
-
-def _values(item: Item, kind: str) -> list[str]:
-    return [identifier.value for identifier in item.global_identifiers() if identifier.kind == kind]

@@ -5,19 +5,22 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from raf.discover.codes import is_code
 from raf.discover.similarity import Indexes, Mask, TitleVectors, row_products
-from raf.page.tokens import has_digit, is_quantity
-from raf.resolve.conflicts import Judge, Strength
+from raf.page.tokens import has_digit
+from raf.resolve.conflicts import SHORTEST_PART, Judge, Strength
 from raf.resolve.groups import Products
 from raf.resolve.items import Item
+from raf.resolve.variants import editions
 
 STRONG = 0.5
 CONTAINED = 0.6
 """The least cosine, and the least share of the shorter title that the longer must repeat."""
 
 STRONG_WITH_CODE = 0.3
-SHORT_NUMBER = 4
-"""The least cosine for titles that share a code longer than this, or its stem."""
+"""The least cosine for titles that share a code, or its stem."""
+
+SHORT_TITLE = 3
 
 MARGIN = 0.1
 """How far the next product must lag behind, seen from either page."""
@@ -36,10 +39,10 @@ _BLOCK = 2000
 
 
 def link_by_text(items: Sequence[Item], products: Products, judge: Judge) -> None:
-    alone = [item.number for item in items if item.is_product and len(products.profile(item.number).sites) == 1]
+    is_usable = np.array([_says_enough(item) for item in items], bool)
+    alone = [item.number for item in items if is_usable[item.number] and len(products.profile(item.number).sites) == 1]
     sites = np.unique([item.site for item in items], return_inverse=True)[1]
-    is_product = np.array([item.is_product for item in items], bool)
-    search = _Search(judge.titles, sites, is_product)
+    search = _Search(judge.titles, sites, is_usable)
     proposals = {}
     for page, candidates in search.nearest(alone):
         if choice := _only_choice(items, products, judge, page, candidates):
@@ -83,17 +86,28 @@ def _are_rivals(items: Sequence[Item], judge: Judge, first: int, second: int) ->
 def _is_strong(titles: TitleVectors, page: int, other: int, cosine: float) -> bool:
     """The titles share a code. Or else one nearly repeats the other, and has no rival to its numbers or its name."""
     shared = titles.shared(page, other)
-    if any(has_digit(word) and len(word) > SHORT_NUMBER and not is_quantity(word) for word in shared):
+    if any(is_code(word) and len(word) >= SHORTEST_PART for word in shared):
         return cosine >= STRONG_WITH_CODE
     own = titles.own(page, other), titles.own(other, page)
+    is_edition = editions(own[0] + own[1])
     has_own_numbers = all(any(map(has_digit, words)) for words in own)
-    has_own_names = all(titles.rarest(filter(str.isalpha, words)) > titles.rarest(shared) for words in own)
-    return cosine >= STRONG and titles.containment(page, other) >= CONTAINED and not (has_own_numbers or has_own_names)
+    has_own_name = [titles.rarest(filter(str.isalpha, words)) > titles.rarest(shared) for words in own]
+    # One more word in otherwise equal titles is how makers name a sibling: Dune, and Dune Messiah.
+    is_sibling = all(has_own_name) or (any(has_own_name) and len(own[0] + own[1]) == 1)
+    is_close = cosine >= STRONG and titles.containment(page, other) >= CONTAINED
+    return is_close and not (is_edition or has_own_numbers or is_sibling)
+
+
+def _says_enough(item: Item) -> bool:
+    """A short title on a page that nothing shows to be a product's is more often `Shopping cart`."""
+    words = item.reading.words
+    is_evident = item.is_record or bool(item.identifiers) or item.page.marked_as == "product"
+    return item.is_product and (is_evident or len(words) > SHORT_TITLE or any(map(has_digit, words)))
 
 
 class _Search:
-    def __init__(self, titles: TitleVectors, sites: Indexes, is_product: Mask) -> None:
-        self._matrix, self._sites, self._is_product = titles.matrix, sites, is_product
+    def __init__(self, titles: TitleVectors, sites: Indexes, is_usable: Mask) -> None:
+        self._matrix, self._sites, self._is_usable = titles.matrix, sites, is_usable
         self._rare = titles.matrix[:, (titles.pages_with_word > 1) & (titles.pages_with_word <= RARE_WORD)]
         self._by_word = csr_array(self._rare.T)
 
@@ -103,7 +117,7 @@ class _Search:
             block = np.array(pages[start : start + _BLOCK], np.int64)
             scores = (self._rare[block] @ self._by_word).tocoo()
             first, second = block[scores.row], scores.col.astype(np.int64)
-            usable = np.flatnonzero((self._sites[first] != self._sites[second]) & self._is_product[second])
+            usable = np.flatnonzero((self._sites[first] != self._sites[second]) & self._is_usable[second])
             order = usable[np.lexsort((second[usable], -scores.data[usable].round(5), first[usable]))]
             first, second = first[order], second[order]
             is_near = np.arange(len(first)) - np.searchsorted(first, first) < 2 * CANDIDATES
