@@ -1,7 +1,7 @@
 # Every target sets up what it needs. PYTHON picks the interpreter for a new .venv, and ARGS goes to the command.
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints requirements.lock --editable
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraints requirements.lock --editable
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate --all-extras \
 	--custom-compile-command "make lock"
 
@@ -26,7 +26,7 @@ test: .venv/has-dev ## Run every test
 	@scripts/ensure-programs postgres redis chromium compose git
 	$(BIN)/pytest $(ARGS)
 
-quick: .venv/has-dev ## Run the tests that start no Airflow, browser or install
+quick: .venv/has-dev ## Run the tests that are not marked slow
 	@scripts/ensure-programs postgres
 	$(BIN)/pytest -m "not slow" $(ARGS)
 
