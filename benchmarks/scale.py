@@ -42,6 +42,8 @@ SKEWED = Case(150_000, largest=100_000, repeats=20_000)
 class Cost(NamedTuple):
     milliseconds: float
     """Of wall time for each page, so that a database server's work counts."""
+    cpu_milliseconds: float
+    """RAF's own, which other work on the machine disturbs less."""
     peak_mb: float
 
 
@@ -60,7 +62,7 @@ def run_case(case: Case, folder: Path, server: Postgres | None) -> Cost:
         scores = list(pool.map(partial(_score, out / "links.csv", data / "truth.csv"), LEVELS))
     for level, found in zip(LEVELS, scores, strict=True):
         print(f"  {level}: precision {found.precision:.3f}, recall {found.recall:.3f}, F1 {found.f1:.3f}", flush=True)
-    return Cost(1000 * usage.wall / case.pages, usage.peak_mb)
+    return Cost(1000 * usage.wall / case.pages, 1000 * usage.cpu / case.pages, usage.peak_mb)
 
 
 def _score(links: Path, truth: Path, level: str) -> Score:
@@ -100,6 +102,7 @@ def main() -> int:
         if case is not cases[0]:
             basis = f"{cost.milliseconds:.2f} ms, {first:.2f} ms"
             targets.at_most(f"Time a page at {pages}, against the first", cost.milliseconds / first, 1.3, basis)
+            targets.at_most("The same in CPU time", cost.cpu_milliseconds / costs[0].cpu_milliseconds, 1.3)
         if case.pages <= MEMORY_TARGET_PAGES:
             targets.at_most(f"Largest process at {pages}, MB", cost.peak_mb, 2000)
     return 0 if targets.all_met else 1
