@@ -96,9 +96,29 @@ def _with_spares(wrapper: Wrapper, spares: Sequence[Rule], pages: Sequence[Page]
             break
         pairs = [(old, _key(rule.value(page.regions))) for old, page in zip(given, pages, strict=True)]
         differ = [old != new for old, new in pairs if old and new]
-        if any(new and not old for old, new in pairs) and differ and not any(differ):
+        filled = [page.regions for page, (old, new) in zip(pages, pairs, strict=True) if new and not old]
+        agreed = [page.regions for page, (old, new) in zip(pages, pairs, strict=True) if new and old]
+        if filled and differ and not any(differ) and not _reads_another_row(rule, filled, agreed):
             wrapper, given = (*wrapper, rule), [old or new for old, new in pairs]
     return wrapper
+
+
+def _reads_another_row(rule: Rule, filled: list[Regions], agreed: list[Regions]) -> bool:
+    """Whether the gaps that a rule fills are missing rows, so that it reads the row beside them.
+
+    The name before what it reads there then stands on the other pages too, but before something else.
+    """
+    if _frailty(rule) != _NEAR_TEXT:
+        return False
+    names = {_name_before(rule, regions) for regions in filled} - {_name_before(rule, regions) for regions in agreed}
+    return any(text.partition(rule.after or "\n")[0] in names for regions in agreed for text in regions.texts)
+
+
+def _name_before(rule: Rule, regions: Regions) -> str:
+    start = rule.start(regions) or 0
+    if rule.after and (name := regions.texts[start].partition(rule.after)[0]):
+        return name
+    return next(filter(squash, reversed(regions.texts[:start])), "")
 
 
 def _is_precise(right: int, wrong: int) -> bool:
@@ -153,7 +173,8 @@ def _frailty(rule: Rule) -> int:
         return _LATER_ROW
     if rule.in_record:
         return _ALONE
-    if rule.offset == 1 or squash(rule.after):
+    # A rule has a label and no path only where nothing but a colon stands between the label and the value.
+    if rule.offset == 1 or squash(rule.after) or (rule.label and not rule.path):
         return _NAMED
     if rule.label:
         return _NEAR_TEXT

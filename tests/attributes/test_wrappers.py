@@ -109,3 +109,19 @@ def test_every_rule_and_its_xpath_give_the_same_value(elements, data):
         needs_digit=data.draw(st.booleans()),
     )
     assert value_by_xpath(html, rule_xpath(rule)) == " ".join(rule.value(regions).split())
+
+
+@pytest.mark.parametrize("row", ["<tr><th>{}</th><td>{}</td></tr>", "<tr><td>{}</td><td>:</td><td>{}</td></tr>"])
+def test_unlabelled_pages_that_lack_the_row_do_not_teach_a_rule_for_its_neighbour(row):
+    def html(**rows):
+        return "<table>" + "".join(row.format(*pair) for pair in rows.items()) + "</table>"
+
+    labelled = [(html(Price=f"£{n}0", Rating=f"{n}.5", Rooms=n), f"{n}.5") for n in (6, 7, 8)]
+    others = [html(Price="£55", Rating="9.1", Rooms=4), html(Price="£99", Rooms=5)]
+    assert extract(wrapper_for(labelled, others), html(Price="£70", Rooms=3)) == ""
+
+
+def test_the_next_rows_name_finds_a_value_whose_own_name_varies():
+    labelled = [(table(Size=n, Rating=f"{n}.5", Rooms=n), f"{n}.5") for n in (6, 7, 8)]
+    others = [table(Size=1, Rating="9.1", Rooms=4), table(Size=2, Score="4.2", Rooms=5)]
+    assert extract(wrapper_for(labelled, others), table(Size=2, Score="3.3", Rooms=5)) == "3.3"
