@@ -19,6 +19,8 @@ from raf.pipeline.stored_pages import stored_pages
 from raf.pipeline.workers import available_cores
 from raf.tabular.write import write_csv
 
+VALUES_FILE, WRAPPERS_FILE = "attributes.csv", "wrappers.csv"
+
 Value = tuple[str, str, str, str]
 """A page's name, an attribute, its value and the site."""
 
@@ -41,10 +43,7 @@ class Extraction(NamedTuple):
 def extract(crawl: str | Path, model: str | Path, out: str | Path | None, workers: int | None = None) -> Extraction:
     """Apply a model from `train` to every site. `crawl` may be an output folder of `raf link`."""
     folder, trained = out_folder(out), load_trained(Path(model).expanduser())
-    if (folder / NOTE_FILE).exists():
-        raise RafError(f"{folder} holds the attributes.csv of `raf link`. Give another folder as --out")
-    if folder.is_file():
-        raise RafError(f"Cannot use {folder} as the output folder: it is a file")
+    _check_folder(folder)
     sites: list[SiteExtraction] = []
     with stored_pages(crawl, folder, workers or available_cores()) as job:
 
@@ -53,9 +52,22 @@ def extract(crawl: str | Path, model: str | Path, out: str | Path | None, worker
                 sites.append(site)
                 yield from rows
 
-        write_csv(folder / "attributes.csv", ("page", "attribute", "value", "site"), values())
-        write_csv(folder / "wrappers.csv", WrapperRow._fields, (row for site in sites for row in _wrapper_rows(site)))
+        write_csv(folder / VALUES_FILE, ("page", "attribute", "value", "site"), values())
+        write_csv(folder / WRAPPERS_FILE, WrapperRow._fields, (row for site in sites for row in _wrapper_rows(site)))
         return Extraction(folder, sites, job.reading().skipped)
+
+
+def _check_folder(folder: Path) -> None:
+    """Only an earlier extraction is replaced. Its wrappers tell it from a label file, which has the same columns."""
+    if (folder / NOTE_FILE).exists():
+        raise RafError(f"{folder} holds the attributes.csv of `raf link`. Give another folder as --out")
+    if folder.is_file():
+        raise RafError(f"Cannot use {folder} as the output folder: it is a file")
+    wrappers = folder / WRAPPERS_FILE
+    if wrappers.is_file() and wrappers.read_bytes().startswith(",".join(WrapperRow._fields).encode()):
+        return
+    if taken := [name for name in (VALUES_FILE, WRAPPERS_FILE) if (folder / name).exists()]:
+        raise RafError(f"The result would replace {', '.join(taken)} in {folder}: choose another --out, or make room")
 
 
 def _extract_site(trained: Trained, job: Job, site: str) -> tuple[SiteExtraction, list[Value]]:

@@ -17,6 +17,11 @@ from raf.tabular.write import atomic
 SQLITE_FILE = "raf.sqlite"
 SQLITE_COLLECTION = "main"
 NOTE_FILE = "raf-store.json"
+RESULT_FILES = (
+    *("links.csv", "identifiers.csv", "attributes.csv", "wrappers.csv", "skipped.csv", "iterations.csv"),
+    *("changes.csv", "id_history.csv", "attribute_map.csv", "catalog.jsonl", "catalog.parquet", "catalog.jsonld"),
+)
+"""What a job may replace in its output folder."""
 
 
 class Note(Struct, frozen=True):
@@ -29,6 +34,10 @@ class Note(Struct, frozen=True):
 
 def out_folder(out: str | Path | None) -> Path:
     return Path(out or DEFAULT_OUT).expanduser().resolve()
+
+
+def is_output_folder(folder: Path) -> bool:
+    return (folder / NOTE_FILE).is_file() or (folder / SQLITE_FILE).is_file()
 
 
 def find_collection(out: str | Path | None, db: str | None = None, name: str | None = None) -> Collection:
@@ -47,6 +56,7 @@ def find_collection(out: str | Path | None, db: str | None = None, name: str | N
 def create_collection(out: str | Path | None, db: str | None = None, name: str | None = None) -> Collection:
     """The same, but whatever is missing is made: the folder, the store and the collection."""
     folder = out_folder(out)
+    _check_no_foreign_files(folder)
     url, usual_name = _locate(folder, db)
     if url.get_backend_name() != "sqlite":
         Database.open(url, create=True)  # A server that cannot be reached should leave no empty folder behind.
@@ -73,9 +83,16 @@ def note_for(folder: Path, collection: Collection) -> bytes:
 
 def leave_note(folder: Path, collection: Collection) -> None:
     """For a first job that fails: other commands then find its store, and no crawl takes the folder for pages."""
+    _check_no_foreign_files(folder)
     if not (folder / NOTE_FILE).exists():
         with atomic(folder / NOTE_FILE) as draft:
             draft.write_bytes(note_for(folder, collection))
+
+
+def _check_no_foreign_files(folder: Path) -> None:
+    """A folder becomes an output folder only if no result would replace a file that is there."""
+    if not is_output_folder(folder) and (taken := [name for name in RESULT_FILES if (folder / name).exists()]):
+        raise RafError(f"The result would replace {', '.join(taken)} in {folder}: choose another --out, or make room")
 
 
 def _locate(folder: Path, db: str | None) -> tuple[URL, str]:

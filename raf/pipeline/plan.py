@@ -7,7 +7,7 @@ from pathlib import Path
 from raf.crawl.files import Root
 from raf.crawl.shards import plan_shards
 from raf.errors import RafError
-from raf.pipeline.folder import out_folder
+from raf.pipeline.folder import NOTE_FILE, RESULT_FILES, is_output_folder, out_folder
 from raf.pipeline.job import Job
 from raf.store.collection import Collection
 from raf.store.model import Request
@@ -33,12 +33,24 @@ def make_request(
     for root in roots:
         if root.shown in withdrawn:
             raise RafError(f"{root.shown} cannot be linked and withdrawn at once")
-        if not root.is_remote and not os.path.exists(root.location):  # noqa: PTH110 (Path.exists can raise)
-            raise RafError(f"There is no crawl at {root.shown}")
-        if not root.is_remote and Path(root.location).resolve() == folder:
-            raise RafError(f"{root.shown} is the output folder, so it cannot be a crawl: choose another with --out")
+        if not root.is_remote:
+            _check_local_crawl(root, folder)
     seeds = None if seeds_file is None else tuple(read_seeds(seeds_file))
     return Request(str(folder), tuple(root.location for root in roots), withdrawn, seeds)
+
+
+def _check_local_crawl(root: Root, out: Path) -> None:
+    """Output folders are not read as pages, so none may hide a part of the crawl."""
+    if not os.path.exists(root.location):  # noqa: PTH110 (Path.exists can raise)
+        raise RafError(f"There is no crawl at {root.shown}")
+    crawl = Path(root.location).resolve()
+    if crawl == out:
+        raise RafError(f"{root.shown} is the output folder, so it cannot be a crawl: choose another with --out")
+    if (crawl / NOTE_FILE).is_file():
+        raise RafError(f"{root.shown} is an output folder of `raf link`, so it cannot be a crawl")
+    is_new_inside = out.is_relative_to(crawl) and not is_output_folder(out)
+    if is_new_inside and any(file.name not in RESULT_FILES for file in out.glob("[!.]*")):
+        raise RafError(f"{out} is a part of the crawl {root.shown}, and would not be read: choose another --out")
 
 
 def check_withdrawals(collection: Collection, request: Request) -> None:

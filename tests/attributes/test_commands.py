@@ -111,3 +111,11 @@ def test_a_bad_model_is_refused(crawl, model, tmp_path, capsys, damage, message)
     assert extract(crawl, tmp_path / "bad", tmp_path / "out") == 1
     assert message in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_extract_replaces_its_own_files_and_no_others(crawl, model, tmp_path, capsys):
+    (own := tmp_path / "attributes.csv").write_text(labels := "page,attribute,value,site\na,b,c,d\n")
+    assert (extract(crawl, model, tmp_path), own.read_text()) == (1, labels)
+    assert "would replace attributes.csv" in capsys.readouterr().err
+    own.unlink()
+    assert extract(crawl, model, tmp_path) == extract(crawl, model, tmp_path) == 0

@@ -11,6 +11,7 @@ import pytest
 
 import raf
 from raf.cli.main import main
+from raf.pipeline.folder import RESULT_FILES
 from raf.server.process import free_port
 from tests.pipeline.jobs import output, write_shops
 from tests.store.helpers import write_feed
@@ -80,6 +81,7 @@ def test_progress_and_summary(command, crawl, tmp_path):
         (["CRAWL", "--db", "sqlite:///no-such-folder/raf.sqlite"], "no-such-folder"),
         (["CRAWL", "--out", "OUT/links.csv"], "as the output folder"),
         (["OUT"], "is the output folder"),
+        (["OUT", "--out", "elsewhere"], "is an output folder"),
     ],
 )
 def test_a_mistake_is_one_line_and_loses_nothing(command, crawl, linked, arguments, cause):
@@ -135,6 +137,25 @@ def test_an_output_folder_inside_the_crawl_is_not_read(command, crawl, linked, t
     for out in ("raf-out", "raf-out", "other"):
         assert command("link", ".", "--out", out)[0] == 0
         assert output(tmp_path / out)["links.csv"] == output(linked)["links.csv"]
+
+
+def test_a_part_of_the_crawl_is_no_output_folder(command, tmp_path):
+    feed = write_feed(tmp_path / "crawl" / "a" / "feed.jsonl", {"a/1": "Orla X100"})
+    status, _, error = command("link", "crawl", "--out", feed.parent)
+    assert (status, list(feed.parent.iterdir())) == (1, [feed])
+    assert "is a part of the crawl" in error
+
+
+def test_the_users_own_files_are_not_replaced(command, crawl, linked, tmp_path):
+    (own := tmp_path / "links.csv").write_text("mine")
+    for arguments in ([crawl], ["--db", f"sqlite:///{linked}/raf.sqlite", "--collection", "main"]):
+        status, _, error = command("link", *arguments, "--out", ".")
+        assert (status, list(tmp_path.iterdir()), own.read_text()) == (1, [own], "mine")
+        assert "would replace links.csv" in error
+    own.rename(notes := tmp_path / "notes.txt")
+    assert command("link", crawl, "--out", ".")[0] == command("catalog", "--json-ld", "--out", ".")[0] == 0
+    written = {file.name for file in tmp_path.glob("[!.]*.*") if not file.name.startswith("raf")}
+    assert (written, notes.read_text()) == ({*RESULT_FILES, notes.name}, "mine")
 
 
 def test_crawls_are_listed_and_withdrawn_in_a_folder_that_was_moved(command, tmp_path):
