@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 from math import log2
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ MAX_PRICE_LENGTH = 40
 """A longer region is a sentence that mentions money."""
 SAME_PRICE_RANGE = Decimal("0.25")
 """How far two shops' prices for one product usually lie apart."""
+SALE_PRICE_REACH = 2
+"""The most regions between a regular price and the sale price that replaces it: a label, and perhaps a badge."""
 MIN_PRICE_SCORE = 0.5
 """Below this the page's best candidate is more likely a fee or another product's price."""
 
@@ -50,9 +53,10 @@ _CODE_OF_SIGN = {
     "R$": "BRL",
     "Euro": "EUR",
 }
+_CODE = "|".join(sorted(code for code in _CODES if re.fullmatch("[A-Z]{3}", code)))
 _SIGN = (
     r"(?:\b(?:US|CA?|AU?|NZ|R) ?)?\$|[€£¥￥₹₩₽₺₪₫฿₴円元원]"
-    r"|(?<![^\W\d])(?:[A-Z]{3}|zł|Kč|Ft|lei|руб|Euro|kr|Rs)(?![^\W\d])"
+    rf"|(?<![^\W\d])(?:(?=[A-Z]{{3}})(?:{_CODE})|zł|Kč|Ft|lei|руб|Euro|kr|Rs)(?![^\W\d])"
 )
 _NUMBER = r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
 _PRICE = re.compile(rf"({_SIGN})\.? ?({_NUMBER})|({_NUMBER})(?:[.,:][-–—]*)? ?({_SIGN})")
@@ -69,6 +73,8 @@ _OTHER_PRICE_WORDS = frozenset(
     "recommendations carousel slider teaser used refurbished warranty garantie "
     "total gesamtpreis bundle".split()
 )
+_REGULAR_WORDS = frozenset({"regular", "normal", "regulär", "regulärer", "normalpreis"})
+_SALE_WORDS = frozenset({"sale", "special", "now", "sonderpreis", "aktionspreis", "angebotspreis", "jetzt"})
 
 
 class Price(NamedTuple):
@@ -129,8 +135,28 @@ def own_price(regions: Regions, title: int | None, elsewhere: Decimal | None) ->
             total += 1 if abs(printed.price.amount - elsewhere) <= SAME_PRICE_RANGE * elsewhere else -1
         return total
 
-    best = max(prices, key=score, default=None)
+    replaced = {one for pair in pairwise(prices) for one, other in (pair, pair[::-1]) if _replaces(regions, other, one)}
+    best = max((printed for printed in prices if printed not in replaced), key=score, default=None)
     return best if best and score(best) >= MIN_PRICE_SCORE else None
+
+
+def is_sale_price(regions: Regions, mention: Mention) -> bool:
+    return not _SALE_WORDS.isdisjoint(_naming(regions, mention))
+
+
+def _replaces(regions: Regions, sale: PrintedPrice, regular: PrintedPrice) -> bool:
+    """A regular price is the product's own, unless a lower sale price stands beside it."""
+    gap = max(sale.mention.start - regular.mention.stop, regular.mention.start - sale.mention.stop)
+    return (
+        gap <= SALE_PRICE_REACH
+        and sale.price.amount < regular.price.amount
+        and is_sale_price(regions, sale.mention)
+        and not _REGULAR_WORDS.isdisjoint(_naming(regions, regular.mention))
+    )
+
+
+def _naming(regions: Regions, mention: Mention) -> list[str]:
+    return [*name_words(regions.paths[mention.start]), *_label_words(regions, mention.start)]
 
 
 def _is_bare_price(regions: Regions, index: int) -> bool:
@@ -183,12 +209,21 @@ def _pieces(regions: Regions, sign: int, earliest: int) -> tuple[int, int]:
 def _wording(regions: Regions, mention: Mention) -> float:
     """What the element's names, the label before it and its own words say about a price."""
     start = mention.start
-    before = regions.texts[start - 1] if start and len(regions.texts[start - 1]) <= MAX_PRICE_LENGTH else ""
-    own = words(_PRICE.sub("", regions.texts[start]))
-    printed = [*words(before), *own]
+    own, printed = _own_words(regions.texts[start]), _label_words(regions, start)
     named_price, named_other = _path_wording(regions.paths[start])
     other = named_other or not _OTHER_PRICE_WORDS.isdisjoint(printed)
     return 1.5 * named_price + bool(_PRICE_WORD.search(" ".join(printed))) - 3 * other - 0.4 * len(own)
+
+
+def _label_words(regions: Regions, start: int) -> list[str]:
+    """Those before a price and in it. The words of "Was $30" are about that amount, and not about the next."""
+    before = regions.texts[start - 1] if start else ""
+    is_label = len(before) <= MAX_PRICE_LENGTH and not _with_currency(before)
+    return [*(words(before) if is_label else ()), *_own_words(regions.texts[start])]
+
+
+def _own_words(text: str) -> list[str]:
+    return words(_PRICE.sub("", text))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -10,7 +10,7 @@ from raf.attributes.mentions import Mention
 from raf.attributes.model import PageAttributes
 from raf.attributes.product.labels import CENT, MAX_BRAND_LENGTH, Declared, declared, is_brand_label, label_page
 from raf.attributes.product.layouts import Layout, read_pairs
-from raf.attributes.product.prices import Price, read_price
+from raf.attributes.product.prices import Price, is_sale_price, read_price
 from raf.attributes.product.specifications import is_about_the_offer, learn_layouts
 from raf.attributes.rules import Wrapper, apply_wrapper
 from raf.attributes.text import squash
@@ -41,15 +41,17 @@ def learn_wrappers(sample: Sequence[Sampled]) -> ProductWrappers:
     labels = [label_page(*sampled) for sampled in sample]
     witnesses = [squash("".join(s.witness[0].regions.texts)) if s.witness else "" for s in sample]
 
-    def induce(mentions: list[list[Mention]]) -> Wrapper:
+    def induce(mentions: list[list[Mention]], trusted: bool = False) -> Wrapper:
         examples = [Example(page, found) for page, found in zip(pages, mentions, strict=True) if found]
         others = [page for page, found in zip(pages, mentions, strict=True) if not found]
-        return induce_wrapper(examples, others, min_support=max(1, len(pages) // PAGES_PER_SUPPORT))
+        return induce_wrapper(examples, others, min_support=max(1, len(pages) // PAGES_PER_SUPPORT), trusted=trusted)
 
+    # A sale price needs a rule that goes before the regular price's, which only trusted labels can teach.
+    has_sale = any(is_sale_price(p.regions, m) for p, label in zip(pages, labels, strict=True) for m in label.price)
     return ProductWrappers(
         induce([label.title for label in labels]),
         induce([label.brand for label in labels]),
-        induce([label.price for label in labels]),
+        induce([label.price for label in labels], trusted=has_sale),
         learn_layouts([page.regions for page in pages], witnesses),
     )
 
