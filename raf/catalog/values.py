@@ -17,6 +17,8 @@ _UNKNOWN = "na nd tbd tba null unknown notspecified notapplicable notavailable d
 _ITEM_BREAK = re.compile(r"\s*(?:[;|¦\n•]|\s/\s|,(?!\d)|(?<!\d),)\s*")
 _REMARK = re.compile(r"(?<=\S)\s*\([^()]*\)")
 _WORD = re.compile(r"[^\W_]+|[✓✔✗✘]|(?<=\w)\+(?!\w)\+*")
+# So many digits are a barcode or an ISBN, not an amount. Leading zeros only pad it.
+_CODE = re.compile(r"0*([1-9][0-9]{9,})")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
@@ -76,6 +78,8 @@ def read_value(text: str, decimal_mark: str = ".") -> Value | None:
 
 
 def _read_item(text: str, decimal_mark: str) -> Item:
+    if code := _CODE.fullmatch(text.strip()):
+        return Item(code[1], (), (code[1],), code[0])
     pieces, quantities = split_quantities(text, decimal_mark)
     worded = [words(piece) for piece in pieces]
     skeleton = "#".join(map("".join, worded))

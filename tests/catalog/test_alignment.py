@@ -105,3 +105,12 @@ def test_the_example_shops_fields_are_sorted_into_their_true_attributes():
 
 def test_pages_without_specifications_give_an_empty_schema():
     assert Catalog([page("a", 1, {}), page("b", 1, {})]).schema == {}
+
+
+def test_barcodes_are_codes_that_join_their_fields_and_not_amounts():
+    catalog = Catalog(
+        shop("a", UPC=lambda n: f"8862272{n:05}") + shop("b", Strichcode=lambda n: f"08862272{n:05}"),
+    )
+    assert catalog.facet("a", "UPC") == catalog.facet("b", "Strichcode")
+    (fact,) = catalog.values(7).values()
+    assert (fact["number"], len(fact["pages"])) == (None, 2)
