@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from raf.discover.extractors import Extractor
-from raf.discover.filtering import BELIEVED, Verdict
+from raf.discover.filtering import Verdict
+from raf.discover.reinforcement import BELIEVED
 from raf.discover.report import HeadTail
 from raf.discover.search import Found, Frontier
 

@@ -8,6 +8,9 @@ from scipy.sparse import csr_array
 
 from raf.discover.similarity import Floats
 
+BELIEVED = 0.5
+"""The paper's threshold, for extractors and identifiers alike."""
+
 INITIAL_BELIEF = 0.5
 TOLERANCE = 1e-4
 MOST_ROUNDS = 100

@@ -7,8 +7,8 @@ from operator import attrgetter
 from sys import intern
 
 from raf.discover.extractors import Extractor
-from raf.discover.filtering import BELIEVED
 from raf.discover.loop import Discovery
+from raf.discover.reinforcement import BELIEVED
 from raf.discover.survey import Sheet
 from raf.discover.titles import Reading
 from raf.page.gtin import is_gtin

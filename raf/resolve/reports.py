@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from raf.discover.extractors import Extractor
-from raf.discover.filtering import BELIEVED
 from raf.discover.loop import Discovery
+from raf.discover.reinforcement import BELIEVED
 from raf.discover.report import ExtractorReport, SourceReport
 from raf.resolve.items import Item, extractor_key
 
