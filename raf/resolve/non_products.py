@@ -37,15 +37,17 @@ def mark_non_products(items: Sequence[Item]) -> None:
 
 def _mark_site(items: Sequence[Item], vocabulary: set[str]) -> None:
     labelled = [item for item in items if _has_field(item)]
-    bare = [item for item in items if not _has_field(item) and item.page.marked_as != "product"]
     usual_teasers = median(item.page.teasers for item in labelled or items)
     is_mostly_identified = sum(bool(item.identifiers) for item in items) >= IDENTIFIED * len(items)
-    titles = Counter(item.page.title for item in bare)
-    for item in bare:
+    doubtful = [item for item in items if not item.stated and item.page.marked_as != "product"]
+    titles = Counter(item.page.title for item in doubtful if not item.identifiers)
+    for item in doubtful:
         page = item.page
         lists_products = page.teasers >= LISTED_PRODUCTS and page.teasers > 2 * usual_teasers
         is_listing = page.marked_as == "listing"
-        if item.identifiers:
+        if _has_field(item):  # A number of the shop's own, which a listing may have too.
+            item.is_product = bool(item.reading.name) or not lists_products
+        elif item.identifiers:
             item.is_product = not (lists_products and (is_listing or bool(labelled)))
         else:
             is_error = titles[page.title] >= SAME_TITLE or (is_mostly_identified and _is_strange(item, vocabulary))

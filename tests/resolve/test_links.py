@@ -223,6 +223,14 @@ def test_listings_and_error_pages_show_no_product():
     }
 
 
+def test_a_listing_with_a_number_of_its_own_shows_no_product():
+    links = "".join(f"<p><a href='/{n}'>{coded_title(n)} in stock</a></p>" for n in range(12))
+    pages = [html(s, n, coded_title(n), {"Page id": f"{ord(s)}0{n:03}"}) for s in "ab" for n in range(12)]
+    pages += [html(s, "list", "Kettles, page 31", {"Page id": f"{ord(s)}0999"}, body=links) for s in "ab"]
+
+    assert Linked(pages)["a/list"].basis == "no product"
+
+
 def test_marked_up_variants_are_one_model():
     def variant(number):
         data = {
