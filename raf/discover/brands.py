@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from raf.discover.codes import TARGET, Title, is_code, is_short_number
+from raf.discover.codes import BREAK, TARGET, Title, is_code, is_short_number
 from raf.page.gtin import is_gtin
 from raf.page.tokens import squash
 
@@ -24,6 +24,9 @@ OPENING_SHARE = 0.3
 
 ALIAS_SHARE = 0.5
 """A word stands for a larger brand that is named beside this share of its codes. Beside many, it is no brand."""
+
+SHORTEST_STEM = 4
+"""A word that starts with a larger brand of this length is that brand's full name."""
 
 FIRST_WORDS = 10
 """How far into a title a brand is looked for."""
@@ -55,7 +58,16 @@ def learn_brands(
 
 
 def brand_of(title: Title, stated: str, brands: Mapping[str, str]) -> str:
-    return next((brands[word] for word in (*title[: 2 * FIRST_WORDS], stated) if word in brands), "")
+    """The title's first brand, unless a later part opens with one before any code: `Outlet | Velmora K200`."""
+    found = later = ""
+    for index, word in enumerate(title[: 2 * FIRST_WORDS]):
+        if found and is_code(word):
+            return later or found
+        if word in brands and not found:
+            found = brands[word]
+        elif word in brands and title[index - 1] == BREAK:
+            later = brands[word]
+    return found or brands.get(stated, "")
 
 
 def _words(title: Title) -> Title:
@@ -93,7 +105,7 @@ def _common_words(titles: Sequence[Title]) -> list[str]:
 
 
 def _merge_aliases(brands: Mapping[str, int], groups: Iterable[Sequence[Title]]) -> dict[str, str]:
-    """Joins a maker's spellings and product lines to the maker, and drops words such as `New` that go with any."""
+    """Joins a maker's spellings and product lines to the maker, and drops words such as `New` that go with others."""
     seen: Counter[tuple[str, bool]] = Counter()
     beside: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for titles in groups:
@@ -108,7 +120,12 @@ def _merge_aliases(brands: Mapping[str, int], groups: Iterable[Sequence[Title]])
     for word in sorted(brands.keys() - mixed, key=lambda word: (-brands[word], word)):
         key = word, seen[word, True] > 0
         count, other = max(((n, other) for other, n in beside[key].items() if other in merged), default=(0, word))
-        merged[word] = merged[other] if count > ALIAS_SHARE * seen[key] else word
+        if count > ALIAS_SHARE * seen[key]:
+            merged[word] = merged[other]
+        elif stem := next((word[:end] for end in range(SHORTEST_STEM, len(word)) if word[:end] in merged), ""):
+            merged[word] = merged[stem]
+        elif sum(n for other, n in beside[word, False].items() if other in merged) <= ALIAS_SHARE * seen[word, False]:
+            merged[word] = word
     return merged
 
 

@@ -231,6 +231,17 @@ def test_a_listing_with_a_number_of_its_own_shows_no_product():
     assert Linked(pages)["a/list"].basis == "no product"
 
 
+@pytest.mark.parametrize("opening", ["Velmoratek", "(not provided) Velmora"])
+def test_a_brand_s_long_name_or_a_word_before_it_makes_no_other_brand(opening):
+    pages = [record("z", n, f"{opening} {code(n)} kettle", brand=opening) for n in (0, 5)]
+    assert Linked([*background(), *pages], use_text=False).same("a/bg5", "z/5", level="model")
+
+
+def test_the_brand_in_the_code_s_part_of_the_title_counts():
+    pages = [record("z", "x", f"Quistan | {coded_title(5)}")]
+    assert Linked([*background(), *pages], use_text=False).same("a/bg5", "z/x", level="model")
+
+
 def test_marked_up_variants_are_one_model():
     def variant(number):
         data = {
