@@ -19,6 +19,7 @@ def test_the_migrations_make_the_tables(database_url):
     with Database.open(database_url, create=True).write() as connection:
         config = alembic_config(connection)
         config.attributes["compare"] = True
+        config.stdout = sys.stdout  # Alembic keeps the stream of whichever test first imported it.
         command.check(config)
         scripts = ScriptDirectory.from_config(config).walk_revisions()
         assert tuple(script.revision for script in scripts)[::-1] == REVISIONS
