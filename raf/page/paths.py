@@ -85,12 +85,6 @@ def containing_xpath(label: str, rank: int = 0) -> str:
     return f"(//{VISIBLE_TEXT}[contains({NORMALISED},{literal(label)})])[{rank + 1}]"
 
 
-def inline_label_xpath(label: str) -> str:
-    """Gives the rest of the first region that starts with `label`."""
-    region = f"(//{VISIBLE_TEXT}[starts-with({NORMALISED},{literal(label)})])[1]"
-    return f"substring-after(normalize-space(translate({region},'\xa0',' ')),{literal(label)})"
-
-
 def _step_xpath(step: Step) -> str:
     tag = step.tag if _PLAIN_TAG.fullmatch(step.tag) else f"*[name()={literal(step.tag)}]"
     if step.tag in _NEVER_NAMED:

@@ -52,14 +52,14 @@ def run_job(collection: Collection, request: Request, workers: int | None, progr
         return publish(job)
 
 
-def read_crawls(job: Job, progress: Progress) -> int:
-    """Plan and ingest. Gives the number of the collection's pages."""
+def read_crawls(job: Job, progress: Progress) -> None:
+    """Plan and ingest."""
     _enter(job, "plan", progress)
     shards = sum(map(len, plan(job)))
     _enter(job, "ingest", progress)
     for done, _ in enumerate(ingest_all(job), 1):
         progress("ingest", f"{done:,} of {shards:,} shards")
-    return choose_pages(job)
+    choose_pages(job)
 
 
 def _iterate(job: Job, number: int, progress: Progress) -> bool:
