@@ -33,6 +33,10 @@ class TitleVectors:
         values = np.sqrt(weights / self._norms[rows], dtype=np.float32)
         self.matrix = csr_array((values, (rows, columns)), shape=(len(titles), len(counts)))
 
+    @property
+    def vocabulary(self) -> Iterable[str]:
+        return self._weights.keys()
+
     def keywords(self, sites: Indexes) -> Indexes:
         """For each title, a number for its rarest word that another site uses too, or 0."""
         rows, words = self.matrix.nonzero()
@@ -45,7 +49,7 @@ class TitleVectors:
         return keywords
 
     def shared(self, first: int, second: int) -> list[str]:
-        other = self._titles[second]
+        other = set(self._titles[second])
         return [word for word in self._titles[first] if word in other]
 
     def own(self, first: int, second: int) -> tuple[str, ...]:
@@ -58,8 +62,11 @@ class TitleVectors:
         return shared / float(min(self._norms[first], self._norms[second])) if shared else 0.0
 
     def cosine(self, first: int, second: int, without: Container[str] = ()) -> float:
-        shared = sum(self._weights[word] for word in self.shared(first, second) if word not in without)
-        return shared / sqrt(self._norms[first] * self._norms[second]) if shared else 0.0
+        other, shared = set(self._titles[second]), 0.0
+        for word in self._titles[first]:
+            if word in other and word not in without:
+                shared += self._weights[word]
+        return shared / sqrt(self._norms.item(first) * self._norms.item(second)) if shared else 0.0
 
     def rarest(self, words: Iterable[str]) -> float:
         return max((self._weights[word] for word in words), default=0.0)

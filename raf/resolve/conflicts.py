@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from itertools import product, starmap
+
+from msgspec import Struct
 
 from raf.discover.similarity import TitleVectors
 from raf.discover.vocabulary import AMOUNT_UNITS
 from raf.discover.witness import MUCH_ALIKE
 from raf.resolve.communities import Communities
-from raf.resolve.groups import Products, Profile
+from raf.resolve.groups import Products
 from raf.resolve.habits import Habits
-from raf.resolve.items import Item
+from raf.resolve.items import Item, value_of
 from raf.resolve.names import are_related, is_weak, names_differ
+from raf.resolve.profiles import Profile
 from raf.resolve.result import EvidenceKind
-from raf.resolve.variants import size_difference, variant_difference
+from raf.resolve.variants import Variants, Words
 
 UNRELATED = 0.05
 """Titles with a lower cosine have nothing but the commonest words in common."""
@@ -38,7 +41,10 @@ class Strength(IntEnum):
     GTIN = 3
 
 
-class Conflict(NamedTuple):
+TEXT, NAME, PART, GTIN = Strength
+
+
+class Conflict(Struct, frozen=True, gc=False):
     kind: EvidenceKind
     reason: str
 
@@ -50,38 +56,42 @@ class Judge:
         self._items, self._products, self._communities = items, products, communities
         self.titles = titles
         self.habits = Habits(items)
+        self._variants = Variants(titles.vocabulary)
 
     def conflict(self, page: int, other: int, strength: Strength, shared: str = "") -> Conflict | None:
         """Why the groups of these two pages must not be joined on the identifier `shared`, if anything."""
         one, two = self._products.profile(page), self._products.profile(other)
+        first, second = self._items[page], self._items[other]
         if one.apart and not one.apart.isdisjoint(two.watched):
             return Conflict("decision", "a reviewer set them apart")
-        if strength < Strength.GTIN and _disjoint(one.gtins, two.gtins):
-            return _different("GTINs", one.gtins, two.gtins)
-        if strength < Strength.GTIN and not one.variant_groups.isdisjoint(two.variant_groups):
-            return Conflict("conflict", "a shop marks them up as two variants")
-        is_stated = shared in self._items[page].stated or shared in self._items[other].stated
-        is_weak = strength < Strength.PART or (strength == Strength.PART and not is_stated)
-        if is_weak and (conflict := self._variant_conflict(page, other, one, two, shared)):
-            return conflict
-        if strength < Strength.GTIN and (reason := self._title_difference(page, other, strength)):
-            return Conflict("conflict", reason)
-        if strength == Strength.PART and (conflict := self._numbering_conflict(one.parts, two.parts)):
-            return conflict
-        return self._kind_conflict(page, other, strength, shared)
+        if strength is not GTIN:
+            if _disjoint(one.gtins, two.gtins):
+                return _different("GTINs", one.gtins, two.gtins)
+            if one.variant_groups and not one.variant_groups.isdisjoint(two.variant_groups):
+                return Conflict("conflict", "a shop marks them up as two variants")
+            is_firm = strength is PART and (shared in first.stated or shared in second.stated)
+            if not is_firm and (conflict := self._variant_conflict(first, second, one, two, shared)):
+                return conflict
+            if reason := self._title_difference(first.reading.words, second.reading.words, strength):
+                return Conflict("conflict", reason)
+            if strength is PART and (conflict := self._numbering_conflict(one.parts, two.parts)):
+                return conflict
+        return self._kind_conflict(first, second, one, two, strength, shared)
 
     def titles_differ(self, page: int, other: int) -> bool:
         """Whether the titles describe different variants. An identifier that both pages state outweighs this."""
-        colours = self._products.profile(page).colours, self._products.profile(other).colours
-        return _disjoint(*colours) or bool(self._title_difference(page, other, Strength.NAME))
+        if _disjoint(self._products.profile(page).colours, self._products.profile(other).colours):
+            return True
+        return bool(self._variants.difference(self._items[page].reading.words, self._items[other].reading.words))
 
-    def _title_difference(self, page: int, other: int, strength: Strength) -> str:
-        words = self._items[page].reading.words, self._items[other].reading.words
-        return size_difference(*words, AMOUNT_UNITS) if strength == Strength.PART else variant_difference(*words)
+    def _title_difference(self, first: Words, second: Words, strength: Strength) -> str:
+        if strength is PART:
+            return self._variants.size_difference(first, second, AMOUNT_UNITS)
+        return self._variants.difference(first, second)
 
     def _numbering_conflict(self, first: frozenset[str], second: frozenset[str]) -> Conflict | None:
         """Pages may share one code and differ in another, such as a distributor's. But not within one field."""
-        if len(first & second) > 1:
+        if first == second or len(first & second) > 1:
             return None
         for one in sorted(first - second):
             for two in sorted(second - first):
@@ -101,53 +111,53 @@ class Judge:
             return False
         return all(known.are_apart(a, b) for a in one.communities for b in two.communities)
 
-    def _variant_conflict(self, page: int, other: int, one: Profile, two: Profile, shared: str) -> Conflict | None:
-        first, second = one.parts - {shared}, two.parts - {shared}
-        if _disjoint(first, second) and _are_rival_numbers(first, second, self._items[page].reading.name):
-            return _different("part numbers", first, second)
+    def _variant_conflict(self, first: Item, second: Item, one: Profile, two: Profile, shared: str) -> Conflict | None:
+        if one.parts and two.parts:
+            own, others = one.parts - {shared}, two.parts - {shared}
+            if _disjoint(own, others) and _are_rival_numbers(own, others, first.reading.name):
+                return _different("part numbers", own, others)
         if _disjoint(one.colours, two.colours):
             return _different("colours", one.colours, two.colours)
         sites = one.sites & two.sites & self.habits.tidy_sites
-        if sites and self._items[page].page.title != self._items[other].page.title:
+        if sites and first.page.title != second.page.title:
             return Conflict("conflict", f"{min(sites)} lists them as two products")
         return None
 
-    def _kind_conflict(self, page: int, other: int, strength: Strength, shared: str) -> Conflict | None:
+    def _kind_conflict(
+        self, first: Item, second: Item, one: Profile, two: Profile, strength: Strength, shared: str
+    ) -> Conflict | None:
         """Whether the pages are about different things altogether, as when two shops' stock numbers collide."""
-        one, two = self._products.profile(page), self._products.profile(other)
-        first, second = self._items[page], self._items[other]
-        names = one.names & two.names
-        has_one_name = any(self.bears_out(name, page, other) for name in names)
-        if strength == Strength.NAME and names and not has_one_name:
+        page, other, cosine = first.number, second.number, self.titles.cosine
+        has_one_name = False
+        for name in (names := one.names & two.names):
+            has_one_name = has_one_name or self.bears_out(name, page, other)
+        if strength is NAME and names and not has_one_name:
             return Conflict("conflict", "unrelated titles")
-        is_apart = strength < Strength.GTIN and self.are_apart(one, two)
+        is_apart = strength is not GTIN and self.are_apart(one, two)
         if (has_one_name and not is_apart) or not (first.reading.words and second.reading.words):
             return None
-        cosine = self.titles.cosine(page, other)
-        if is_apart and strength > Strength.TEXT and cosine < OVERRULES:
+        if is_apart and strength is not TEXT and cosine(page, other) < OVERRULES:
             return Conflict("community", "their sources sell different kinds of product")
-        if _disjoint(one.names, two.names) and all(names_differ(a, b) for a in one.names for b in two.names):
+        if _disjoint(one.names, two.names) and all(starmap(names_differ, product(one.names, two.names))):
             are_aliases = _quote_each_other(first, second) or (
-                strength == Strength.GTIN
-                and not _disjoint(one.brands, two.brands)
-                and self.habits.may_be_aliases(first, second)
+                strength is GTIN and not _disjoint(one.brands, two.brands) and self.habits.may_be_aliases(first, second)
             )
             return None if are_aliases else _different("models", one.names, two.names)
-        if strength == Strength.GTIN:
+        if strength is GTIN:
             return None
-        if _disjoint(one.brands, two.brands) and cosine < OVERRULES / 2:
+        if _disjoint(one.brands, two.brands) and cosine(page, other) < OVERRULES / 2:
             return _different("brands", one.brands, two.brands)
         if _recurs_by_chance(shared):
             least = MUCH_ALIKE if len(shared) < SHORTEST_PART else BEARS_OUT
-            is_related = self.titles.cosine(page, other, without=one.brands) >= least
+            is_related = cosine(page, other, without=one.brands) >= least
         else:
-            is_related = cosine >= UNRELATED or not one.brands.isdisjoint(two.brands)
+            is_related = not one.brands.isdisjoint(two.brands) or cosine(page, other) >= UNRELATED
         return None if is_related else Conflict("conflict", "unrelated titles")
 
 
 def _are_rival_numbers(first: frozenset[str], second: frozenset[str], name: str) -> bool:
     """`W370/B` and `W370/R` are rivals. `W370/B` and `2186B002` are of two systems, and may both be right."""
-    if any(are_related(one, two) for one in first for two in second):
+    if any(starmap(are_related, product(first, second))):
         return False
     return not name or not {name in one for one in first}.isdisjoint(name in two for two in second)
 
@@ -159,15 +169,16 @@ def _recurs_by_chance(value: str) -> bool:
 
 def _quote_each_other(first: Item, second: Item) -> bool:
     """Whether one page's name is an identifier on the other: one title leads with the part number, say."""
-    return ("+" in first.name) == ("+" in second.name) and any(
-        found.value in (item.reading.name, item.reading.codes[0].value)
-        for item, other in ((first, second), (second, first))
-        for found in (other.identifiers if item.reading.codes else ())
-    )
+    return ("+" in first.name) == ("+" in second.name) and (_quotes(second, first) or _quotes(first, second))
+
+
+def _quotes(item: Item, other: Item) -> bool:
+    names = {other.reading.name, other.reading.codes[0].value} if other.reading.codes else set()
+    return not names.isdisjoint(map(value_of, item.identifiers + item.stock_numbers))
 
 
 def _disjoint(first: frozenset[str], second: frozenset[str]) -> bool:
-    return bool(first) and bool(second) and first.isdisjoint(second)
+    return first.isdisjoint(second) if first and second else False
 
 
 def _different(what: str, first: frozenset[str], second: frozenset[str]) -> Conflict:

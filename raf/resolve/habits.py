@@ -1,8 +1,9 @@
 """How each site lists and numbers its products, as its pages show."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
-from raf.resolve.items import Item, by_site
+from raf.resolve.items import Item, by_site, value_of
 
 ENOUGH_PAGES = 20
 TIDY = 0.9
@@ -19,14 +20,7 @@ class Habits:
         shares = _distinct_shares(items)
         self.tidy_sites = frozenset(site for site, share in shares.items() if share >= TIDY)
         self.marketplaces = frozenset(site for site, share in shares.items() if share < MARKETPLACE)
-        self._names = {site: {item.name for item in own} for site, own in by_site(items)}
-        self._fields: dict[str, tuple[str, ...]] = {}
-        for item in items:
-            for found in item.identifiers:
-                if found.kind == "part" and found.value in item.stated:
-                    known = self._fields.get(found.value, ())
-                    if len(known) < FIELDS_KEPT and found.extractor not in known:
-                        self._fields[found.value] = (*known, found.extractor)
+        self._items = items
 
     def may_be_aliases(self, first: Item, second: Item) -> bool:
         """Whether two shops may call one product by two names. Not if either has a page for the other's name."""
@@ -37,11 +31,27 @@ class Habits:
         """Whether some source prints both part numbers in one field, and so holds them to be two products."""
         return any(field in self._fields.get(second, ()) for field in self._fields.get(first, ()))
 
+    @cached_property
+    def _names(self) -> dict[str, set[str]]:
+        return {site: {item.name for item in own} for site, own in by_site(self._items)}
+
+    @cached_property
+    def _fields(self) -> dict[str, tuple[str, ...]]:
+        """The extractors of each stated part number."""
+        fields: dict[str, tuple[str, ...]] = {}
+        for item in self._items:
+            for found in item.identifiers:
+                if found.kind == "part" and found.value in item.stated:
+                    known = fields.get(found.value, ())
+                    if len(known) < FIELDS_KEPT and found.extractor not in known:
+                        fields[found.value] = (*known, found.extractor)
+        return fields
+
 
 def _distinct_shares(items: Sequence[Item]) -> dict[str, float]:
     shares = {}
     for site, own in by_site(items):
-        printed = [values for item in own if (values := frozenset(i.value for i in item.global_identifiers()))]
+        printed = [frozenset(map(value_of, item.identifiers)) for item in own if item.identifiers]
         if len(printed) >= ENOUGH_PAGES:
             shares[site] = len(set(printed)) / len(printed)
     return shares

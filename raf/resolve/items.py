@@ -1,10 +1,10 @@
 """Pages as resolution sees them: each with the identifiers that the believed extractors found on it."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from operator import attrgetter
-from sys import intern
+
+from msgspec import Struct
 
 from raf.discover.extractors import Extractor
 from raf.discover.loop import Discovery
@@ -30,30 +30,34 @@ the field holds part numbers at least now and then (names are less than `MIXED_F
 _PLACE_ORDER = ("markup", "field", "label", "inline", "meta", "path", "title", "url")
 """An identifier that stands in several places is reported from the one that states it most plainly."""
 
+value_of: Callable[[Identifier], str] = attrgetter("value")
 
-@dataclass(slots=True)
-class Item:
-    """A page. Later steps fill in `name` and `is_product`."""
+
+class Item(Struct, gc=False):
+    """A page. Later steps fill in the fields from `is_product` on."""
 
     number: int
     source: int
     site: str
+    ref: PageRef
     is_record: bool
     page: SourcePage
     reading: Reading
     identifiers: tuple[Identifier, ...] = ()
+    """The global ones."""
+    stock_numbers: tuple[Identifier, ...] = ()
     stated: tuple[str, ...] = ()
-    """The global identifiers that have a region of their own, outside the title and the address."""
+    """The identifiers that have a region of their own, outside the title and the address."""
+    is_product: bool = True
     name: str = ""
     """The model's name, with its brand. All aliases of a model have one name here."""
-    is_product: bool = True
+    gtins: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()
+    """The part numbers that can be taken for the page's own."""
 
     @property
-    def ref(self) -> PageRef:
-        return PageRef(self.site, self.page.key)
-
-    def global_identifiers(self) -> Iterator[Identifier]:
-        return (identifier for identifier in self.identifiers if identifier.scope == "global")
+    def is_numbered(self) -> bool:
+        return bool(self.identifiers or self.stock_numbers)
 
 
 def by_site(items: Iterable[Item]) -> Iterator[tuple[str, Iterator[Item]]]:
@@ -68,26 +72,26 @@ def extractor_key(sheets: Sequence[Sheet], extractor: Extractor) -> str:
 def make_items(discovery: Discovery, not_identifiers: frozenset[str]) -> list[Item]:
     items: list[Item] = []
     for number, sheet in enumerate(discovery.sheets):
-        pages = zip(sheet.source.pages, sheet.readings, strict=True)
+        pages = enumerate(zip(sheet.source.pages, sheet.readings, strict=True), start=len(items))
         site, is_records = sheet.source.site, sheet.source.is_records
-        items += [Item(n, number, site, is_records, *page) for n, page in enumerate(pages, start=len(items))]
+        items += [Item(n, number, site, PageRef(site, page.key), is_records, page, said) for n, (page, said) in pages]
     banned = discovery.verdict.rejected | not_identifiers
     judged = sorted(zip(discovery.extractors, discovery.verdict.beliefs, strict=True), key=_plainest_first)
     believed = [(extractor, _share_of_names(items, extractor)) for extractor, belief in judged if belief > BELIEVED]
-    parts = {value for extractor, names in believed if names < PART_FIELD for value in extractor.values}
+    parts = set[str]().union(*(extractor.values for extractor, names in believed if names < PART_FIELD))
     for extractor, names in believed:
-        key = extractor_key(discovery.sheets, extractor)
-        for item, value, text in _found(items, extractor, banned):
-            if item.stated and extractor.place.kind == "url":  # Addresses outlive the products they were made for.
+        key, is_url = extractor_key(discovery.sheets, extractor), extractor.place.kind == "url"
+        for item, value, text in _found(items, extractor):
+            if value in banned or (is_url and item.stated):  # Addresses outlive the products they were made for.
                 continue
-            is_part = (names < MIXED_FIELD and value in parts) or not _is_name(value, text, item.reading)
-            kind: Kind = "gtin" if is_gtin(value) else "part" if is_part else "model"
-            _add_global(item, Identifier(intern(value), text, kind, "global", key), extractor.is_field)
+            kind = _kind(value, text, item.reading, parts if names < MIXED_FIELD else ())
+            _add_global(item, Identifier(value, text, kind, "global", key), extractor.is_field)
     for extractor, belief in judged:
         if belief <= BELIEVED and extractor.is_unique and extractor.place.label and not extractor.flaw:
             key = extractor_key(discovery.sheets, extractor)
-            for item, value, text in _found(items, extractor, banned):
-                _add_local(item, Identifier(value, text, "sku", "local", key))
+            for item, value, text in _found(items, extractor):
+                if value not in banned and len(item.stock_numbers) < MOST_LOCAL:
+                    _add_local(item, Identifier(value, text, "sku", "local", key))
     return items
 
 
@@ -95,23 +99,30 @@ def _plainest_first(judged: tuple[Extractor, float]) -> int:
     return _PLACE_ORDER.index(judged[0].place.kind)
 
 
-def _found(items: Sequence[Item], extractor: Extractor, banned: Container[str]) -> Iterator[tuple[Item, str, str]]:
-    found = zip(extractor.pages, extractor.values, extractor.texts, strict=True)
-    return ((items[page], value, text) for page, value, text in found if value not in banned)
+def _found(items: Sequence[Item], extractor: Extractor) -> Iterator[tuple[Item, str, str]]:
+    return zip(map(items.__getitem__, extractor.pages), extractor.values, extractor.texts, strict=True)
+
+
+def _kind(value: str, text: str, reading: Reading, parts: Container[str]) -> Kind:
+    if is_gtin(value):
+        return "gtin"
+    return "model" if _is_name(value, text, reading) and value not in parts else "part"
 
 
 def _add_global(item: Item, new: Identifier, is_stated: bool) -> None:
-    known = next((identifier for identifier in item.identifiers if identifier.value == new.value), None)
-    if known is None or (known.kind, new.kind) == ("model", "part"):
-        item.identifiers = (*(identifier for identifier in item.identifiers if identifier is not known), new)
     if is_stated and new.value not in item.stated:
         item.stated += (new.value,)
+    for known in item.identifiers:
+        if known.value == new.value:
+            if (known.kind, new.kind) != ("model", "part"):
+                return
+            item.identifiers = tuple(identifier for identifier in item.identifiers if identifier is not known)
+    item.identifiers += (new,)
 
 
 def _add_local(item: Item, new: Identifier) -> None:
-    is_new = all(identifier.value != new.value for identifier in item.identifiers)
-    if is_new and sum(identifier.scope == "local" for identifier in item.identifiers) < MOST_LOCAL:
-        item.identifiers += (new,)
+    if new.value not in map(value_of, item.identifiers + item.stock_numbers):
+        item.stock_numbers += (new,)
 
 
 def _is_name(value: str, text: str, reading: Reading) -> bool:
@@ -125,6 +136,6 @@ def _is_name(value: str, text: str, reading: Reading) -> bool:
 
 def _share_of_names(items: Sequence[Item], extractor: Extractor) -> float:
     """How often a field just repeats the model's name. 1 where it is too small to tell, and for other places."""
-    found = _found(items, extractor, ()) if extractor.is_field else ()
+    found = _found(items, extractor) if extractor.is_field else ()
     names = [_is_name(value, text, item.reading) for item, value, text in islice(found, 1000) if item.reading.name]
     return sum(names) / len(names) if len(names) >= FIELD_PAGES else 1.0

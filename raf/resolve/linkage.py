@@ -1,19 +1,23 @@
 """Resolution from start to end: communities, names, products, text, models."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from raf.discover.loop import Discovery
 from raf.discover.similarity import TitleVectors
 from raf.discover.survey import incidence
-from raf.resolve.claims import gtin_aliases, make_claims, make_profiles
+from raf.discover.witness import numbered
+from raf.resolve.claims import choose_numbers, make_claims
 from raf.resolve.communities import Communities
 from raf.resolve.conflicts import Judge
-from raf.resolve.groups import Ledger, Products
+from raf.resolve.groups import Products
 from raf.resolve.items import Item, make_items
+from raf.resolve.ledger import Ledger
 from raf.resolve.models import link_models
 from raf.resolve.names import name_models
 from raf.resolve.non_products import mark_non_products
 from raf.resolve.products import Linker
+from raf.resolve.profiles import Profiler
 from raf.resolve.reports import extractor_reports, source_reports
 from raf.resolve.result import Basis, Corrections, Evidence, Linkage, PageLink
 from raf.resolve.text import link_by_text
@@ -38,7 +42,7 @@ def resolve(
     keys = [sheet.source.key for sheet in discovery.sheets]
     first, second, weights = (side.tolist() for side in communities.edges)
     return Linkage(
-        pages=sorted(_page_links(items, keys, products, models, ledger), key=lambda link: link.ref),
+        pages=sorted(_page_links(items, keys, products, models, ledger), key=attrgetter("ref")),
         sources=source_reports(discovery, items, communities.of_source),
         extractors=extractor_reports(discovery),
         similarities=[(keys[a], keys[b], weight) for a, b, weight in zip(first, second, weights, strict=True)],
@@ -54,28 +58,23 @@ def _group(
     use_text: bool,
 ) -> tuple[list[str], list[str], Ledger]:
     """Each page's product and model, and the evidence. What it took to find them is freed on return."""
-    aliases = gtin_aliases(items)
-    profiles = make_profiles(items, aliases, communities.of_source)
-    claims = make_claims(items, profiles, aliases)
-    products = Products(profiles, Ledger(items))
+    choose_numbers(items)
+    products = Products(len(items), Profiler(items, communities.of_source), Ledger(items))
     judge = Judge(items, products, titles, communities if use_communities else None)
     _obey(corrections, items, products)
-    Linker(items, products, judge).hear_all(claims)
-    del claims
+    Linker(items, products, judge).hear_all(make_claims(items))
     if use_text:
         link_by_text(items, products, judge)
     return products.labels(), link_models(items, products, judge).labels(), products.ledger
 
 
 def _communities(items: Sequence[Item], sources: int) -> Communities:
-    numbers: dict[str, int] = {}
-    rows, columns = [], []
-    for item in items:
-        for value in [*(found.value for found in item.global_identifiers() if found.kind != "model"), item.name]:
-            if value:
-                rows.append(item.source)
-                columns.append(numbers.setdefault(value, len(numbers)))
-    return Communities(incidence(rows, columns, (sources, len(numbers))))
+    rows = [item.source for item in items for found in item.identifiers if found.kind != "model"]
+    values = [found.value for item in items for found in item.identifiers if found.kind != "model"]
+    rows += [item.source for item in items if item.name]
+    values += [item.name for item in items if item.name]
+    columns = numbered(values)
+    return Communities(incidence(rows, columns, (sources, columns.max(initial=0) + 1)))
 
 
 def _obey(corrections: Corrections, items: Sequence[Item], products: Products) -> None:
@@ -98,10 +97,8 @@ def _page_links(
     items: Sequence[Item], sources: Sequence[str], products: list[str], models: list[str], ledger: Ledger
 ) -> list[PageLink]:
     links = []
-    for item in items:
-        evidence = tuple(ledger.entries.pop(item.number, ()))
+    for item, product, model, evidence in zip(items, products, models, ledger.entries, strict=True):
         basis, confidence = _basis(evidence) if item.is_product else ("no product", None)
-        labels = (products[item.number], models[item.number]) if item.is_product else ("", "")
         page = item.page
         links.append(
             PageLink(
@@ -110,10 +107,11 @@ def _page_links(
                 page.url,
                 sources[item.source],
                 page.title,
-                *labels,
+                product if item.is_product else "",
+                model if item.is_product else "",
                 basis,
                 confidence,
-                item.identifiers,
+                item.identifiers + item.stock_numbers,
                 evidence,
             )
         )
@@ -122,9 +120,14 @@ def _page_links(
 
 def _basis(evidence: Sequence[Evidence]) -> tuple[Basis, float | None]:
     """The page's best reason for its product, or else for its model."""
-    best = max(
-        (entry for entry in evidence if entry.joins), key=lambda e: (e.level == "product", e.weight), default=None
-    )
+    best = None
+    for entry in evidence:
+        if entry.joins and (best is None or _worth(entry) > _worth(best)):
+            best = entry
     if best is None:
         return "unmatched", None
     return "text" if best.kind == "text" else "decision" if best.kind == "decision" else "identifier", best.weight
+
+
+def _worth(entry: Evidence) -> tuple[bool, float]:
+    return entry.level == "product", entry.weight

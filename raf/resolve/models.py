@@ -16,42 +16,42 @@ MOST_MEANINGS = 10
 
 def link_models(items: Sequence[Item], products: Products, judge: Judge) -> Partition:
     """A partition of the pages in which every product lies in one part."""
-    models = Partition(len(items))
-    for item in items:
-        models.attach(item.number, products.find(item.number))
-
-    def join(page: int, other: int) -> bool:
-        first, second = models.find(page), models.find(other)
-        models.attach(first, second)
-        return first != second
-
+    models = products.copy()
     for name, pages in _products_by_name(items, products).items():
         meanings: list[int] = []
         for page in pages:
             other = next((other for other in meanings if _mean_the_same(products, judge, name, page, other)), None)
             if other is None:
                 meanings += [page] * (len(meanings) < MOST_MEANINGS)
-            elif join(page, other):
+            elif models.merge(page, other):
                 products.ledger.join("model", "identifier", page, other, name.strip(), NAME_WEIGHT)
     first_variants: dict[tuple[str, str], int] = {}
     for item in items:
         if item.is_product and (group := item.page.variant_group):
             other = first_variants.setdefault((item.site, group), item.number)
-            if join(item.number, other):
+            if models.merge(item.number, other):
                 products.ledger.join("model", "variant", item.number, other, group, VARIANT_WEIGHT)
     return models
 
 
 def _products_by_name(items: Sequence[Item], products: Products) -> dict[str, list[int]]:
-    """For each name, one page of each product whose pages mostly give it, the largest product first."""
-    votes = Counter((products.find(item.number), item.name) for item in items if item.name)
-    sizes = Counter(item.name for item in items)
-    names = {product: name for (product, name), _ in sorted(votes.items(), key=lambda v: (v[1], sizes[v[0][1]], v[0]))}
+    """For each name that several products mostly give, one page of each of them, the largest product first."""
+    named, roots = [item for item in items if item.name], products.roots
+    votes = Counter((roots[item.number], item.name) for item in named)
+    sizes = Counter(item.name for item in named)
+
+    def rank(item: Item) -> tuple[int, int, str]:
+        return votes[roots[item.number], item.name], sizes[item.name], item.name
+
+    speakers: dict[int, Item] = {}
+    for item in named:
+        speaker = speakers.setdefault(roots[item.number], item)
+        if speaker.name != item.name and rank(item) > rank(speaker):
+            speakers[roots[item.number]] = item
     pages: dict[str, list[int]] = defaultdict(list)
-    for item in items:
-        if item.name and names.get(product := products.find(item.number)) == item.name:
-            pages[names.pop(product)].append(item.number)
-    return {name: sorted(own, key=lambda page: -products.profile(page).size) for name, own in pages.items()}
+    for item in speakers.values():
+        pages[item.name].append(item.number)
+    return {name: sorted(own, key=lambda p: (-products.size(p), p)) for name, own in pages.items() if len(own) > 1}
 
 
 def _mean_the_same(products: Products, judge: Judge, name: str, page: int, other: int) -> bool:

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cache, lru_cache
 from sys import intern
 
 from raf.discover.codes import is_short_number
 from raf.discover.spelling import split_parts
 from raf.page.tokens import atoms, fold, normalise_identifier
-from raf.resolve.items import Item, by_site
+from raf.resolve.items import Item, by_site, value_of
 from raf.resolve.result import Identifier
 
 ALIAS_SHARE = 0.6
@@ -18,22 +18,22 @@ ALIAS_SHARE = 0.6
 OWNER_SHARE = 0.6
 """An identifier belongs to a model if this share of the pages that print it name that model."""
 
-_REGION = re.compile(r"(?<=\w{5})(?:#\w{3}|/\w{1,3})$")
+_find_region = re.compile(r"(?:#(?<=\w{5}#)\w{3}|/(?<=\w{5}/)\w{1,3})$").search
 
 
 def name_models(items: Sequence[Item]) -> None:
     """Set each item's `name`."""
     for item in items:
-        if _has_title_name(item):
-            item.name = _qualified(item, item.reading.name)
-    sites = _count_sites(items)
+        if item.reading.name and item.reading.codes[0].value in map(value_of, item.identifiers):
+            item.name = intern(f"{item.reading.brand} {item.reading.name}")
+    sites, without_suffix = _count_sites(items), cache(_without_suffix)
     for item in items:
-        stated = [name for name in _stated_names(item) if name in sites]
-        if stated and sites.get(item.name, 0) < 2:
-            item.name = max([item.name, *stated], key=lambda name: sites.get(name, 0))
+        if item.stated and sites.get(item.name, 0) < 2 and (stated := _stated_names(item, sites, without_suffix)):
+            item.name = intern(max([item.name, *stated], key=lambda name: sites.get(name, 0)))
     _name_by_regional_numbers(items)
-    aliases = _aliases(items, _count_sites(items))
-    for item in items:
+    named = [item for item in items if item.name]
+    aliases = _aliases(named, without_suffix)
+    for item in named:
         item.name = aliases.get(item.name, item.name)
 
 
@@ -46,74 +46,79 @@ def is_weak(name: str) -> bool:
 
 def are_related(first: str, second: str) -> bool:
     """Whether two codes may be spellings of one, with a prefix or suffix that the other leaves out."""
-    short, long = sorted((first, second), key=len)
-    before, found, after = long.partition(short)
+    short, long = (first, second) if len(first) <= len(second) else (second, first)
+    if short not in long:
+        return False
+    before, _, after = long.partition(short)
     continues_a_number = (before[-1:].isdigit() and short[0].isdigit()) or (after[:1].isdigit() and len(after) < 2)
-    return bool(found) and not continues_a_number
+    return not continues_a_number
 
 
 def names_differ(first: str, second: str) -> bool:
     """Whether two names are surely not one model's. One that only extends the other may be."""
-    (one, _, edition), (two, _, other) = (name.rpartition(" ")[2].partition("+") for name in (first, second))
+    one, _, edition = first.rpartition(" ")[2].partition("+")
+    two, _, other = second.rpartition(" ")[2].partition("+")
     return edition != other or not are_related(one, two)
 
 
-def _has_title_name(item: Item) -> bool:
-    codes = item.reading.codes
-    return bool(item.reading.name) and any(codes[0].value == found.value for found in item.global_identifiers())
-
-
-def _qualified(item: Item, name: str) -> str:
-    return intern(f"{item.reading.brand} {name}")
-
-
 def _count_sites(items: Sequence[Item]) -> Counter[str]:
-    return Counter(name for _, own in by_site(items) for name in {item.name for item in own} if name)
+    sites: Counter[str] = Counter()
+    for _, own in by_site(items):
+        sites.update({item.name for item in own if item.name})
+    return sites
 
 
-def _stated_names(item: Item) -> Iterator[str]:
-    for identifier in item.global_identifiers():
-        if identifier.kind != "gtin" and identifier.value in item.stated:
-            yield from _names_in(item, identifier)
+def _stated_names(item: Item, known: Container[str], without_suffix: Callable[[str], str]) -> list[str]:
+    """Those of the known names that the page's fields spell, in full or with a suffix."""
+    names = []
+    for found in item.identifiers:
+        if found.kind != "gtin" and found.value in item.stated:
+            if (name := f"{item.reading.brand} {found.value}") in known:
+                names.append(name)
+            if not found.text.isalnum() and (name := f"{item.reading.brand} {without_suffix(found.text)}") in known:
+                names.append(name)
+    return names
 
 
-def _names_in(item: Item, identifier: Identifier) -> Iterator[str]:
-    yield _qualified(item, identifier.value)
-    if not identifier.text.isalnum() and (parts := atoms(fold(identifier.text))):
-        yield _qualified(item, "".join(split_parts(parts)))
+def _without_suffix(text: str) -> str:
+    return "".join(split_parts(atoms(fold(text))))
 
 
 def _name_by_regional_numbers(items: Sequence[Item]) -> None:
     """Where no title names the model, a part number does if some page prints it with a suffix: `C9V75AA#ABA`."""
-    stems = [
-        (item, _qualified(item, normalise_identifier(text := _REGION.sub("", found.text))), text != found.text)
+    stems = {
+        (item.reading.brand, normalise_identifier(found.text[: region.start()]))
+        for item, found in _nameless_parts(items)
+        if (region := _find_region(found.text))
+    }
+    for item, found in _nameless_parts(items) if stems else ():
+        region = _find_region(found.text)
+        own = normalise_identifier(found.text[: region.start()]) if region else found.value
+        if (item.reading.brand, own) in stems and not item.name:
+            item.name = intern(f"{item.reading.brand} {own}")
+
+
+def _nameless_parts(items: Sequence[Item]) -> Iterator[tuple[Item, Identifier]]:
+    return (
+        (item, found)
         for item in items
         if not item.name
-        for found in item.global_identifiers()
+        for found in item.identifiers
         if found.kind == "part" and found.value in item.stated
-    ]
-    suffixed = {name for _, name, has_suffix in stems if has_suffix}
-    for item, name, _ in stems:
-        if name in suffixed and not item.name:
-            item.name = name
+    )
 
 
-def _aliases(items: Sequence[Item], sites: Counter[str]) -> dict[str, str]:
+def _aliases(named: Sequence[Item], without_suffix: Callable[[str], str]) -> dict[str, str]:
     """A part number that heads some shops' titles is an alias of the name that its pages give besides."""
-    owners = _owners(items)
-    sizes = Counter(item.name for item in items)
-    witnesses: Counter[str] = Counter()
+    sites, sizes, owners = _count_sites(named), Counter(item.name for item in named), _owners(named)
     votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for item in items:
-        if item.name:
-            pointed = {
-                *(_qualified(item, name) for name in item.reading.other_names),
-                *_stated_names(item),
-                *(owners.get(identifier.value, "") for identifier in item.global_identifiers()),
-            }
-            witnesses[item.name] += 1
-            if others := [name for name in pointed if name != item.name and name in sites]:
-                votes[item.name].update(others)
+    for item in named:
+        pointed = {*_stated_names(item, sites, without_suffix), *map(owners.get, map(value_of, item.identifiers))}
+        for other in item.reading.other_names:
+            pointed.add(f"{item.reading.brand} {other}")
+        for name in pointed:
+            if name and name != item.name and name in sites:
+                votes[item.name][name] += 1
     aliases: dict[str, str] = {}
 
     def rank(name: str) -> tuple[int, int, str]:
@@ -125,17 +130,24 @@ def _aliases(items: Sequence[Item], sites: Counter[str]) -> dict[str, str]:
     for name in sorted(votes, key=rank, reverse=True):
         target = max(votes[name], key=lambda other: (votes[name][other], rank(other)))
         count = votes[name][target]
-        is_alias = count >= ALIAS_SHARE * witnesses[name] and (count > 1 or not names_differ(name, target))
+        is_alias = count >= ALIAS_SHARE * sizes[name] and (count > 1 or not names_differ(name, target))
         if is_alias and final(target) != name:
             aliases[name] = final(target)
     return {name: final(name) for name in aliases}
 
 
-def _owners(items: Sequence[Item]) -> dict[str, str]:
+def _owners(named: Sequence[Item]) -> dict[str, str]:
     """The model of each GTIN and part number that several pages print."""
-    named = [item for item in items if item.name]
-    pairs = Counter((i.value, item.name) for item in named for i in item.global_identifiers() if i.kind != "model")
-    totals: Counter[str] = Counter()
-    for (value, _), count in pairs.items():
-        totals[value] += count
-    return {value: name for (value, name), count in pairs.items() if count > 1 and count >= OWNER_SHARE * totals[value]}
+    names: dict[str, list[str]] = defaultdict(list)
+    for item in named:
+        for found in item.identifiers:
+            if found.kind != "model":
+                names[found.value].append(item.name)
+    owners = {}
+    for value, own in names.items():
+        if len(own) > 1:
+            own.sort()
+            middle = own[len(own) // 2]  # A name that most of the pages give takes the middle.
+            if own.count(middle) >= OWNER_SHARE * len(own):
+                owners[value] = middle
+    return owners

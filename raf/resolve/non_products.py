@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from statistics import median
 
 from raf.page.tokens import has_digit
@@ -27,10 +28,11 @@ def mark_non_products(items: Sequence[Item]) -> None:
     by_site = defaultdict(list)
     for item in items:
         if item.is_record:
-            item.is_product = bool(item.page.title or item.identifiers)
+            item.is_product = bool(item.page.title) or item.is_numbered
         else:
             by_site[item.site].append(item)
-    vocabulary = {word for item in items if item.identifiers for word in item.reading.words} if by_site else set()
+    titles = (item.reading.words for item in items if item.is_numbered)
+    vocabulary = set(chain.from_iterable(titles)) if by_site else set()
     for pages in by_site.values():
         _mark_site(pages, vocabulary)
 
@@ -38,9 +40,9 @@ def mark_non_products(items: Sequence[Item]) -> None:
 def _mark_site(items: Sequence[Item], vocabulary: set[str]) -> None:
     labelled = [item for item in items if _has_field(item)]
     usual_teasers = median(item.page.teasers for item in labelled or items)
-    is_mostly_identified = sum(bool(item.identifiers) for item in items) >= IDENTIFIED * len(items)
+    is_mostly_identified = sum(item.is_numbered for item in items) >= IDENTIFIED * len(items)
     doubtful = [item for item in items if not item.stated and item.page.marked_as != "product"]
-    titles = Counter(item.page.title for item in doubtful if not item.identifiers)
+    titles = Counter(item.page.title for item in doubtful if not item.is_numbered)
     for item in doubtful:
         page = item.page
         lists_products = page.teasers >= LISTED_PRODUCTS and page.teasers > 2 * usual_teasers
@@ -53,7 +55,7 @@ def _mark_site(items: Sequence[Item], vocabulary: set[str]) -> None:
             is_error = titles[page.title] >= SAME_TITLE or (is_mostly_identified and _is_strange(item, vocabulary))
             item.is_product = bool(page.title) and not (lists_products or is_listing or is_error)
         if not item.is_product:
-            item.identifiers = ()
+            item.identifiers = item.stock_numbers = ()
 
 
 def _is_strange(item: Item, vocabulary: set[str]) -> bool:
@@ -64,4 +66,4 @@ def _is_strange(item: Item, vocabulary: set[str]) -> bool:
 
 
 def _has_field(item: Item) -> bool:
-    return bool(item.stated) or any(identifier.scope == "local" for identifier in item.identifiers)
+    return bool(item.stated or item.stock_numbers)

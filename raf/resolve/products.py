@@ -4,20 +4,22 @@ Connected components would let one bad identifier fuse two groups for good. Here
 It is made if nothing conflicts with it, and if it does not have to choose blindly between products.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 
 from raf.discover.witness import NEARLY_EQUAL
 from raf.resolve.claims import Claim
-from raf.resolve.conflicts import Judge, Strength
+from raf.resolve.conflicts import GTIN, NAME, PART, Judge
 from raf.resolve.groups import Products
 from raf.resolve.items import Item
 
-WEIGHTS = {Strength.GTIN: 0.99, Strength.PART: 0.96, Strength.NAME: 0.85}
+WEIGHTS = {GTIN: 0.99, PART: 0.96, NAME: 0.85}
 """The confidence in a link that nothing contests."""
 
 CONTESTED = 0.8
 """What remains of that when the identifier also stands on other products, or the titles describe different variants."""
+
+_CONTESTED_WEIGHTS = {strength: round(CONTESTED * weight, 3) for strength, weight in WEIGHTS.items()}
 
 LARGE_GROUP = 3
 """From this size on, one page alone does not speak for its group."""
@@ -36,47 +38,60 @@ class Linker:
     def __init__(self, items: Sequence[Item], products: Products, judge: Judge) -> None:
         self._items, self._products, self._judge = items, products, judge
 
-    def hear_all(self, claims: Sequence[Claim]) -> None:
+    def hear_all(self, claims: Iterable[Claim]) -> None:
         """Shops first, then marketplaces, whose sellers' mistakes should not unsettle what the shops agree on."""
         markets = self._judge.habits.marketplaces
+        is_in_shop = bytes([item.site not in markets for item in self._items])
         postponed = []
         for claim in claims:
-            pages = [page for page in claim.pages if self._items[page].site not in markets]
-            self._hear(claim._replace(pages=pages))
-            postponed += [claim] * (len(pages) < len(claim.pages))
+            pages = list(filter(is_in_shop.__getitem__, claim.pages))
+            self._hear(claim, pages)
+            if len(pages) < len(claim.pages):
+                postponed.append(claim)
         for claim in postponed:
-            self._hear(claim)
+            self._hear(claim, claim.pages)
 
-    def _hear(self, claim: Claim) -> None:
-        groups: dict[int, list[int]] = defaultdict(list)
-        for page in claim.pages:
-            groups[self._products.find(page)].append(page)
-        if len(groups) < 2:
+    def _hear(self, claim: Claim, pages: list[int]) -> None:
+        support = self._support(pages)
+        if len(support) < 2:
             return
-        support = {pages[0]: len(pages) for pages in groups.values()}
-        speakers = sorted(self._speakers(claim, support), key=lambda page: self._rank(page, support))
         rivals: list[int] = []
-        for page in speakers:
-            if len(rivals) < MOST_VARIANTS and all(self._is_refused(claim, page, rival) for rival in rivals):
+        followers = []
+        for page in self._ranked(self._speakers(support), support):
+            if len(rivals) < MOST_VARIANTS and self._is_refused_by_all(claim, page, rivals):
                 rivals.append(page)
-        is_contested = len(rivals) > 1
-        for page in [page for page in speakers if page not in rivals]:
-            fitting = [rival for rival in rivals if not self._is_refused(claim, page, rival)]
-            chosen = self._choose(claim, page, fitting, support) if is_contested else next(iter(fitting), None)
+            else:
+                followers.append(page)
+        for page in followers:
+            if len(rivals) > 1:
+                fitting = [rival for rival in rivals if not self._is_refused(claim, page, rival)]
+                chosen = self._choose(claim, page, fitting, support)
+            else:  # The first follower has just been heard against the only rival, which has not grown since.
+                chosen = None if page != followers[0] and self._is_refused(claim, page, rivals[0]) else rivals[0]
             if chosen is not None:
                 support[chosen] += support[page]
-                is_doubtful = is_contested or self._judge.titles_differ(page, chosen)
-                weight = WEIGHTS[claim.strength] * (CONTESTED if is_doubtful else 1)
-                self._products.join("identifier", page, chosen, claim.value.strip(), round(weight, 3))
+                is_doubtful = len(rivals) > 1 or self._judge.titles_differ(page, chosen)
+                weight = (_CONTESTED_WEIGHTS if is_doubtful else WEIGHTS)[claim.strength]
+                self._products.join("identifier", page, chosen, claim.value.strip(), weight)
             elif len(rivals) < MOST_VARIANTS:
                 rivals.append(page)
-                is_contested = True
 
-    def _speakers(self, claim: Claim, support: Mapping[int, int]) -> list[int]:
+    def _support(self, pages: list[int]) -> dict[int, int]:
+        """The first of these pages in each group, with the number of them that the group has."""
+        roots = self._products.roots
+        firsts: dict[int, int] = {}
+        support: dict[int, int] = {}
+        for page in pages:
+            first = firsts.setdefault(roots[page], page)
+            support[first] = support.get(first, 0) + 1
+        return support
+
+    def _speakers(self, support: Mapping[int, int]) -> Iterable[int]:
         """One page for each group. An identifier on a single page of a large group may be that page's mistake."""
-        doubtful = {page for page, count in support.items() if count == 1 and self._size(page) >= LARGE_GROUP}
-        if not doubtful or sum(map(self._size, support)) - max(map(self._size, doubtful)) < LARGE_GROUP:
-            return list(support)
+        size = self._products.size
+        doubtful = {page for page, count in support.items() if count == 1 and size(page) >= LARGE_GROUP}
+        if not doubtful or sum(map(size, support)) - max(map(size, doubtful)) < LARGE_GROUP:
+            return support
         leader = max(support, key=support.__getitem__)
         names = self._products.profile(leader).names
         return [
@@ -85,13 +100,17 @@ class Linker:
             if page not in doubtful or (len(names) == 1 and self._products.profile(page).names == names)
         ]
 
-    def _size(self, page: int) -> int:
-        return self._products.profile(page).size
-
-    def _rank(self, page: int, support: Mapping[int, int]) -> tuple[bool, bool, int, bool, int]:
+    def _ranked(self, pages: Iterable[int], support: Mapping[int, int]) -> list[int]:
         """Groups that say most about their product come first, so that conflicts show before anything is joined."""
-        profile = self._products.profile(page)
-        return not profile.gtins, not profile.parts, -support[page], not profile.colours, page
+
+        def rank(page: int) -> tuple[bool, bool, int, bool, int]:
+            profile = self._products.profile(page)
+            return not profile.gtins, not profile.parts, -support[page], not profile.colours, page
+
+        return sorted(pages, key=rank)
+
+    def _is_refused_by_all(self, claim: Claim, page: int, rivals: list[int]) -> bool:
+        return all(map(self._is_refused, repeat(claim), repeat(page), rivals))
 
     def _is_refused(self, claim: Claim, page: int, other: int) -> bool:
         conflict = self._judge.conflict(page, other, claim.strength, claim.value)
@@ -106,7 +125,7 @@ class Linker:
         scored = sorted(((self._judge.titles.cosine(page, rival), rival) for rival in fitting), reverse=True)
         (cosine, nearest), runner_up = scored[0], scored[1][0] if len(scored) > 1 else -1.0
         is_clear = cosine - runner_up >= MARGIN
-        if claim.strength > Strength.NAME:
+        if claim.strength > NAME:
             largest = max(fitting, key=support.__getitem__)
             if support[largest] >= DOMINANT * sum(support[rival] for rival in fitting):
                 return largest

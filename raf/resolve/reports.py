@@ -33,7 +33,7 @@ def extractor_reports(discovery: Discovery) -> list[ExtractorReport]:
 
 
 def source_reports(discovery: Discovery, items: Sequence[Item], communities: Sequence[int]) -> list[SourceReport]:
-    fruitful = {item.source for item in items if any(item.global_identifiers())}
+    fruitful = {item.source for item in items if item.identifiers}
     with_products = {item.source for item in items if item.is_product}
     numbers = {community: n for n, community in enumerate(dict.fromkeys(communities[s] for s in sorted(fruitful)))}
 

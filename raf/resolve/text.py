@@ -1,14 +1,17 @@
 """Links pages that no identifier links, where their titles agree strongly and no other title comes close."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from raf.discover.codes import is_code
 from raf.discover.similarity import Indexes, Mask, TitleVectors, row_products
+from raf.discover.survey import mask
+from raf.discover.witness import numbered
 from raf.page.tokens import has_digit
-from raf.resolve.conflicts import SHORTEST_PART, Judge, Strength
+from raf.resolve.conflicts import SHORTEST_PART, TEXT, Judge
 from raf.resolve.groups import Products
 from raf.resolve.items import Item
 from raf.resolve.variants import editions
@@ -31,17 +34,22 @@ SAME_TITLE = 0.8
 RARE_WORD = 100
 """Candidates must share a word that no more titles have. That keeps the search linear."""
 
-CANDIDATES = 6
+CANDIDATES = 12
+"""Pages that a page is compared with."""
+
 WEIGHT = 0.75
 """The confidence in a link between equal titles."""
 
 _BLOCK = 2000
+_STEPS = 100_000
+"""Scores are compared in so many steps, so that rounding errors decide nothing."""
 
 
 def link_by_text(items: Sequence[Item], products: Products, judge: Judge) -> None:
     is_usable = np.array([_says_enough(item) for item in items], bool)
-    alone = [item.number for item in items if is_usable[item.number] and len(products.profile(item.number).sites) == 1]
-    sites = np.unique([item.site for item in items], return_inverse=True)[1]
+    sites, roots = numbered([item.site for item in items]), np.array(products.roots)
+    is_on_several_sites = mask(roots[sites != sites[roots]], len(items))[roots]
+    alone = np.flatnonzero(is_usable & ~is_on_several_sites).tolist()
     search = _Search(judge.titles, sites, is_usable)
     proposals = {}
     for page, candidates in search.nearest(alone):
@@ -51,8 +59,8 @@ def link_by_text(items: Sequence[Item], products: Products, judge: Judge) -> Non
     for page, (cosine, other) in sorted(proposals.items(), key=lambda entry: (-entry[1][0], entry[0])):
         rivals = [(c, rival) for c, rival in answers.get(other, ()) if items[rival].site == items[page].site]
         answer = _only_choice(items, products, judge, other, rivals)
-        is_mutual = answer is not None and products.find(answer[1]) == products.find(page)
-        if is_mutual and not judge.conflict(page, other, Strength.TEXT):
+        is_mutual = answer is not None and products.roots[answer[1]] == products.roots[page]
+        if is_mutual and not judge.conflict(page, other, TEXT):
             words = " ".join(judge.titles.shared(page, other)).lower()
             products.join("text", page, other, words, round(WEIGHT * cosine**0.25, 3))
 
@@ -61,18 +69,18 @@ def _only_choice(
     items: Sequence[Item], products: Products, judge: Judge, page: int, candidates: list[tuple[float, int]]
 ) -> tuple[float, int] | None:
     """The nearest page that could be the same product, unless a page of another product is nearly as near."""
-    if not candidates or candidates[0][0] < STRONG_WITH_CODE:
-        return None
-    possible = ((cosine, other) for cosine, other in candidates if not judge.conflict(page, other, Strength.TEXT))
-    best = next(possible, None)
+    rest = iter(candidates)
+    near = takewhile(lambda candidate: candidate[0] >= STRONG_WITH_CODE, rest)
+    best = next((candidate for candidate in near if not judge.conflict(page, candidate[1], TEXT)), None)
     if best is None or not _is_strong(judge.titles, page, best[1], best[0]):
         return None
     if items[page].name and items[page].name == items[best[1]].name:
         return None  # The name has been heard already, and stands on several products.
-    for cosine, other in possible:
+    for cosine, other in rest:
         if best[0] - cosine >= MARGIN:
             break
-        if products.find(other) != products.find(best[1]) and _are_rivals(items, judge, best[1], other):
+        is_other_product = products.roots[other] != products.roots[best[1]]
+        if is_other_product and not judge.conflict(page, other, TEXT) and _are_rivals(items, judge, best[1], other):
             return None
     return best
 
@@ -80,7 +88,7 @@ def _only_choice(
 def _are_rivals(items: Sequence[Item], judge: Judge, first: int, second: int) -> bool:
     """Two unlinked pages of different sites with nearly one title may both be right."""
     is_same = items[first].site != items[second].site and judge.titles.cosine(first, second) >= SAME_TITLE
-    return not is_same or judge.conflict(first, second, Strength.TEXT) is not None
+    return not is_same or judge.conflict(first, second, TEXT) is not None
 
 
 def _is_strong(titles: TitleVectors, page: int, other: int, cosine: float) -> bool:
@@ -101,7 +109,7 @@ def _is_strong(titles: TitleVectors, page: int, other: int, cosine: float) -> bo
 def _says_enough(item: Item) -> bool:
     """A short title on a page that nothing shows to be a product's is more often `Shopping cart`."""
     words = item.reading.words
-    is_evident = item.is_record or bool(item.identifiers) or item.page.marked_as == "product"
+    is_evident = item.is_record or item.is_numbered or item.page.marked_as == "product"
     return item.is_product and (is_evident or len(words) > SHORT_TITLE or any(map(has_digit, words)))
 
 
@@ -112,19 +120,28 @@ class _Search:
         self._by_word = csr_array(self._rare.T)
 
     def nearest(self, pages: list[int]) -> Iterator[tuple[int, list[tuple[float, int]]]]:
-        """For each page, the nearest pages of other sites with their cosines, the nearest first."""
+        """For each page that has a near one on another site, the nearest with their cosines, the nearest first."""
         for start in range(0, len(pages), _BLOCK):
-            block = np.array(pages[start : start + _BLOCK], np.int64)
-            scores = (self._rare[block] @ self._by_word).tocoo()
-            first, second = block[scores.row], scores.col.astype(np.int64)
-            usable = np.flatnonzero((self._sites[first] != self._sites[second]) & self._is_usable[second])
-            order = usable[np.lexsort((second[usable], -scores.data[usable].round(5), first[usable]))]
-            first, second = first[order], second[order]
-            is_near = np.arange(len(first)) - np.searchsorted(first, first) < 2 * CANDIDATES
-            first, second = first[is_near], second[is_near]
+            first, second = self._candidates(np.array(pages[start : start + _BLOCK], np.int64))
             cosines = row_products(self._matrix, first, second).round(5)
-            found: dict[int, list[tuple[float, int]]] = {}
-            for page, cosine, other in zip(first.tolist(), cosines.tolist(), second.tolist(), strict=True):
-                found.setdefault(page, []).append((cosine, other))
-            for page, candidates in found.items():
-                yield page, sorted(candidates, key=lambda pair: (-pair[0], pair[1]))
+            has_near = np.isin(first, first[cosines >= STRONG_WITH_CODE])
+            order = np.lexsort((second, -cosines, first))
+            order = order[has_near[order]]
+            owners, counts = np.unique(first[order], return_counts=True)
+            pairs = zip(cosines[order].tolist(), second[order].tolist(), strict=True)
+            for page, count in zip(owners.tolist(), counts.tolist(), strict=True):
+                yield page, list(islice(pairs, count))
+
+    def _candidates(self, pages: Indexes) -> tuple[Indexes, Indexes]:
+        """Pairs each page with those of other sites that share most of its rare words."""
+        scores = (self._rare[pages] @ self._by_word).tocoo()
+        is_usable = (self._sites[pages][scores.row] != self._sites[scores.col]) & self._is_usable[scores.col]
+        distances = _STEPS - np.rint(scores.data[is_usable] * _STEPS).astype(np.int64)
+        # One number for a pair's row, distance and column sorts ten times as fast as the three do.
+        shape = len(pages), _STEPS + 1, len(self._sites)
+        keys = np.ravel_multi_index((scores.row[is_usable], distances, scores.col[is_usable]), shape, mode="clip")
+        keys.sort()
+        rows = keys // (shape[1] * shape[2])
+        is_near = np.ones(len(keys), bool)
+        is_near[CANDIDATES:] = rows[CANDIDATES:] != rows[:-CANDIDATES]
+        return pages[rows[is_near]], keys[is_near] % shape[2]
