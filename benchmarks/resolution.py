@@ -14,10 +14,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from benchmarks.measure import Targets
+from raf.discover.arrays import incidence
+from raf.discover.chance import Chance
 from raf.discover.extractors import Extractor
 from raf.discover.filtering import keep_all
 from raf.discover.loop import Discovery
-from raf.discover.survey import Sheet, incidence
+from raf.discover.survey import Sheet
 from raf.discover.titles import Reading
 from raf.discover.witness import Witness
 from raf.page.places import Place
@@ -48,7 +50,9 @@ def make_discovery(matrix: csr_array) -> Discovery:
         readings = [Reading((value,), "", "", (), ()) for value in values]
         sheets.append(Sheet(Source(f"{number:05}/1", f"{number:05}", "", True, pages, []), readings, first, False))
         place, numbers = Place("field", "/part"), list(range(first, last))
-        extractors.append(Extractor(number, place, "/part", 1.0, "", True, True, numbers, values, values, []))
+        extractors.append(
+            Extractor(number, place, "/part", 1.0, "", True, True, Chance.RARE, numbers, values, values, [])
+        )
     return Discovery(sheets, extractors, keep_all(extractors), dict.fromkeys(range(len(sheets)), 1))
 
 

@@ -1,6 +1,6 @@
 """What the label-free stage finds on a product page."""
 
-from collections.abc import Iterator
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -21,7 +21,7 @@ class PageAttributes(Struct, frozen=True, array_like=True, gc=False):
     specifications: tuple[tuple[str, str], ...]
     """Names and values as the page spells them, in its order. The name of a record's field is its key alone."""
 
-    def rows(self) -> Iterator[tuple[str, str, str]]:
-        """The page's rows of attributes.csv."""
+    def pairs(self) -> list[tuple[str, str]]:
+        """The page's attributes and values, as attributes.csv has them."""
         main = (("title", self.title), ("brand", self.brand), ("price", self.price), ("currency", self.currency))
-        return ((self.name, name, value) for name, value in (*main, *self.specifications) if value)
+        return list(filter(itemgetter(1), main + self.specifications))

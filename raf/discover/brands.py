@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, repeat
 
 from raf.discover.codes import BREAK, TARGET, Title, is_code, is_short_number
 from raf.page.gtin import is_gtin
@@ -39,8 +40,11 @@ def learn_brands(
 
     The arguments have an entry for each page, site by site. `stated` is the first word of the page's own brand field.
     """
-    words = [_words(title) for title in titles]
-    groups = _titles_by_code(sites, map(_codes, titles, cell_values), words)
+    vocabulary = set[str]().union(*titles)
+    is_word = set(filter(_is_word, vocabulary)).__contains__
+    words = [tuple(dict.fromkeys(filter(is_word, title)))[:FIRST_WORDS] for title in titles]
+    codes = {token: squash(token) for token in vocabulary if _may_name_a_product(token)}
+    groups = _titles_by_code(sites, map(_codes, titles, cell_values, repeat(codes)), words)
     shared: Counter[str] = Counter()
     votes: Counter[str] = Counter()
     for group in groups:
@@ -49,12 +53,11 @@ def learn_brands(
         votes.update(common[:1])
     candidates = {word for word, count in votes.items() if count >= LEAD_SHARE * shared[word]}
     declared = Counter(brand for brand, own in zip(stated, words, strict=True) if brand in own)
-    uses = Counter(word for own in words for word in own if word in declared)
+    uses = Counter(chain.from_iterable(words))
     candidates.update(word for word, count in declared.items() if count >= STATED_SHARE * uses[word])
-    sizes = Counter(word for own in words for word in own if word in candidates)
     opens = Counter(word for own in words for word in own[:2] if word in candidates)
-    brands = {word: size for word, size in sizes.items() if opens[word] >= OPENING_SHARE * size}
-    return _merge_aliases(brands, [*groups, *([own] for own in words)])
+    brands = {word: size for word, size in uses.items() if opens[word] >= OPENING_SHARE * size}
+    return _merge_aliases(brands, chain(groups, zip(words)))
 
 
 def brand_of(title: Title, stated: str, brands: Mapping[str, str]) -> str:
@@ -70,17 +73,17 @@ def brand_of(title: Title, stated: str, brands: Mapping[str, str]) -> str:
     return found or brands.get(stated, "")
 
 
-def _words(title: Title) -> Title:
-    return tuple(
-        dict.fromkeys(
-            word for word in title if len(word) > 1 and squash(word).isalpha() and not word.startswith(TARGET)
-        )
-    )[:FIRST_WORDS]
+def _is_word(token: str) -> bool:
+    return len(token) > 1 and squash(token).isalpha() and not token.startswith(TARGET)
 
 
-def _codes(title: Title, cell_values: tuple[str, ...]) -> list[str]:
+def _may_name_a_product(token: str) -> bool:
+    return len(token) > 3 and not is_short_number(token) and is_code(token)
+
+
+def _codes(title: Title, cell_values: tuple[str, ...], codes: Mapping[str, str]) -> list[str]:
     """Codes that likely name the product. Bare numbers in cells are mostly stock numbers, unless they are GTINs."""
-    in_title = [squash(token) for token in title if len(token) > 3 and not is_short_number(token) and is_code(token)]
+    in_title = [codes[token] for token in title if token in codes]
     return in_title or [value for value in cell_values if is_gtin(value) or (len(value) > 5 and not value.isdigit())]
 
 
@@ -108,13 +111,13 @@ def _merge_aliases(brands: Mapping[str, int], groups: Iterable[Sequence[Title]])
     """Joins a maker's spellings and product lines to the maker, and drops words such as `New` that go with others."""
     seen: Counter[tuple[str, bool]] = Counter()
     beside: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
-    for titles in groups:
-        named = [[word for word in words if word in brands] for words in titles]
+    alike = Counter(tuple([tuple(filter(brands.__contains__, words)) for words in titles]) for titles in groups)
+    for named, count in alike.items():
         for word in {own[0] for own in named if own}:
-            key = word, len(titles) > 1
-            seen[key] += 1
+            key = word, len(named) > 1
+            seen[key] += count
             if others := {other for own in named for other in own if other != word}:
-                beside[key].update([max(others, key=lambda other: (brands[other], other))])
+                beside[key][max(others, key=lambda other: (brands[other], other))] += count
     merged: dict[str, str] = {}
     mixed = {word for word in brands if _goes_with_any(beside[word, False], seen[word, False])}
     for word in sorted(brands.keys() - mixed, key=lambda word: (-brands[word], word)):

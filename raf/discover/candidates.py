@@ -5,7 +5,8 @@ from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from itertools import chain
 from sys import intern
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from raf.discover.codes import Code, Mention, Title, is_code, mentions
 from raf.discover.spelling import Parts, learn_parts
@@ -24,12 +25,12 @@ MINOR_PREFIX = 0.15
 """A prefix this much rarer than the commonest one of its core is a misspelling of it."""
 
 
-class Candidate(NamedTuple):
+class Candidate(Struct, frozen=True, gc=False):
     name: str
     code: Code
 
 
-class Candidates(NamedTuple):
+class Candidates(Struct, frozen=True, gc=False):
     """Those of one title, in its order."""
 
     site: str
@@ -69,9 +70,7 @@ def _mentions(
     sources: Sequence[Source], tokens: list[Title], written: Container[str], brands: Container[str]
 ) -> list[tuple[Mention, ...]]:
     shared: dict[Mention, Mention] = {}
-    found = [
-        tuple(dict.fromkeys(shared.setdefault(m, m) for m in mentions(title, written, brands))) for title in tokens
-    ]
+    found = [tuple({shared.setdefault(m, m): None for m in mentions(title, written, brands)}) for title in tokens]
     everywhere = Counter(chain.from_iterable(found))
     first = 0
     for source in sources:

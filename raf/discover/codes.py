@@ -3,8 +3,10 @@
 import re
 from collections.abc import Container, Iterator
 from functools import lru_cache
+from itertools import compress
 from sys import intern
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from raf.discover.vocabulary import (
     EDITION_MARKS,
@@ -18,7 +20,7 @@ from raf.discover.vocabulary import (
 from raf.page.cells import MOST_WORDS, split_list
 from raf.page.gtin import any_gtin, long_gtin
 from raf.page.sources import Column
-from raf.page.tokens import TOKEN, UNITS, atoms, fold, has_digit, is_quantity, squash
+from raf.page.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, squash
 
 GTIN_SHARE = 0.6
 """A column holds GTINs if this share of its values has a right check digit. Chance gives a tenth."""
@@ -48,39 +50,42 @@ is_one_code = re.compile(r"\S+|(?=(?:\D*\d){7}|[A-Z]{1,2} \d{3})[0-9A-Z]+(?:[ ./
 Title = tuple[str, ...]
 
 
-class Code(NamedTuple):
+class Code(Struct, frozen=True, array_like=True, gc=False):
     value: str
     text: str
 
 
-class Mention(NamedTuple):
+class Mention(Struct, frozen=True, gc=False):
     """A code in a title."""
 
-    atoms: tuple[str, ...]
+    value: str
     text: str
     edition: str
     is_prefix_apart: bool
-    """The first atom is the word before the code, which other titles write as one with it."""
-
-    @property
-    def value(self) -> str:
-        return "".join(self.atoms)
+    """The text starts with the word before the code, which other titles write as one with it."""
 
 
 def title_tokens(title: str) -> Title:
     """A title's tokens. Those that say what the product is `for`, up to the next break, are marked as `TARGET`."""
+    folded = fold(title).replace(" W/", " WITH ")
+    tokens = tuple([intern(token) if token[0].isalnum() else BREAK for token in _title_tokens(folded)])
+    has_target = not TARGET_MARKS.isdisjoint(tokens) or any(map(folded.__contains__, TARGET_ENDINGS))
+    return _mark_targets(tokens) if has_target else tokens
+
+
+def _mark_targets(title: Title) -> Title:
     tokens: list[str] = []
     is_target = False
-    for token in _title_tokens(fold(title).replace(" W/", " WITH ")):
-        if not token[0].isalnum():
-            token, is_target = BREAK, False
+    for token in title:
+        if token == BREAK:
+            is_target = False
         elif token in TARGET_MARKS and OFFER_WORDS.isdisjoint(tokens[-1:]):
             is_target = True
         elif is_target:
-            token = TARGET + squash(token)
+            token = intern(TARGET + squash(token))
         elif token.startswith(TARGET_ENDINGS) and tokens:
             tokens[-1] = TARGET + squash(tokens[-1])
-        tokens.append(intern(token))
+        tokens.append(token)
     return tuple(tokens)
 
 
@@ -99,8 +104,8 @@ def mentions(tokens: Title, written: Container[str], brands: Container[str]) -> 
     """The codes among a title's tokens. Neighbours join only into a value that is `written` as one somewhere."""
     padded = (BREAK, BREAK, *tokens, BREAK, BREAK, BREAK)
     end = 0
-    for index, token in enumerate(tokens, start=2):
-        if index < end or not is_code(token):
+    for index, token in compress(enumerate(tokens, start=2), map(is_code, tokens)):
+        if index < end:
             continue
         before, value = padded[index - 1], squash(token)
         if token.isdigit() and (padded[index + 1] in UNITS or (before == "X" and padded[index - 2][0].isdigit())):
@@ -120,9 +125,9 @@ def mentions(tokens: Title, written: Container[str], brands: Container[str]) -> 
             edition = _edition(padded[index + 2], padded[index + 3])
         suffixes = 0 if edition else _suffixes(value, padded[index + 1 : index + 4], written)
         end = index + 1 + suffixes
-        text = " ".join(part for part in padded[index - has_prefix : end] if part != BREAK)
+        text = " ".join([part for part in padded[index - has_prefix : end] if part != BREAK])
         end += bool(edition) + (bool(edition) and padded[index + 1] in EDITION_MARKS)
-        yield Mention(tuple(atoms(text)), text, edition, has_prefix)
+        yield Mention(squash(text), text, edition, has_prefix)
 
 
 def _suffixes(value: str, following: Title, written: Container[str]) -> int:
@@ -183,6 +188,6 @@ def _entry_codes(text: str, are_gtins: bool) -> tuple[Code, ...]:
 def _edition(word: str, following: str) -> str:
     if word in EDITION_MARKS and (following in EDITIONS or following in ROMAN):
         return ROMAN.get(following, following)
-    if match := _EDITION.fullmatch(word):
+    if word.startswith("M") and (match := _EDITION.fullmatch(word)):
         return ROMAN.get(match[1], match[1])
     return word if word in EDITIONS else ""

@@ -1,26 +1,18 @@
 """The graph of extractors and identifiers, and where its edges meet across sites (section 4)."""
 
-import re
 from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from raf.discover.arrays import Floats, Indexes, Mask, blocks, incidence, numbering
 from raf.discover.extractors import Extractor
-from raf.discover.prior import FEW_VALUES, is_evident
 from raf.discover.reinforcement import id_weight, principal_beliefs
-from raf.discover.similarity import Floats, Indexes, Mask, blocks
-from raf.discover.survey import incidence
-from raf.discover.witness import Chance, Witness
+from raf.discover.witness import Witness
 
 PARTNERS = 4
 """An identifier's page is compared with this many pages on either side of it, so popular ones cost nothing extra."""
-
-COUNTER_STEP = 10
-"""A counter's values are at most this far apart, which allows for a crawl that has a tenth of the shop."""
-
-_NO_DIGITS = re.compile(r"[^0-9]+")
 
 
 class Edges:
@@ -29,9 +21,9 @@ class Edges:
     def __init__(self, extractors: Sequence[Extractor], witness: Witness) -> None:
         self._witness, self._count = witness, len(extractors)
         valid = [(number, extractor) for number, extractor in enumerate(extractors) if not extractor.flaw]
-        self._chances = np.array([Chance.UNKNOWN if e.flaw else _chance(e) for e in extractors], np.int8)
-        numbers: dict[str, int] = {}
-        found = np.array([numbers.setdefault(v, len(numbers)) for _, e in valid for v in e.values], np.int64)
+        self._chances = np.array([extractor.chance for extractor in extractors], np.int8)
+        numbers = numbering()
+        found = np.fromiter(map(numbers.__getitem__, chain.from_iterable(e.values for _, e in valid)), np.int64)
         owners = np.repeat(np.array([number for number, _ in valid], np.int64), [len(e.values) for _, e in valid])
         pages = np.fromiter(chain.from_iterable(extractor.pages for _, extractor in valid), np.int64)
         self._printed = incidence(pages, found, (len(witness.sites), len(numbers)))
@@ -40,9 +32,10 @@ class Edges:
         self.identifiers, self.extractors, self.pages = found[firsts], owners[firsts], pages[firsts]
         sites = witness.sites[self.pages]
         lost = [(numbers[v], witness.sites[e.pages[0]]) for _, e in valid for v in e.discarded if v in numbers]
+        lost_values, lost_sites = np.array(lost, np.int64).reshape(-1, 2).T
         lowest, highest = np.full(len(numbers), len(witness.sites) + 1), np.full(len(numbers), -1)
-        for number, site in lost:
-            lowest[number], highest[number] = min(lowest[number], site), max(highest[number], site)
+        np.minimum.at(lowest, lost_values, lost_sites)
+        np.maximum.at(highest, lost_values, lost_sites)
         is_lost_elsewhere = (lowest[self.identifiers] < sites) | (highest[self.identifiers] > sites)
         self.weights = id_weight(is_lost_elsewhere, repeats > 1)
 
@@ -90,15 +83,3 @@ class Edges:
         beliefs, _ = principal_beliefs(csr_array((self.weights[kept], where), shape=(len(self.values), self._count)))
         counts = np.bincount(where[0], minlength=len(self.values))
         return [self.values[n] for n in np.lexsort((-beliefs.round(6), -counts))[: np.count_nonzero(counts)].tolist()]
-
-
-def _chance(extractor: Extractor) -> Chance:
-    """Values that count up, as stock numbers do, meet on unrelated pages without anyone's help."""
-    if extractor.place.kind == "title":
-        return Chance.RARE
-    if is_evident(extractor):
-        return Chance.GTIN
-    numbers = {int(digits) for value in sorted(extractor.values)[:200] if (digits := _NO_DIGITS.sub("", value)[-15:])}
-    if len(numbers) < FEW_VALUES:
-        return Chance.UNKNOWN
-    return Chance.COUNTER if np.median(np.diff(sorted(numbers))) <= COUNTER_STEP else Chance.RARE

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import log
+from operator import itemgetter
 
 import numpy as np
 from msgspec import Struct
 
+from raf.discover.arrays import Mask
+from raf.discover.chance import Chance, chance_of
 from raf.discover.codes import Code, is_one_code
-from raf.discover.similarity import Mask
 from raf.discover.survey import Entry, Index, Sheet
 from raf.discover.vocabulary import COLOURS, TARGET_MARKS, TARGET_STEMS
 from raf.page.gtin import is_gtin, names_a_trade_item
@@ -51,6 +53,7 @@ class Extractor(Struct, frozen=True, array_like=True, gc=False):
     """Most pages have a value of their own here, as with stock numbers."""
     is_field: bool
     """The place holds a code and nothing else, unlike a title, an address or a sentence."""
+    chance: Chance
     pages: list[int]
     """Numbered through all sheets, once for each identifier."""
     values: list[str]
@@ -146,18 +149,19 @@ def _apply(sheet: Sheet, number: int, column: Column, shared: Shared, page_numbe
     template = _template_values(sheet, list(selected))
     is_field = column.place.kind not in ("title", "url") and whole >= FIELD_SHARE * len(selected)
     kept = {key: text for key, text in selected.items() if key[1] not in template and (is_field or key not in prose)}
-    size = len(sheet.source.pages)
-    covered, distinct = len({page for page, _ in kept}), len({value for _, value in kept})
+    pages, values = [page for page, _ in kept], [value for _, value in kept]
+    size, covered = len(sheet.source.pages), len(set(pages))
     return Extractor(
         source=number,
         place=column.place,
         xpath=column.xpath or column.place.xpath,
         coverage=covered / size,
-        flaw=_flaw(sheet, column, list(kept), len(prose) / len(selected) if selected else 0.0),
-        is_unique=_could_be_stock_numbers(distinct, covered, size),
+        flaw=_flaw(sheet, column, pages, values, len(prose) / len(selected) if selected else 0.0),
+        is_unique=_could_be_stock_numbers(len(set(values)), covered, size),
         is_field=is_field,
-        pages=[page_numbers[page] for page, _ in kept],
-        values=[value for _, value in kept],
+        chance=chance_of(column.place, values),
+        pages=[page_numbers[page] for page in pages],
+        values=values,
         texts=list(kept.values()),
         discarded=sorted(discarded),
     )
@@ -172,7 +176,7 @@ def _may_name_a_product(value: str) -> bool:
 
 def _template_values(sheet: Sheet, selected: Sequence[tuple[int, str]]) -> set[str]:
     """Values that most pages have, whatever product they show."""
-    counts = Counter(value for _, value in selected)
+    counts = Counter(map(itemgetter(1), selected))
     size = len(sheet.source.pages)
     template = set()
     for value in [value for value, count in counts.items() if count > max(1, TEMPLATE_SHARE * size)]:
@@ -183,8 +187,8 @@ def _template_values(sheet: Sheet, selected: Sequence[tuple[int, str]]) -> set[s
     return template
 
 
-def _flaw(sheet: Sheet, column: Column, kept: Sequence[tuple[int, str]], prose: float) -> str:
-    if not kept:
+def _flaw(sheet: Sheet, column: Column, pages: list[int], values: list[str], prose: float) -> str:
+    if not values:
         return "no value could identify a product"
     if column.place.kind == "title":
         return ""
@@ -192,22 +196,22 @@ def _flaw(sheet: Sheet, column: Column, kept: Sequence[tuple[int, str]], prose: 
         return "its label says what the product goes with"
     if column.place.kind == "path" and len(set(column.pages)) < LEAST_COVERAGE * len(sheet.readings):
         return "empty on most pages"
-    if column.place.kind == "path" and len({page for page, _ in kept}) < LEAST_COVERAGE * len(sheet.readings) / 2:
+    if column.place.kind == "path" and len(set(pages)) < LEAST_COVERAGE * len(sheet.readings) / 2:
         return "the same value on most pages"
     if prose > MOST_PROSE:
         return "its values are words, not codes"
-    if _distinctness(sheet, kept) < UNIQUE_WITHIN:
+    if _distinctness(sheet, pages, values) < UNIQUE_WITHIN:
         return "the same values on different products"
     return ""
 
 
-def _distinctness(sheet: Sheet, kept: Sequence[tuple[int, str]]) -> float:
+def _distinctness(sheet: Sheet, pages: list[int], values: list[str]) -> float:
     """The chance that the next page with a page's value shows the same model, or that there is no such page."""
-    counts = Counter(value for _, value in kept)
+    counts = Counter(values)
     models = Counter(
         (value, sheet.readings[page].name or sheet.source.pages[page].title)
-        for page, value in kept
+        for page, value in zip(pages, values, strict=True)
         if counts[value] > 1
     )
     same = sum(count * (count - 1) / (counts[value] - 1) for (value, _), count in models.items())
-    return (len(kept) - models.total() + same) / len(kept)
+    return (len(values) - models.total() + same) / len(values)

@@ -1,7 +1,8 @@
 """The end of an iteration: what is known now, and whether to go on (section 5)."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, compress, groupby
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -45,29 +46,34 @@ def count(
 ) -> Counts:
     kept = [extractor for extractor, belief in zip(extractors, verdict.beliefs, strict=True) if belief > BELIEVED]
     dropped = [extractor for extractor, belief in zip(extractors, verdict.beliefs, strict=True) if belief <= BELIEVED]
-    head_values: set[str] = set()
-    first_site: dict[str, str] = {}
-    confirmed: set[str] = set()
-    for extractor in kept:
-        source, values = sources[extractor.source], set(extractor.values) - verdict.rejected
-        if source.is_head:
-            head_values |= values
-        confirmed.update([value for value in values if first_site.setdefault(value, source.site) != source.site])
-    linked = {page: sources[extractor.source].is_head for extractor, page in _pages_with(kept, confirmed)}
+    seen, confirmed = _values(kept, sources)
+    seen -= verdict.rejected
+    confirmed -= verdict.rejected
+    in_head = [extractor for extractor in kept if sources[extractor.source].is_head]
+    in_tail = [extractor for extractor in kept if not sources[extractor.source].is_head]
+    head_values = len(seen.intersection(chain.from_iterable(extractor.values for extractor in in_head)))
     return Counts(
         sources=_head_tail(sources[number].is_head for number in reached),
         extractors_kept=_head_tail(sources[extractor.source].is_head for extractor in kept),
         extractors_dropped=_head_tail(sources[extractor.source].is_head for extractor in dropped),
-        identifiers=HeadTail(len(head_values), len(first_site) - len(head_values)),
-        links=_head_tail(linked.values()),
+        identifiers=HeadTail(head_values, len(seen) - head_values),
+        links=HeadTail(_pages_with(confirmed, in_head), _pages_with(confirmed, in_tail)),
     )
 
 
-def _pages_with(extractors: Iterable[Extractor], values: set[str]) -> Iterator[tuple[Extractor, int]]:
-    for extractor in extractors:
-        for page, value in zip(extractor.pages, extractor.values, strict=True):
-            if value in values:
-                yield extractor, page
+def _values(extractors: Iterable[Extractor], sources: Sequence[Outline]) -> tuple[set[str], set[str]]:
+    """All values, and those of several sites. Extractors come site by site."""
+    seen: set[str] = set()
+    shared: set[str] = set()
+    for _, own in groupby(extractors, key=lambda extractor: sources[extractor.source].site):
+        values = set(chain.from_iterable(extractor.values for extractor in own))
+        shared |= values & seen
+        seen |= values
+    return seen, shared
+
+
+def _pages_with(values: set[str], extractors: Iterable[Extractor]) -> int:
+    return len(set(chain.from_iterable(compress(e.pages, map(values.__contains__, e.values)) for e in extractors)))
 
 
 def _head_tail(are_head: Iterable[bool]) -> HeadTail:

@@ -8,6 +8,8 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import combinations
 from sys import intern
 
+from msgspec.structs import replace
+
 from raf.discover.candidates import Candidate, Candidates
 from raf.discover.codes import Code, Title, is_short_number
 from raf.discover.vocabulary import BUNDLES, COLOURS
@@ -43,7 +45,7 @@ def name_lines(titles: Sequence[Candidates], tokens: Sequence[Title], brands: Co
             for page, lead in leads.items():
                 words = [word for word in lead if word in lines]
                 joined = (_join(words, c) if c.name == name else c for c in result[page].candidates)
-                result[page] = result[page]._replace(candidates=tuple(filter(None, joined)))
+                result[page] = replace(result[page], candidates=tuple(filter(None, joined)))
     return result
 
 

@@ -4,20 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from raf.discover.arrays import Floats, Mask, numbered
+from raf.discover.chance import FEW_VALUES, Chance
 from raf.discover.extractors import Extractor
 from raf.discover.reinforcement import BELIEVED
-from raf.discover.similarity import Floats, Mask
-from raf.discover.witness import numbered
-from raf.page.gtin import is_gtin
 
 WITNESS_COVERAGE = 0.3
 """The share of its source's pages on which an extractor must work, to vouch for others."""
 
 SILENT_VOTE = 0.5
 """How much an extractor counts against its label if no other site prints its values."""
-
-FEW_VALUES = 3
-"""An extractor with fewer values has only part of a vote on its label, and may be a counter for all we know."""
 
 
 class Prior:
@@ -31,7 +27,8 @@ class Prior:
         self._votes = standing * size * (self._labels > 0) * np.where(is_compared, 1, SILENT_VOTE)
         self._yes = self._votes * is_compared
         self._is_valid = np.array([not extractor.flaw for extractor in extractors], bool)
-        self._is_evident = np.array([is_evident(extractor) for extractor in extractors], bool)
+        # Titles were judged when they were read.
+        self._is_evident = np.array([e.place.kind == "title" or e.chance == Chance.GTIN for e in extractors], bool)
 
     def expect(self, beliefs: Floats) -> Floats:
         by_label = self._label_beliefs(beliefs, leave_out=1)
@@ -52,11 +49,3 @@ class Prior:
 def standing_of(extractor: Extractor) -> float:
     """Only an extractor that works on much of its source is a witness. Rare oddities of copied feeds agree too."""
     return float(not extractor.flaw and (extractor.place.kind == "title" or extractor.coverage >= WITNESS_COVERAGE))
-
-
-def is_evident(extractor: Extractor) -> bool:
-    """Titles were judged when they were read, and a labelled column of right check digits is no accident."""
-    if extractor.place.kind == "title":
-        return True
-    sample = extractor.values[:20]
-    return bool(extractor.place.label) and sum(map(is_gtin, sample)) > len(sample) / 2

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from msgspec import Struct
 
-from raf.discover.survey import Index, Sheet, mask
+from raf.discover.arrays import mask
+from raf.discover.survey import Index, Sheet
 from raf.page.gtin import any_gtin
 from raf.page.tokens import normalise_identifier
 

@@ -1,19 +1,14 @@
 """How alike two titles are: the cosine of their words, weighted by rarity."""
 
-from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
+from functools import cache
 from itertools import chain
 from math import log, sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Indexes = NDArray[np.int64]
-Mask = NDArray[np.bool_]
-Floats = NDArray[np.float64]
-
-_BLOCK = 20_000
+from raf.discover.arrays import Indexes, numbering
 
 
 class TitleVectors:
@@ -21,17 +16,17 @@ class TitleVectors:
 
     def __init__(self, titles: Sequence[tuple[str, ...]]) -> None:
         self._titles = titles
-        counts = Counter(chain.from_iterable(titles))
-        self._weights = {word: log(1 + len(titles) / count) ** 2 for word, count in counts.items()}
-        column = {word: number for number, word in enumerate(counts)}
-        self.pages_with_word = np.fromiter(counts.values(), np.int64, len(counts))
+        numbers = numbering()
         lengths = np.fromiter(map(len, titles), np.int64, len(titles))
-        columns = np.fromiter(map(column.__getitem__, chain.from_iterable(titles)), np.int32, lengths.sum())
+        columns = np.fromiter(map(numbers.__getitem__, chain.from_iterable(titles)), np.int32, lengths.sum())
         rows = np.repeat(np.arange(len(titles), dtype=np.int32), lengths)
-        weights = np.fromiter(self._weights.values(), np.float32, len(counts))[columns]
+        self.pages_with_word = np.bincount(columns)
+        weigh = cache(lambda count: log(1 + len(titles) / count) ** 2)
+        self._weights = dict(zip(numbers, map(weigh, self.pages_with_word.tolist()), strict=True))
+        weights = np.fromiter(self._weights.values(), np.float32, len(numbers))[columns]
         self._norms = np.bincount(rows, weights, len(titles))
         values = np.sqrt(weights / self._norms[rows], dtype=np.float32)
-        self.matrix = csr_array((values, (rows, columns)), shape=(len(titles), len(counts)))
+        self.matrix = csr_array((values, (rows, columns)), shape=(len(titles), len(numbers)))
 
     @property
     def vocabulary(self) -> Iterable[str]:
@@ -70,14 +65,3 @@ class TitleVectors:
 
     def rarest(self, words: Iterable[str]) -> float:
         return max((self._weights[word] for word in words), default=0.0)
-
-
-def blocks(count: int) -> Iterator[slice]:
-    """Cuts work on many pairs into pieces that bound its memory. There is always one piece."""
-    return (slice(start, start + _BLOCK) for start in range(0, max(count, 1), _BLOCK))
-
-
-def row_products(matrix: csr_array, first: Indexes, second: Indexes) -> Floats:
-    """The dot product of each pair of rows."""
-    sums = [matrix[first[block]].multiply(matrix[second[block]]).sum(axis=1) for block in blocks(len(first))]
-    return np.concatenate(sums, dtype=float)

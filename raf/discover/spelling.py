@@ -6,11 +6,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import accumulate, pairwise
+from sys import intern
 from typing import NamedTuple
 
 from raf.discover.codes import Mention
-from raf.page.tokens import has_digit
+from raf.page.tokens import atoms, has_digit
 
 CUT_SHARE = 0.2
 """A code is cut where this share of its sites cut it. One seller's `D800 E` must not make the D800E a D800."""
@@ -39,7 +41,7 @@ def learn_parts(site_mentions: Iterable[Iterable[Mention]]) -> dict[str, Parts]:
     spellings: dict[str, dict[Mention, float]] = defaultdict(dict)
     for mentions in site_mentions:
         counts = Counter(mentions)
-        totals: Counter[str] = Counter()
+        totals: dict[str, int] = defaultdict(int)
         for mention, count in counts.items():
             totals[mention.value] += count
         for mention, count in counts.items():
@@ -48,25 +50,28 @@ def learn_parts(site_mentions: Iterable[Iterable[Mention]]) -> dict[str, Parts]:
     return {value: _parts(value, seen) for value, seen in spellings.items()}
 
 
+@lru_cache(maxsize=1 << 14)
 def stem(code: str) -> str:
     """A code without its last letters, which often give a colour or a region: `DMCFX37K` is `DMCFX37`."""
-    return _LAST_LETTERS.sub("", code)
+    return intern(_LAST_LETTERS.sub("", code))
 
 
-def split_parts(atoms: list[str]) -> Parts:
-    first = next((index for index, atom in enumerate(atoms) if has_digit(atom)), 0)
+def split_parts(pieces: list[str]) -> Parts:
+    first = next((index for index, piece in enumerate(pieces) if has_digit(piece)), 0)
     end = first + 1
-    while end < len(atoms) and _belongs_to_core("".join(atoms[:end]), atoms[end]):
+    while end < len(pieces) and _belongs_to_core("".join(pieces[:end]), pieces[end]):
         end += 1
-    prefix, core = "".join(atoms[:first]), "".join(atoms[first:end])
+    prefix, core = "".join(pieces[:first]), "".join(pieces[first:end])
     return Parts("", prefix + core) if len(prefix) == 1 else Parts(prefix, core)
 
 
 def _parts(value: str, votes: dict[Mention, float]) -> Parts:
+    if all(mention.text == value for mention in votes):
+        return Parts("", value)
     sites = sum(votes.values())
     cuts: dict[int, float] = defaultdict(float)
     for mention, vote in votes.items():
-        for cut in accumulate(map(len, mention.atoms)):
+        for cut in accumulate(map(len, atoms(mention.text))):
             cuts[cut] += vote
     kept = sorted(cut for cut, vote in cuts.items() if vote >= CUT_SHARE * sites)
     parts = split_parts([value[start:end] for start, end in pairwise([0, *kept])])

@@ -1,14 +1,14 @@
 """One pass over the whole crawl before the loop: what each title says, and an index of all codes to search in."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array
 
+from raf.discover.arrays import Indexes, Mask, incidence, mask, numbering
 from raf.discover.codes import Code, cell_codes, holds_gtins, is_one_code, url_codes
-from raf.discover.similarity import Indexes, Mask
 from raf.discover.titles import Reading, read_titles
 from raf.page.sources import Column, Source
 
@@ -69,18 +69,19 @@ def make_sheets(sources: Sequence[Source]) -> list[Sheet]:
 
 def make_index(sheets: Sequence[Sheet], seeds: frozenset[str]) -> Index:
     """Indexes the seeds and the values that two sites print. No other value can lead from one site to another."""
-    numbers: dict[str, int] = {}
-    values, pages, columns = array("i"), array("i"), array("i")
+    numbers = numbering()
+    values, pages, columns, alone = (array("i") for _ in range(4))
     labels: list[str] = []
-    alone = array("i")
     for sheet in sheets:
         for column in sheet.source.columns:
+            is_cell = column.place.kind not in ("title", "url")
             for page, entries in sheet.entries(column):
-                found = [numbers.setdefault(code.value, len(numbers)) for entry in entries for code in entry]
-                values.extend(found)
-                if column.place.kind not in ("title", "url"):
-                    alone.extend([numbers[entry[0].value] for entry in entries if " " not in entry[0].text])
-                pages.extend([sheet.first_page + page] * len(found))
+                for entry in entries:
+                    for code in entry:
+                        values.append(numbers[code.value])
+                        pages.append(sheet.first_page + page)
+                    if is_cell and " " not in entry[0].text:
+                        alone.append(values[-len(entry)])
             columns.extend([len(labels)] * (len(values) - len(columns)))
             labels.append(column.place.label)
     everyone = np.arange(len(sheets))
@@ -106,26 +107,15 @@ def make_index(sheets: Sequence[Sheet], seeds: frozenset[str]) -> Index:
     )
 
 
-def incidence(rows: Sequence[int] | Indexes, columns: Sequence[int] | Indexes, shape: tuple[int, int]) -> csr_array:
-    """The 0/1 matrix with a 1 at each pair, however often it is given."""
-    pairs = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
-    return csr_array((np.ones(len(rows), bool), pairs), shape=shape).astype(np.int32)
-
-
-def mask(numbers: Iterable[int], size: int) -> Mask:
-    marked = np.zeros(size, bool)
-    marked[np.fromiter(numbers, np.int64)] = True
-    return marked
-
-
 def _cell_values(source: Source) -> list[tuple[str, ...]]:
     """For each page, the values of its cells that are one code each."""
     values: list[tuple[str, ...]] = [()] * len(source.pages)
     for column in source.columns:
         if column.place.kind not in ("title", "url"):
             for page, text in zip(column.pages, column.texts, strict=True):
-                codes = (entry[0] for entry in cell_codes(text, False))
-                values[page] += tuple([code.value for code in codes if is_one_code(code.text)])
+                for entry in cell_codes(text, False):
+                    if is_one_code(entry[0].text):
+                        values[page] += (entry[0].value,)
     return values
 
 

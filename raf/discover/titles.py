@@ -1,12 +1,10 @@
 """Reads every title of the crawl for its brand, its identifiers and the name of its model."""
 
-import re
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import chain, groupby
 from operator import itemgetter
-from sys import intern
 
 from msgspec import Struct
 
@@ -16,16 +14,12 @@ from raf.discover.codes import BREAK, Code, Title, title_tokens
 from raf.discover.lines import name_lines
 from raf.discover.spelling import stem
 from raf.discover.usage import Usage
-from raf.discover.vocabulary import COLOURS, SIZE, SIZE_WORDS
+from raf.discover.words import Wording
 from raf.page.sources import Source
-from raf.page.tokens import UNITS, squash
 
 TEMPLATE_WORD = 0.8
 TEMPLATE_SITES = 2
 """A word on this share of a source's titles, and on no more sites than this, is the shop's own."""
-
-_is_size = re.compile(r"\d\d?(?:[.,/]\d+)?|X{0,3}[SL]|M").fullmatch
-_is_count = re.compile(r"\d\d?X").fullmatch
 
 
 class Reading(Struct, frozen=True, array_like=True, gc=False):
@@ -51,19 +45,20 @@ def read_titles(sources: Sequence[Source], cell_values: Sequence[tuple[str, ...]
     page_brands = [brand_of(title, brand, brands) for title, brand in zip(tokens, stated, strict=True)]
     titles = name_lines(find_candidates(sources, tokens, cell_values, brands, page_brands), tokens, brands)
     usage, word_sites = Usage(titles), _count_sites(sites, tokens)
+    wording = Wording(word_sites)
     readings: list[Reading] = []
     for source in sources:
         span = slice(len(readings), len(readings) + len(source.pages))
-        common = _template_words(tokens[span], word_sites) - brands.keys()
-        readings += [_read(usage, title, own, common) for title, own in zip(titles[span], tokens[span], strict=True)]
+        left_out = {BREAK, *_template_words(tokens[span], word_sites) - brands.keys()}
+        for title, own in zip(titles[span], tokens[span], strict=True):
+            readings.append(_read(usage, title, wording.words(own, left_out)))
     return readings
 
 
-def _read(usage: Usage, title: Candidates, tokens: Title, common: Container[str]) -> Reading:
+def _read(usage: Usage, title: Candidates, words: list[str]) -> Reading:
     names, codes = usage.choose(title)
-    stems = map(stem, (*names[:1], *(code.value for code in codes)))
-    words = tuple(map(intern, dict.fromkeys([*_words(tokens, common), *stems])))
-    return Reading(words, title.brand, names[0] if names else "", tuple(names[1:]), codes)
+    words += map(stem, [*names[:1], *[code.value for code in codes]])
+    return Reading(tuple(dict.fromkeys(words)), title.brand, names[0] if names else "", tuple(names[1:]), codes)
 
 
 def _count_sites(sites: Sequence[str], titles: Sequence[Title]) -> Counter[str]:
@@ -73,22 +68,8 @@ def _count_sites(sites: Sequence[str], titles: Sequence[Title]) -> Counter[str]:
     return counts
 
 
-def _words(tokens: Title, common: Container[str]) -> list[str]:
-    """Colours in one language, and each number as one word with its unit."""
-    words: list[str] = []
-    for token in tokens:
-        if token in UNITS and words and words[-1].isdigit():
-            words[-1] += token
-        elif words and words[-1] in SIZE_WORDS and _is_size(token):
-            words[-1] = squash(token) + SIZE
-        elif words and _is_count(words[-1]) and token[0].isdigit() and token.endswith(("G", "L")):  # 6 x 1kg
-            words[-1:] = ["MULTIPACK", squash(token)]
-        elif token != BREAK and token not in common:
-            words.append(COLOURS.get(token) or squash(token))
-    return words
-
-
 def _template_words(titles: Sequence[Title], word_sites: Counter[str]) -> set[str]:
-    counts = Counter(chain.from_iterable(map(set, titles)))
     often = max(TEMPLATE_WORD * len(titles), TEMPLATE_TITLES)
-    return {token for token, count in counts.items() if count >= often and word_sites[token] <= TEMPLATE_SITES}
+    counts = Counter(chain.from_iterable(titles))
+    common = (token for token, count in counts.items() if count >= often and word_sites[token] <= TEMPLATE_SITES)
+    return {token for token in common if sum(token in title for title in titles) >= often}

@@ -46,14 +46,15 @@ class Usage:
 
     def choose(self, title: Candidates) -> tuple[list[str], tuple[Code, ...]]:
         """The names that the title may give its model, the likeliest first, and its identifiers."""
-        plausible = self._plausible(title)
+        if not title.candidates or not (plausible := self._plausible(title)):
+            return [], ()
         named = [c for c in plausible if (title.brand, c.name) not in self._rejected and not is_gtin(c.code.value)]
         named = [c for c in named if (title.brand, c.name) not in self._series] or named
         # The first code, but one that other sites print comes before a stock number or a bare number.
         named.sort(key=lambda c: (self._sites[title.brand, c.name] < 2, c.name.isdigit()))
         parts = [c for c in plausible if self._is_part_number(title.brand, c)]
         codes = {c.code.value: c.code for c in named[:1] + parts}
-        return list(dict.fromkeys(c.name for c in named)), tuple(codes.values())
+        return list({c.name: None for c in named}), tuple(codes.values())
 
     def _share(self, brand: str, name: str) -> float:
         """How far the code keeps to this brand. With no brand to vouch for it, it needs a second site."""

@@ -1,12 +1,13 @@
 """Whether two pages that print one identifier agree in other ways too."""
 
 from collections.abc import Sequence
-from enum import IntEnum
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from raf.discover.similarity import Indexes, Mask, TitleVectors, row_products
+from raf.discover.arrays import Indexes, Mask, numbered, row_products
+from raf.discover.chance import Chance
+from raf.discover.similarity import TitleVectors
 from raf.discover.spelling import stem
 from raf.discover.survey import Sheet
 
@@ -18,15 +19,6 @@ MUCH_ALIKE = 0.5
 
 NEARLY_EQUAL = 0.7
 """From this cosine on titles agree even if their first codes differ."""
-
-
-class Chance(IntEnum):
-    """How easily an identifier meets its like on an unrelated page."""
-
-    COUNTER = 0
-    UNKNOWN = 1
-    RARE = 2
-    GTIN = 3
 
 
 class Witness:
@@ -77,9 +69,3 @@ class _Keys:
     def _is_on_site(self, pages: Indexes, hosts: Indexes) -> Mask:
         keys, known = self._sites[hosts] + self.numbers[pages], self._known
         return np.asarray((known[np.searchsorted(known, keys) % len(known)] == keys) & (self.numbers[pages] > 0), bool)
-
-
-def numbered(texts: Sequence[str]) -> Indexes:
-    """A number for each text, and 0 for the empty one."""
-    numbers = {"": 0}
-    return np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.int64)

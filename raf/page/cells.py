@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import compress, islice
+from itertools import islice
 from urllib.parse import unquote
 
 from msgspec import Struct
@@ -56,10 +56,10 @@ def may_hold_identifier(text: str) -> bool:
     return any(map(_reads_like_a_code, split_list(fold(text))))
 
 
-def record_cells(page: Page) -> list[Cell]:
-    paths, texts = page.regions.paths, page.regions.texts
-    fields = dict.fromkeys(compress(zip(paths, texts, strict=True), map(_is_cell, texts)))
-    return [Cell(_field_place(path), text) for path, text in islice(fields, MOST_CELLS)]
+def record_cells(page: Page, title_path: str | None) -> list[Cell]:
+    regions = zip(page.regions.paths, page.regions.texts, strict=True)
+    fields = {field: None for field in regions if len(field[1]) <= LONGEST_CELL and may_hold_identifier(field[1])}
+    return [Cell(_field_place(path), text) for path, text in islice(fields, MOST_CELLS) if path != title_path]
 
 
 def html_cells(page: Page) -> list[Cell]:

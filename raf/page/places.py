@@ -1,5 +1,6 @@
 """Places on a page where an extractor can point."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from raf.page.paths import after_label_xpath, containing_xpath, literal, region_xpath
@@ -22,10 +23,7 @@ class Place(NamedTuple):
     @property
     def label(self) -> str:
         """The words that introduce the text, spelt so that sites can be compared."""
-        if self.kind in ("title", "path", "url"):
-            return ""
-        name = self.name.rpartition("/" if self.kind == "field" else "=")[2]
-        return " ".join(atoms(fold(name))).lower()
+        return "" if self.kind in ("title", "path", "url") else _label(self.name, "/" if self.kind == "field" else "=")
 
     @property
     def xpath(self) -> str:
@@ -42,3 +40,8 @@ class Place(NamedTuple):
                 return f"//meta[@{attribute}={literal(name)}]/@content"
             case _:
                 return self.name
+
+
+@lru_cache(maxsize=1 << 14)
+def _label(name: str, separator: str) -> str:
+    return " ".join(atoms(fold(name.rpartition(separator)[2]))).lower()

@@ -30,7 +30,7 @@ LABEL_PAGES = 3
 BOILERPLATE = 0.5
 """A title, or its first or last part, belongs to the template if this share of the pages has it."""
 
-_split_title = re.compile(r"(\s+[-–—|•·»:]+\s+|:\s+|\s*\|\s*)").split
+_split_title = re.compile(r"( [-–—|•·»:]+ |: | \| ?|\| ?)").split
 
 
 class SourcePage(Struct, frozen=True, array_like=True, gc=False):
@@ -116,7 +116,10 @@ class _TitleReader:
         self._static_parts = {part for part, count in parts.items() if count >= common}
 
     def choose(self, summary: Summary) -> Cell | None:
-        return next((title for title in summary.titles if summary.is_record or title.text not in self._static), None)
+        for title in summary.titles:
+            if summary.is_record or title.text not in self._static:
+                return title
+        return None
 
     def trim(self, text: str) -> str:
         if not self._static_parts:
@@ -132,20 +135,19 @@ def _source(template: int, category: str, summaries: list[Summary], titles: _Tit
     pages: list[SourcePage] = []
     columns: dict[Place, Column] = {}
 
-    def add(place: Place, xpath: str, text: str) -> None:
-        if place not in columns:
-            columns[place] = Column(place, xpath, [], [])
-        columns[place].pages.append(len(pages))
-        columns[place].texts.append(text)
+    def add(number: int, place: Place, xpath: str, text: str) -> None:
+        column = columns.get(place) or columns.setdefault(place, Column(place, xpath, [], []))
+        column.pages.append(number)
+        column.texts.append(text)
 
-    for summary in summaries:
+    for number, summary in enumerate(summaries):
         title = titles.choose(summary)
         text = titles.trim(title.text) if title else ""
         if title:
-            add(TITLE, title.xpath, text)
+            add(number, TITLE, title.xpath, text)
         for cell in summary.cells:
             is_unlabelled = cell.fallback and not is_small and label_counts[cell.place] < LABEL_PAGES
-            add(cell.fallback if cell.fallback and is_unlabelled else cell.place, cell.xpath, cell.text)
+            add(number, cell.fallback if cell.fallback and is_unlabelled else cell.place, cell.xpath, cell.text)
         pages.append(
             SourcePage(
                 *_without_copies(summary.key, summary.name, summary.url),

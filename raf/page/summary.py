@@ -13,7 +13,6 @@ from msgspec import Struct
 from raf.page.cells import Cell, html_cells, record_cells, stated_cells
 from raf.page.model import Page, PageRef
 from raf.page.parse import field_name
-from raf.page.places import Place
 from raf.page.titles import html_titles, record_titles
 
 SKETCH_SIZE = 16
@@ -66,8 +65,7 @@ class Summary(Struct, frozen=True, array_like=True, gc=False):
 
 def summarise(page: Page) -> Summary:
     titles = record_titles(page) if page.is_record else html_titles(page)
-    cells = record_cells(page) if page.is_record else html_cells(page)
-    taken = {Place("field", title.xpath) for title in titles}
+    cells = record_cells(page, titles[0].xpath if titles else None) if page.is_record else html_cells(page)
     return Summary(
         site=page.site,
         key=page.key,
@@ -75,7 +73,7 @@ def summarise(page: Page) -> Summary:
         url=page.url,
         is_record=page.is_record,
         titles=titles,
-        cells=(*(cell for cell in cells if cell.place not in taken), *stated_cells(page)),
+        cells=(*cells, *stated_cells(page)),
         brand=_brand(page)[:_LONGEST_NAME],
         category=_category(page)[:_LONGEST_NAME],
         sketch=() if page.is_record else _sketch(set(page.regions.paths)),
@@ -106,7 +104,7 @@ def _category(page: Page) -> str:
     paths, texts = page.regions.paths, page.regions.texts
     if page.is_record and "/category" in paths:
         return texts[paths.index("/category")]
-    if mark := min(_CRUMB_MARKS.intersection(texts), key=texts.index, default=""):
+    if not page.is_record and (mark := min(_CRUMB_MARKS.intersection(texts), key=texts.index, default="")):
         index = texts.index(mark)
         if page.regions.in_link[index - 1 : index + 2 : 2] == [True, True]:
             return texts[index + 1]

@@ -11,8 +11,7 @@ from raf.resolve.lasting_ids import pair_links
 from raf.resolve.result import PageLink
 from raf.store.finish import read_id_history
 from raf.store.shards import read_skips
-
-Row = tuple[object, ...]
+from raf.tabular.write import Row, RowGroups
 
 _HEAD_AND_TAIL = ("sources", "extractors_kept", "extractors_dropped", "identifiers", "links")
 
@@ -42,7 +41,7 @@ def identifiers(job: Job) -> Table:
 
 
 def attributes(job: Job) -> Table:
-    rows = ((*row, page.ref.site) for page in read_attributes(job) for row in page.rows())
+    rows = RowGroups((page.name, page.pairs(), page.ref.site) for page in read_attributes(job))
     return Table(_columns("page attribute value site"), rows)
 
 

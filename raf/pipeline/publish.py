@@ -14,7 +14,7 @@ from raf.pipeline.notices import lost_entries, warnings
 from raf.store.finish import finish_job
 from raf.store.model import JobSummary
 from raf.store.shards import read_skips
-from raf.tabular.write import write_csv
+from raf.tabular.write import Row, write_csv
 
 DRAFTS = ".raf-drafts"
 """All files are written here before the first takes its place, so a full disk leaves the old set whole."""
@@ -62,7 +62,7 @@ def _write_draft(job: Job, make_table: Callable[[Job], outputs.Table]) -> Counte
     return kinds
 
 
-def _counting(rows: Iterable[outputs.Row], column: int, counts: Counter[str]) -> Iterator[outputs.Row]:
+def _counting(rows: Iterable[Row], column: int, counts: Counter[str]) -> Iterator[Row]:
     for row in rows:
         counts[str(row[column])] += 1
         yield row

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
+from raf.discover.arrays import incidence, numbered
 from raf.discover.loop import Discovery
 from raf.discover.similarity import TitleVectors
-from raf.discover.survey import incidence
-from raf.discover.witness import numbered
 from raf.resolve.claims import choose_numbers, make_claims
 from raf.resolve.communities import Communities
 from raf.resolve.conflicts import Judge

@@ -6,10 +6,9 @@ from itertools import islice, takewhile
 import numpy as np
 from scipy.sparse import csr_array
 
+from raf.discover.arrays import Indexes, Mask, mask, numbered, row_products
 from raf.discover.codes import is_code
-from raf.discover.similarity import Indexes, Mask, TitleVectors, row_products
-from raf.discover.survey import mask
-from raf.discover.witness import numbered
+from raf.discover.similarity import TitleVectors
 from raf.page.tokens import has_digit
 from raf.resolve.conflicts import SHORTEST_PART, TEXT, Judge
 from raf.resolve.groups import Products

@@ -115,4 +115,4 @@ def test_whatever_is_extracted_from_a_jumble_is_on_the_page(first, second):
     jumble = page(f"<h1>b 1</h1>{first * 3}{second * 3}")
     found = apply_wrappers(learn_wrappers([Sampled(jumble, "b 1", (jumble, "b 1"))]), jumble, "b 1")
     text = squash("".join(jumble.regions.texts))
-    assert all(squash(value) in text for _, _, value in found.rows())
+    assert all(squash(value) in text for _, value in found.pairs())

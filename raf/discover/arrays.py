@@ -1,0 +1,49 @@
+"""Texts as numbers, and pairs of numbers as matrices."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Indexes = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+_BLOCK = 20_000
+
+
+def numbering() -> dict[str, int]:
+    """Gives each text that is looked up the next free number, from 0."""
+    return defaultdict(count().__next__)
+
+
+def numbered(texts: Iterable[str]) -> Indexes:
+    """A number for each text, and 0 for the empty one."""
+    numbers = defaultdict(count(1).__next__, {"": 0})
+    return np.fromiter(map(numbers.__getitem__, texts), np.int64)
+
+
+def incidence(rows: Sequence[int] | Indexes, columns: Sequence[int] | Indexes, shape: tuple[int, int]) -> csr_array:
+    """The 0/1 matrix with a 1 at each pair, however often it is given."""
+    pairs = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    return csr_array((np.ones(len(rows), bool), pairs), shape=shape).astype(np.int32)
+
+
+def mask(numbers: Iterable[int], size: int) -> Mask:
+    marked = np.zeros(size, bool)
+    marked[np.fromiter(numbers, np.int64)] = True
+    return marked
+
+
+def blocks(count: int) -> Iterator[slice]:
+    """Cuts work on many pairs into pieces that bound its memory. There is always one piece."""
+    return (slice(start, start + _BLOCK) for start in range(0, max(count, 1), _BLOCK))
+
+
+def row_products(matrix: csr_array, first: Indexes, second: Indexes) -> Floats:
+    """The dot product of each pair of rows."""
+    sums = [matrix[first[block]].multiply(matrix[second[block]]).sum(axis=1) for block in blocks(len(first))]
+    return np.concatenate(sums, dtype=float)
