@@ -25,7 +25,10 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from raf.api import link
+    from raf.pipeline.workers import rare_garbage_collection
+
+    with rare_garbage_collection():
+        from raf.api import link
 
     with showing_progress(options.quiet) as progress:
         summary = link(

@@ -1,6 +1,8 @@
 """The `raf` command."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -41,6 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # Crawled text may not fit the terminal's encoding.
     # Jobs run in parallel by processes. The threads that NumPy would start in each only burn time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # Or Python searches all that is left for cycles, just before it exits.
     try:
         status = options.run(options)
         sys.stdout.flush()

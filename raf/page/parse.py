@@ -16,6 +16,7 @@ from raf.page.regions import read_regions
 
 _ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
 _CROWDED_TAG = re.compile(rb"<[a-zA-Z][^\s/>]*+(?:%s){%d}" % (_ATTRIBUTE, MAX_ATTRIBUTES + 1))
+_PLAIN = str, int, float
 _PAGE_URL = re.compile(r"https?://[^/\s]++/++\S+")
 
 
@@ -69,6 +70,8 @@ def parse_record(site: str, key: str, name: str, url: str, fields: Mapping[str, 
     count = len(paths)
     if not count:
         raise Refused(reasons.EMPTY, "its fields have no values")
+    if "\0" in "".join(texts):
+        texts = [text.replace("\0", "\ufffd") for text in texts]
     regions = Regions(paths, texts, [1] * count, [0] * count, [False] * count)
     return Page(site, key, name, url, True, regions, Markup(group=group_of_url(url)))
 
@@ -79,12 +82,10 @@ def field_name(path: str) -> str:
 
 
 def _collect(path: str, value: object, depth: int, paths: list[str], texts: list[str]) -> None:
-    if isinstance(value, str | int | float):
+    if isinstance(value, _PLAIN):
         if text := str(value).lower() if isinstance(value, bool) else str(value).strip():
             paths.append(path)
-            texts.append(text.replace("\0", "\ufffd"))
-        if len(paths) > MAX_PAGE_PARTS:
-            raise Refused(reasons.TOO_LARGE, f"more than {MAX_PAGE_PARTS:,} values")
+            texts.append(text)
     elif depth > MAX_RECORD_DEPTH or len(path) > MAX_FIELD_PATH:
         raise Refused(
             reasons.TOO_DEEP, f"more than {MAX_RECORD_DEPTH} levels, or {MAX_FIELD_PATH:,} characters of names"
@@ -94,12 +95,13 @@ def _collect(path: str, value: object, depth: int, paths: list[str], texts: list
             _collect(path, inner, depth + 1, paths, texts)
     elif isinstance(value, Mapping):
         for key, inner in value.items():
-            if type(inner) is str and len(paths) < MAX_PAGE_PARTS:  # Nearly every value: not worth a call.
-                if text := inner.strip():
-                    paths.append(_field_path(path, key))
-                    texts.append(text.replace("\0", "\ufffd"))
-            else:
+            if type(inner) is not str or len(paths) > MAX_PAGE_PARTS:
                 _collect(_field_path(path, key), inner, depth + 1, paths, texts)
+            elif text := inner.strip():  # Nearly every value: not worth a call.
+                paths.append(_field_path(path, key))
+                texts.append(text)
+    if len(paths) > MAX_PAGE_PARTS:
+        raise Refused(reasons.TOO_LARGE, f"more than {MAX_PAGE_PARTS:,} values")
 
 
 @lru_cache(maxsize=1 << 12)

@@ -59,7 +59,8 @@ def extract_attributes(job: Job) -> None:
     brands: Counter[str] = Counter()
     blobs = [_index_name(job.id)]
     tasks = [_Task(site, earlier.job_id if earlier else None) for site in largest_first]
-    for site, values in zip(largest_first, job.map(_extract_site, tasks), strict=True):
+    extracted = job.map(_extract_site, tasks, sum(map(len, spans.values())))
+    for site, values in zip(largest_first, extracted, strict=True):
         blobs += [_site_name(job.id, site), *values]
         for chunk in values.values():
             brands.update(chunk.brands)

@@ -30,6 +30,9 @@ R = TypeVar("R")
 
 HEARTBEAT_SECONDS = LEASE.total_seconds() / 30
 
+PAGES_A_WORKER = 10_000
+"""A forked worker copies the memory that it touches, and starts with cold caches. Fewer pages do not repay that."""
+
 
 class Job:
     def __init__(self, record: JobRecord, workers: int = 1) -> None:
@@ -118,15 +121,19 @@ class Job:
         """This job's own result, which its later stages can read as soon as it is saved."""
         return Result(self.database, self.id)
 
-    def map(self, function: Callable[["Job", T], R], items: Iterable[T]) -> Iterator[R]:
-        """`function(job, item)` for each item, in order, on the job's workers. It must be a module's function."""
+    def map(self, function: Callable[["Job", T], R], items: Iterable[T], pages: int | None = None) -> Iterator[R]:
+        """`function(job, item)` for each item, in order, on the job's workers. It must be a module's function.
+
+        A stage that does little with each page says how many `pages` it has, and gets only the workers that pay off.
+        """
         items = list(items)
-        if self.workers == 1 or len(items) < 2:
+        workers = min(self.workers, len(items), self.workers if pages is None else pages // PAGES_A_WORKER)
+        if workers < 2:
             return (function(self, item) for item in items)
         self.database.close()
         _mapping[self.database.url, self.id] = self
         call = partial(_call, function, self.database.url, self.id)
-        return parallel_map(call, items, min(self.workers, len(items)), ahead=len(items))
+        return parallel_map(call, items, workers, ahead=len(items))
 
 
 _mapping: "WeakValueDictionary[tuple[URL, int], Job]" = WeakValueDictionary()

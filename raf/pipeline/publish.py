@@ -29,7 +29,7 @@ def publish(job: Job) -> JobSummary:
     try:
         for stale in job.out.glob(f"{DRAFTS}-*"):
             shutil.rmtree(stale)
-        changes = sum(job.map(_write_draft, outputs.RESULT_TABLES), Counter[str]())
+        changes = sum(job.map(_write_draft, outputs.RESULT_TABLES, job.result().counts.pages), Counter[str]())
         files = (*(f"{table.__name__}.csv" for table in outputs.RESULT_TABLES), *write_catalog(job, drafts))
         summary = _summarise(job, changes, files)
         (drafts / NOTE_FILE).write_bytes(note_for(job.out, job.collection))
