@@ -31,7 +31,7 @@ def available_cores() -> int:
 def rare_garbage_collection() -> Iterator[None]:
     """A job holds millions of objects and makes next to no cycles. Python's default would search them over and over."""
     usual = gc.get_threshold()
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(1_000_000, 50, 100)
     try:
         yield
     finally:

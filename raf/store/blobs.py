@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
+from functools import partial
 
 import zstandard
 from sqlalchemy import Connection, Table, delete, select
@@ -11,6 +12,9 @@ from raf.store.columns import fingerprint
 from raf.store.database import Database
 
 NAMES_PER_QUERY = 200
+
+_compress = partial(zstandard.compress, level=1)
+"""Most blobs are read once, so speed counts for more than size."""
 
 Transaction = Callable[[], AbstractContextManager[Connection]]
 
@@ -45,7 +49,7 @@ class Blobs:
     def put_many(self, blobs: Mapping[str, bytes]) -> None:
         """Save or replace all of them, or none."""
         rows = [
-            {"owner_id": self._owner_id, "name_hash": fingerprint(name), "name": name, "data": zstandard.compress(data)}
+            {"owner_id": self._owner_id, "name_hash": fingerprint(name), "name": name, "data": _compress(data)}
             for name, data in sorted(blobs.items())
         ]
         if rows:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, MetaData, column, func, inspect, select, table
+from sqlalchemy import Column, Connection, MetaData, String, Table, func, insert, inspect, select
 
 from raf.errors import RafError
 from raf.store.columns import text_hash
@@ -19,6 +19,8 @@ VERSION_TABLE = "raf_version"
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
+_version = Table(VERSION_TABLE, MetaData(), Column("version_num", String(32), primary_key=True))
+
 
 def all_tables() -> MetaData:
     from raf.store import catalog_tables, review_tables, tables  # noqa: F401
@@ -31,7 +33,7 @@ def is_current(connection: Connection, store: str, *, may_be_empty: bool) -> boo
         if may_be_empty:
             return False
         raise RafError(f"There is no store at {store}: run `raf link` with it first")
-    revision = connection.scalar(select(column("version_num")).select_from(table(VERSION_TABLE)))
+    revision = connection.scalar(select(_version))
     if revision not in REVISIONS:
         raise RafError(f"The store at {store} was made by a newer release of RAF (schema {revision}): upgrade RAF")
     return bool(revision == REVISIONS[-1])
@@ -39,11 +41,16 @@ def is_current(connection: Connection, store: str, *, may_be_empty: bool) -> boo
 
 def migrate(connection: Connection) -> None:
     """Runs in the caller's transaction, so an interrupted migration leaves nothing behind."""
-    from alembic import command
-
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(text_hash(VERSION_TABLE))))
-    command.upgrade(alembic_config(connection), "head")
+    if inspect(connection).has_table(VERSION_TABLE):
+        from alembic import command
+
+        command.upgrade(alembic_config(connection), "head")
+    else:  # A new store starts where the migrations end, and need not wait for Alembic to load.
+        all_tables().create_all(connection, checkfirst=False)
+        _version.create(connection)
+        connection.execute(insert(_version).values(version_num=REVISIONS[-1]))
 
 
 def alembic_config(connection: Connection) -> "Config":

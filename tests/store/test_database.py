@@ -11,12 +11,17 @@ from raf.errors import RafError
 from raf.server.process import free_port
 from raf.store.collection import Collection, list_collections
 from raf.store.database import Database, StoreError
-from raf.store.schema import REVISIONS, alembic_config
+from raf.store.schema import REVISIONS, alembic_config, migrate
 from raf.store.urls import parse_url, without_password
 
 
-def test_the_migrations_make_the_tables(database_url):
-    with Database.open(database_url, create=True).write() as connection:
+@pytest.mark.parametrize("is_new", [True, False])
+def test_a_new_store_and_a_migrated_one_have_the_same_tables(database_url, is_new):
+    if not is_new:
+        with Database(parse_url(database_url)).write() as connection:
+            command.upgrade(alembic_config(connection), "head")
+    with Database.open(database_url, create=is_new).write() as connection:
+        migrate(connection)
         config = alembic_config(connection)
         config.attributes["compare"] = True
         config.stdout = sys.stdout  # Alembic keeps the stream of whichever test first imported it.
