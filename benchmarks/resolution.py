@@ -1,20 +1,21 @@
 """The cost of resolution for many sources: `python -m benchmarks.resolution`.
 
-Each case makes up what the loop would have found, with skewed sources and identifiers in ten categories, and times
-what comes after: the communities, or with `--pages` all of resolution, with one page for each source of an identifier.
+It makes up what the loop would have found: a million identifiers on 1.9 million pages, as in the paper's crawl.
+Sources and products are skewed and fall into ten categories. Some part numbers stand for two unrelated products.
+All of `raf.resolve.linkage.resolve` is timed, from the extractors' values to each page's product, model and evidence.
 """
 
 import argparse
-import resource
-import subprocess
+import json
 import sys
 import time
+from sys import intern
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from benchmarks.measure import Targets
-from raf.discover.arrays import incidence
+from benchmarks.measure import Targets, Usage, measure
+from raf.discover.arrays import Indexes, incidence, numbered
 from raf.discover.chance import Chance
 from raf.discover.extractors import Extractor
 from raf.discover.filtering import keep_all
@@ -22,70 +23,96 @@ from raf.discover.loop import Discovery
 from raf.discover.survey import Sheet
 from raf.discover.titles import Reading
 from raf.discover.witness import Witness
+from raf.page.gtin import check_digit
 from raf.page.places import Place
 from raf.page.sources import Source, SourcePage
-from raf.pipeline.workers import rare_garbage_collection
-from raf.resolve.communities import Communities
+from raf.pipeline.workers import no_garbage_collection
 from raf.resolve.linkage import resolve
 
 CATEGORIES = 10
-MEAN_SOURCES = 1.9
-"""For an identifier, so that a million of them stand on the paper's 1.9 million pages."""
+PAGES_A_PRODUCT = 1.9
+COLLISIONS = 100
+"""One product in so many has the part number of a product in another category."""
 
 
-def make_matrix(sources: int, identifiers: int) -> csr_array:
+def make_stock(sources: int, products: int) -> csr_array:
+    """Sources by products."""
     generator = np.random.default_rng(0)
-    repeats = (identifiers * generator.random(round((MEAN_SOURCES - 1) * identifiers)) ** 2.5).astype(np.int64)
-    columns = np.concatenate([np.arange(identifiers), repeats])
+    repeats = (products * generator.random(round((PAGES_A_PRODUCT - 1) * products)) ** 2.5).astype(np.int64)
+    columns = np.concatenate([np.arange(products), repeats])
     ranks = (sources // CATEGORIES * generator.random(len(columns)) ** 2).astype(np.int64)
-    return incidence(ranks * CATEGORIES + columns % CATEGORIES, columns, (sources, identifiers))
+    rows = np.concatenate([ranks * CATEGORIES + columns % CATEGORIES, np.arange(sources)])
+    return incidence(rows, np.concatenate([columns, np.arange(sources)]), (sources, products))
 
 
-def make_discovery(matrix: csr_array) -> Discovery:
+def identifier(product: int) -> str:
+    """Even categories print GTINs, and odd ones part numbers."""
+    if product % 2 == 0:
+        digits = f"040{product:010}"
+        return intern(digits + check_digit(digits))
+    return intern(f"PART{product - 2 * (product % COLLISIONS == 3)}X")
+
+
+def title_words(product: int, source: int) -> tuple[str, ...]:
+    """The brand, the product's line, its category, and a word that the shop adds."""
+    words = f"BRAND{product % 2000}", f"LINE{product // 7 * 31 % 99_991}", f"KIND{product % CATEGORIES}"
+    return tuple(map(intern, (*words, f"OFFER{(product + source) % 50}")))
+
+
+def make_discovery(stock: csr_array) -> Discovery:
     sheets, extractors = [], []
-    for number in range(matrix.shape[0]):
-        first, last = matrix.indptr[number : number + 2].tolist()
-        values = [f"PART{column}X" for column in matrix.indices[first:last].tolist()]
-        pages = [SourcePage(value, value, "", value, "", 0, "", "") for value in values]
-        readings = [Reading((value,), "", "", (), ()) for value in values]
-        sheets.append(Sheet(Source(f"{number:05}/1", f"{number:05}", "", True, pages, []), readings, first, False))
-        place, numbers = Place("field", "/part"), list(range(first, last))
-        extractors.append(
-            Extractor(number, place, "/part", 1.0, "", True, True, Chance.RARE, numbers, values, values, [])
-        )
+    for number in range(stock.shape[0]):
+        first, last = stock.indptr[number : number + 2].tolist()
+        products, site = stock.indices[first:last].tolist(), f"shop{number:05}"
+        titles = [title_words(product, number) for product in products]
+        named = zip(map(str, products), map(" ".join, titles), strict=True)
+        pages = [SourcePage(key, key, "", title, "", 0, "", "") for key, title in named]
+        readings = [Reading(title, title[0], "", (), ()) for title in titles]
+        sheets.append(Sheet(Source(f"{site}/1", site, "", True, pages, []), readings, first, False))
+        values = list(map(identifier, products))
+        found = list(range(first, last)), values, values
+        extractors.append(Extractor(number, Place("field", "/id"), "/id", 1.0, "", True, True, Chance.RARE, *found, []))
     return Discovery(sheets, extractors, keep_all(extractors), dict.fromkeys(range(len(sheets)), 1))
 
 
-def run_case(sources: int, identifiers: int, with_pages: bool) -> None:
-    matrix = make_matrix(sources, identifiers)
-    with rare_garbage_collection():
-        discovery = make_discovery(matrix) if with_pages else None
-        titles = Witness(discovery.sheets).titles if discovery else None
-        started = time.process_time()
-        if discovery and titles:
-            resolve(discovery, titles)
-        else:
-            Communities(matrix)
-    print(time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3, flush=True)
+def pairs(*labels: Indexes) -> int:
+    """The pairs of pages that agree in all these labels."""
+    _, sizes = np.unique(np.ravel_multi_index(labels, [own.max() + 1 for own in labels]), return_counts=True)
+    return int((sizes * (sizes - 1) // 2).sum())
+
+
+@no_garbage_collection()
+def run_case(sources: int, products: int) -> None:
+    discovery = make_discovery(make_stock(sources, products))
+    titles = Witness(discovery.sheets).titles
+    started = time.perf_counter()
+    links = resolve(discovery, titles).pages
+    seconds = time.perf_counter() - started
+    true, found = np.array([int(link.name) for link in links]), numbered(link.product for link in links)
+    right = pairs(true, found)
+    print(json.dumps([seconds, len(links), right / pairs(found), right / pairs(true)]), flush=True)
+
+
+def describe(usage: Usage) -> tuple[float, str]:
+    seconds, pages, precision, recall = json.loads(usage.output)
+    cost = f"{seconds:.0f} s, {usage.peak_mb:,.0f} MB"
+    return seconds, f"{cost}, {pages:,} pages, precision {precision:.3f}, recall {recall:.3f}"
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pages", action="store_true")
-    parser.add_argument("--case", type=int, nargs=2, help=argparse.SUPPRESS)
+    parser.add_argument("--identifiers", type=int, default=1_000_000)
+    parser.add_argument("--sources", type=int, help="run this one case, and print its raw figures")
     options = parser.parse_args()
-    if options.case:
-        run_case(options.case[0], options.case[1], options.pages)
+    if options.sources:
+        run_case(options.sources, options.identifiers)
         return 0
+    command = sys.executable, "-m", __spec__.name, "--identifiers", options.identifiers, "--sources"
     targets = Targets()
-    for sources in (7_145, 50_000):
-        command = [sys.executable, "-m", __spec__.name, "--case", str(sources), "1000000", *["--pages"] * options.pages]
-        seconds, megabytes = map(float, subprocess.run(command, capture_output=True, check=True).stdout.split())
-        name = f"{sources:,} sources, a million identifiers"
-        if sources == 7_145:
-            targets.at_most(f"{name}: CPU s", seconds, 60, f"{megabytes:,.0f} MB")
-        else:
-            targets.at_most(f"{name}: MB", megabytes, 4000, f"{seconds:.0f} s")
+    seconds, basis = describe(measure(*command, 7_145))
+    targets.at_most("7,145 sources, seconds", seconds, 60, basis)
+    many = measure(*command, 50_000)
+    targets.at_most("50,000 sources, MB with the input", many.peak_mb, 4000, describe(many)[1])
     return 0 if targets.all_met else 1
 
 

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Indexes = NDArray[np.int64]
+Indexes = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
@@ -38,9 +39,17 @@ def mask(numbers: Iterable[int], size: int) -> Mask:
     return marked
 
 
-def blocks(count: int) -> Iterator[slice]:
+def extremes(groups: Indexes, numbers: Indexes, size: int) -> tuple[Indexes, Indexes]:
+    """The lowest and the highest of each group's numbers. Those of an empty group lie beyond any number."""
+    lowest, highest = np.full(size, np.iinfo(np.int64).max), np.full(size, -1)
+    np.minimum.at(lowest, groups, numbers)
+    np.maximum.at(highest, groups, numbers)
+    return lowest, highest
+
+
+def blocks(length: int, size: int = _BLOCK) -> Iterator[slice]:
     """Cuts work on many pairs into pieces that bound its memory. There is always one piece."""
-    return (slice(start, start + _BLOCK) for start in range(0, max(count, 1), _BLOCK))
+    return (slice(start, start + size) for start in range(0, max(length, 1), size))
 
 
 def row_products(matrix: csr_array, first: Indexes, second: Indexes) -> Floats:

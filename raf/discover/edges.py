@@ -1,43 +1,45 @@
 """The graph of extractors and identifiers, and where its edges meet across sites (section 4)."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from raf.discover.arrays import Floats, Indexes, Mask, blocks, incidence, numbering
+from raf.discover.arrays import Floats, Indexes, Mask, blocks, extremes, incidence
 from raf.discover.extractors import Extractor
 from raf.discover.reinforcement import id_weight, principal_beliefs
+from raf.discover.sightings import Sightings
 from raf.discover.witness import Witness
 
 PARTNERS = 4
 """An identifier's page is compared with this many pages on either side of it, so popular ones cost nothing extra."""
 
+PAIRS_AT_ONCE = 1_000_000
+
 
 class Edges:
     """The bipartite graph of section 4: an edge for each valid extractor and identifier, with one of its pages."""
 
-    def __init__(self, extractors: Sequence[Extractor], witness: Witness) -> None:
+    def __init__(self, extractors: Sequence[Extractor], found: Sightings, witness: Witness) -> None:
         self._witness, self._count = witness, len(extractors)
-        valid = [(number, extractor) for number, extractor in enumerate(extractors) if not extractor.flaw]
         self._chances = np.array([extractor.chance for extractor in extractors], np.int8)
-        numbers = numbering()
-        found = np.fromiter(map(numbers.__getitem__, chain.from_iterable(e.values for _, e in valid)), np.int64)
-        owners = np.repeat(np.array([number for number, _ in valid], np.int64), [len(e.values) for _, e in valid])
-        pages = np.fromiter(chain.from_iterable(extractor.pages for _, extractor in valid), np.int64)
-        self._printed = incidence(pages, found, (len(witness.sites), len(numbers)))
-        _, firsts, repeats = np.unique(found * self._count + owners, return_index=True, return_counts=True)
-        self.values = list(numbers)
-        self.identifiers, self.extractors, self.pages = found[firsts], owners[firsts], pages[firsts]
-        sites = witness.sites[self.pages]
-        lost = [(numbers[v], witness.sites[e.pages[0]]) for _, e in valid for v in e.discarded if v in numbers]
-        lost_values, lost_sites = np.array(lost, np.int64).reshape(-1, 2).T
-        lowest, highest = np.full(len(numbers), len(witness.sites) + 1), np.full(len(numbers), -1)
-        np.minimum.at(lowest, lost_values, lost_sites)
-        np.maximum.at(highest, lost_values, lost_sites)
-        is_lost_elsewhere = (lowest[self.identifiers] < sites) | (highest[self.identifiers] > sites)
-        self.weights = id_weight(is_lost_elsewhere, repeats > 1)
+        self.values = list(found.numbers)
+        self._printed = incidence(found.pages, found.identifiers, (len(witness.sites), len(self.values)))
+        keys = found.identifiers.astype(np.int64) * self._count + found.extractors
+        _, firsts, repeats = np.unique(keys, return_index=True, return_counts=True)
+        self.identifiers, self.extractors = found.identifiers[firsts], found.extractors[firsts]
+        self.pages = found.pages[firsts]
+        self.weights = id_weight(self._are_discarded_elsewhere(extractors, found.numbers), repeats > 1)
+
+    def _are_discarded_elsewhere(self, extractors: Sequence[Extractor], numbers: Mapping[str, int]) -> Mask:
+        sites = self._witness.sites
+        valid = (extractor for extractor in extractors if not extractor.flaw)
+        lost = [(numbers[value], sites[e.pages[0]]) for e in valid for value in e.discarded if value in numbers]
+        values, losers = np.array(lost, np.int64).reshape(-1, 2).T
+        lowest, highest = extremes(values, losers, len(numbers))
+        own = sites[self.pages]
+        return np.asarray((lowest[self.identifiers] < own) | (highest[self.identifiers] > own), bool)
 
     def pairs(self) -> tuple[Indexes, Indexes]:
         """Edges of one identifier on different sites. Pages without a title say nothing."""
@@ -48,7 +50,7 @@ class Edges:
         is_start[1:] = (identifiers[1:] != identifiers[:-1]) | (sites[1:] != sites[:-1])
         turn = np.arange(len(usable)) - np.flatnonzero(is_start)[np.cumsum(is_start) - 1]
         order = np.lexsort((turn, identifiers))
-        usable, identifiers, sites = usable[order], identifiers[order], sites[order]
+        usable, identifiers, sites = usable[order].astype(np.int32), identifiers[order], sites[order]
         firsts, seconds = [], []
         for gap in range(1, PARTNERS + 1):
             at = np.flatnonzero((identifiers[:-gap] == identifiers[gap:]) & (sites[:-gap] != sites[gap:]))
@@ -65,10 +67,11 @@ class Edges:
         witnesses = sum(np.bincount(one, standing[own[other]], size) for one, other in sides)
         shares = self.weights / np.maximum(1, witnesses)
         meeting = agreeing = csr_array(shape)
-        for one, other in sides:
-            weights, where = shares[one] * standing[own[other]], (own[one], own[other])
+        for (one, other), block in product(sides, blocks(len(first), PAIRS_AT_ONCE)):
+            where = own[one[block]], own[other[block]]
+            weights = shares[one[block]] * standing[where[1]]
             meeting = meeting + csr_array((weights, where), shape=shape)
-            agreeing = agreeing + csr_array((weights * agreement, where), shape=shape)
+            agreeing = agreeing + csr_array((weights * agreement[block], where), shape=shape)
         return meeting, agreeing
 
     def agree(self, first: Indexes, second: Indexes) -> Mask:

@@ -9,6 +9,7 @@ from raf.discover.edges import Edges
 from raf.discover.extractors import Extractor
 from raf.discover.prior import Prior, standing_of
 from raf.discover.reinforcement import BELIEVED, relative_beliefs
+from raf.discover.sightings import Sightings
 from raf.discover.witness import Witness
 
 ENOUGH_PARTNERS = 3
@@ -28,8 +29,8 @@ class Verdict(Struct, frozen=True):
     labels: frozenset[str]
 
 
-def filter_extractors(extractors: Sequence[Extractor], witness: Witness) -> Verdict:
-    edges = Edges(extractors, witness)
+def filter_extractors(extractors: Sequence[Extractor], found: Sightings, witness: Witness) -> Verdict:
+    edges = Edges(extractors, found, witness)
     first, second = edges.pairs()
     agreement = edges.agree(first, second)
     standing = np.array([standing_of(extractor) for extractor in extractors])

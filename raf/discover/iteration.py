@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, compress, groupby
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from raf.discover.arrays import Indexes, Mask, extremes, mask, numbered
 from raf.discover.extractors import Extractor
 from raf.discover.filtering import Verdict
 from raf.discover.reinforcement import BELIEVED
 from raf.discover.report import HeadTail
 from raf.discover.search import Found, Frontier
+from raf.discover.sightings import Sightings
 
 
 class Outline(Struct, frozen=True, array_like=True):
@@ -42,38 +44,33 @@ def advance(frontier: Frontier, found: Found, verdict: Verdict, iteration: int) 
 
 
 def count(
-    sources: Sequence[Outline], reached: Iterable[int], extractors: Sequence[Extractor], verdict: Verdict
+    sources: Sequence[Outline],
+    reached: Iterable[int],
+    extractors: Sequence[Extractor],
+    found: Sightings,
+    verdict: Verdict,
 ) -> Counts:
-    kept = [extractor for extractor, belief in zip(extractors, verdict.beliefs, strict=True) if belief > BELIEVED]
-    dropped = [extractor for extractor, belief in zip(extractors, verdict.beliefs, strict=True) if belief <= BELIEVED]
-    seen, confirmed = _values(kept, sources)
-    seen -= verdict.rejected
-    confirmed -= verdict.rejected
-    in_head = [extractor for extractor in kept if sources[extractor.source].is_head]
-    in_tail = [extractor for extractor in kept if not sources[extractor.source].is_head]
-    head_values = len(seen.intersection(chain.from_iterable(extractor.values for extractor in in_head)))
+    is_kept = np.array(verdict.beliefs) > BELIEVED
+    is_head = np.array([sources[extractor.source].is_head for extractor in extractors], bool)
+    is_rejected = mask(map(found.numbers.__getitem__, verdict.rejected), len(found.numbers))
+    counts = is_kept[found.extractors] & ~is_rejected[found.identifiers]
+    identifiers, owners, pages = found.identifiers[counts], found.extractors[counts], found.pages[counts]
+    sites = numbered(sources[extractor.source].site for extractor in extractors)
+    lowest, highest = extremes(identifiers, sites[owners], len(found.numbers))
+    is_shared = (lowest < highest)[identifiers]
     return Counts(
         sources=_head_tail(sources[number].is_head for number in reached),
-        extractors_kept=_head_tail(sources[extractor.source].is_head for extractor in kept),
-        extractors_dropped=_head_tail(sources[extractor.source].is_head for extractor in dropped),
-        identifiers=HeadTail(head_values, len(seen) - head_values),
-        links=HeadTail(_pages_with(confirmed, in_head), _pages_with(confirmed, in_tail)),
+        extractors_kept=_head_tail(is_head[is_kept].tolist()),
+        extractors_dropped=_head_tail(is_head[~is_kept].tolist()),
+        identifiers=_distinct(identifiers, is_head[owners]),
+        links=_distinct(pages[is_shared], is_head[owners[is_shared]]),
     )
 
 
-def _values(extractors: Iterable[Extractor], sources: Sequence[Outline]) -> tuple[set[str], set[str]]:
-    """All values, and those of several sites. Extractors come site by site."""
-    seen: set[str] = set()
-    shared: set[str] = set()
-    for _, own in groupby(extractors, key=lambda extractor: sources[extractor.source].site):
-        values = set(chain.from_iterable(extractor.values for extractor in own))
-        shared |= values & seen
-        seen |= values
-    return seen, shared
-
-
-def _pages_with(values: set[str], extractors: Iterable[Extractor]) -> int:
-    return len(set(chain.from_iterable(compress(e.pages, map(values.__contains__, e.values)) for e in extractors)))
+def _distinct(numbers: Indexes, is_head: Mask) -> HeadTail:
+    """What is in both the head and the tail counts for the head."""
+    head, total = (int(np.count_nonzero(np.bincount(own))) for own in (numbers[is_head], numbers))
+    return HeadTail(head, total - head)
 
 
 def _head_tail(are_head: Iterable[bool]) -> HeadTail:

@@ -8,6 +8,7 @@ from raf.discover.extractors import Extractor, Shared, extract, latest
 from raf.discover.filtering import Verdict, filter_extractors, keep_all
 from raf.discover.iteration import advance
 from raf.discover.search import Found, Frontier, given_seeds, markup_seeds, repeated_seeds, search, start
+from raf.discover.sightings import Sightings
 from raf.discover.survey import Index, Sheet, make_index
 from raf.discover.witness import Witness
 
@@ -47,6 +48,6 @@ def discover(
     verdict, number = keep_all([]), 0
     while number != iterations and (found := search(index, frontier, number := number + 1)).columns:
         extractors = latest([extractors, extract_sources(dict(enumerate(sheets)), found, index, shared)])
-        verdict = filter_extractors(extractors, witness) if filtered else keep_all(extractors)
+        verdict = filter_extractors(extractors, Sightings(extractors), witness) if filtered else keep_all(extractors)
         frontier = advance(frontier, found, verdict, number)
     return Discovery(sheets, extractors, verdict, frontier.reached)

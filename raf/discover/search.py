@@ -1,11 +1,11 @@
 """Seeds, and the search that turns known identifiers into sources to extract from (section 5)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
 
-from raf.discover.arrays import mask
+from raf.discover.arrays import Mask, mask
 from raf.discover.survey import Index, Sheet
 from raf.page.gtin import any_gtin
 from raf.page.tokens import normalise_identifier
@@ -68,7 +68,7 @@ def start(index: Index, given: Sequence[str], marked_up: Sequence[str], repeated
     sites = dict(zip(index.values, index.value_sites.tolist(), strict=True))
 
     def head_first(values: Iterable[str]) -> list[str]:
-        return sorted((value for value in values if value in sites), key=lambda value: (-sites[value], value))
+        return sorted(sorted(filter(sites.__contains__, values)), key=sites.__getitem__, reverse=True)
 
     if given or marked_up:
         return Frontier(head_first({*given, *marked_up}), reserve=() if given else tuple(head_first(repeated)))
@@ -83,11 +83,7 @@ def search(index: Index, frontier: Frontier, iteration: int) -> Found:
     is_reached = mask(frontier.reached, len(sizes))
     is_tried = mask(frontier.tried, len(index.column_labels))
     has_label = np.array([label in frontier.labels for label in index.column_labels], bool)
-    head = frontier.known[: HEAD_IDENTIFIERS * 4 ** (iteration - 1)]
-    attempts = (head, True), (frontier.known, True), (frontier.known, False), (frontier.reserve, False)
-    for keywords, is_strict in attempts:
-        wanted = frozenset(keywords)
-        query = np.array([value in wanted for value in index.values], np.int32)
+    for query, is_strict in _queries(index, frontier, iteration):
         matches = np.bincount(index.page_sources, index.pages @ query > 0, len(sizes))
         is_admitted = is_reached | (matches >= np.minimum(ENOUGH_PAGES, ENOUGH_SHARE * sizes)) | (not is_strict)
         is_hit = ((index.columns @ query > 0) | has_label) & is_admitted[index.column_sources]
@@ -97,3 +93,16 @@ def search(index: Index, frontier: Frontier, iteration: int) -> Found:
         if columns:
             return Found(columns, frozenset(columns.keys() - frontier.reached.keys()))
     return Found({})
+
+
+def _queries(index: Index, frontier: Frontier, iteration: int) -> Iterator[tuple[Mask, bool]]:
+    """The values to look for in each attempt, and whether a source needs enough matches."""
+
+    def query(keywords: Iterable[str]) -> Mask:
+        return np.fromiter(map(frozenset(keywords).__contains__, index.values), bool, len(index.values))
+
+    if len(head := frontier.known[: HEAD_IDENTIFIERS * 4 ** (iteration - 1)]) < len(frontier.known):
+        yield query(head), True
+    yield (known := query(frontier.known)), True
+    yield known, False
+    yield query(frontier.reserve), False

@@ -8,7 +8,7 @@ from math import log, sqrt
 import numpy as np
 from scipy.sparse import csr_array
 
-from raf.discover.arrays import Indexes, numbering
+from raf.discover.arrays import Indexes, extremes, numbering
 
 
 class TitleVectors:
@@ -35,9 +35,7 @@ class TitleVectors:
     def keywords(self, sites: Indexes) -> Indexes:
         """For each title, a number for its rarest word that another site uses too, or 0."""
         rows, words = self.matrix.nonzero()
-        lowest, highest = np.full(self.matrix.shape[1], len(sites) + 1), np.full(self.matrix.shape[1], -1)
-        np.minimum.at(lowest, words, sites[rows])
-        np.maximum.at(highest, words, sites[rows])
+        lowest, highest = extremes(words, sites[rows], self.matrix.shape[1])
         rarity = np.argsort(np.argsort(-self.pages_with_word, kind="stable")) + 1
         keywords = np.zeros(len(sites), np.int64)
         np.maximum.at(keywords, rows, np.where(lowest < highest, rarity, 0)[words])

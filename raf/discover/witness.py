@@ -41,17 +41,20 @@ class Witness:
         brands, names = self._brands, self._names.numbers
         have_names = (names[first] > 0) & (names[second] > 0)
         have_brands = (brands[first] > 0) & (brands[second] > 0)
-        agree = have_names & (names[first] == names[second])
-        unsure = np.flatnonzero(~agree)
+        may_agree = ~have_brands | (brands[first] == brands[second])
+        agree = may_agree & have_names & (names[first] == names[second])
+        unsure = np.flatnonzero(may_agree & ~agree)
         one, two, are_named, chance = first[unsure], second[unsure], have_names[unsure], chance[unsure]
         cosines = row_products(self.titles.matrix, one, two)
-        doubts = np.where(are_named, 2 * self._names.doubts(one, two), self._keywords.doubts(one, two))
-        are_alike = (cosines >= np.where(chance == Chance.COUNTER, MUCH_ALIKE, ALIKE)) & (doubts < 2)
+        are_alike = ~are_named & (cosines >= np.where(chance == Chance.COUNTER, MUCH_ALIKE, ALIKE))
         is_unique = (chance == Chance.GTIN) | ((chance == Chance.RARE) & have_brands[unsure])
-        has_second = row_products(printed, one, two) > 1
-        agree[unsure] = (cosines >= NEARLY_EQUAL) | (~are_named & are_alike)
-        agree[unsure] |= (has_second | (is_unique & ~are_named)) & (doubts == 0)
-        return np.asarray(agree & (~have_brands | (brands[first] == brands[second])), bool)
+        are_tied = (row_products(printed, one, two) > 1) | (is_unique & ~are_named)
+        doubts = np.zeros(len(unsure), np.int64)
+        by_name, by_keyword = are_named & are_tied, ~are_named & (are_tied | are_alike)
+        doubts[by_name] = self._names.doubts(one[by_name], two[by_name])
+        doubts[by_keyword] = self._keywords.doubts(one[by_keyword], two[by_keyword])
+        agree[unsure] = (cosines >= NEARLY_EQUAL) | (are_alike & (doubts < 2)) | (are_tied & (doubts == 0))
+        return np.asarray(agree, bool)
 
 
 class _Keys:

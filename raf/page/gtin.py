@@ -1,7 +1,6 @@
 """GTINs in all their spellings, brought to 14 digits."""
 
 import re
-from functools import lru_cache
 
 # GS1 keeps these prefixes for use inside one shop or region, and for coupons: 02, 04, 05, 20 to 29, 98, 99.
 # GTIN-8 numbers that start with 0 or 2 are of the same kind.
@@ -17,7 +16,6 @@ def long_gtin(value: str) -> str | None:
     return None
 
 
-@lru_cache(maxsize=1 << 16)
 def is_gtin(value: str) -> bool:
     """Whether a normalised identifier is a GTIN."""
     return len(value) == 14 and long_gtin(value) is not None

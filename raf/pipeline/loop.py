@@ -15,17 +15,20 @@ from raf.discover.iteration import Outline
 from raf.discover.loop import Discovery
 from raf.discover.report import IterationReport
 from raf.discover.search import Found, Frontier
+from raf.discover.sightings import Sightings
 from raf.discover.survey import Index, Sheet, make_sheets
 from raf.discover.witness import Witness
 from raf.page.sources import group_sources
 from raf.pipeline.job import Job
 from raf.pipeline.memory import Memory
+from raf.pipeline.workers import no_garbage_collection
 
 BATCH_PAGES = 20_000
 MOST_BATCHES = 32
 """A batch is worth a task of its own from this many pages on. Airflow maps one task over each."""
 
 
+@no_garbage_collection()
 def seed(job: Job) -> None:
     """Group the pages into sources, survey them, and choose the first identifiers."""
     memory = Memory.of(job)
@@ -47,9 +50,8 @@ def seed(job: Job) -> None:
 def search(job: Job, iteration: int) -> list[int]:
     """The batches that hold a source to extract from."""
     memory = Memory.of(job)
-    found = searching.search(memory.get("index", Index), memory.get(f"frontier/{iteration}", Frontier), iteration)
-    memory.put(f"found/{iteration}", found)
     memory.put(f"started/{iteration}", time.time())
+    found = _found(memory, iteration)
     return [
         batch for batch, numbers in enumerate(_stored_batches(memory)) if not found.columns.keys().isdisjoint(numbers)
     ]
@@ -64,10 +66,12 @@ def extract(job: Job, iteration: int, batch: int) -> None:
     memory.put(f"extractors/{iteration}/{batch}", loop.extract_sources(_sheets(memory, batch), found, index, shared))
 
 
+@no_garbage_collection()
 def filter_extractors(job: Job, iteration: int) -> None:
     memory = Memory.of(job)
     if not memory.has(f"verdict/{iteration}"):
-        memory.put(f"verdict/{iteration}", judge(_extractors(memory, iteration), witness(job)))
+        verdict = judge(_extractors(memory, iteration), _sightings(memory, iteration), witness(job))
+        memory.put(f"verdict/{iteration}", verdict)
 
 
 def iterate(job: Job, iteration: int) -> IterationReport:
@@ -76,17 +80,17 @@ def iterate(job: Job, iteration: int) -> IterationReport:
     before, verdict = memory.get(f"frontier/{iteration}", Frontier), memory.get(f"verdict/{iteration}", Verdict)
     frontier = iterations.advance(before, memory.get(f"found/{iteration}", Found), verdict, iteration)
     memory.put(f"frontier/{iteration + 1}", frontier)
-    counts = iterations.count(
-        memory.get("outlines", list[Outline]), frontier.reached, _extractors(memory, iteration), verdict
-    )
+    extractors, sightings = _extractors(memory, iteration), _sightings(memory, iteration)
+    counts = iterations.count(memory.get("outlines", list[Outline]), frontier.reached, extractors, sightings, verdict)
     report = IterationReport(
         iteration,
         *counts,
         new_identifiers=len(frontier.known) - len(before.known),
-        is_last=not searching.search(memory.get("index", Index), frontier, iteration + 1).columns,
+        is_last=not _found(memory, iteration + 1).columns,
         seconds=round(time.time() - memory.get(f"started/{iteration}", float), 2),
     )
     job.save_iteration(report)
+    memory.release(f"sightings/{iteration}", f"frontier/{iteration}", f"verdict/{iteration - 1}")
     return report
 
 
@@ -101,6 +105,18 @@ def discovery(job: Job) -> Discovery:
 def witness(job: Job) -> Witness:
     memory = Memory.of(job)
     return memory.derive("witness", lambda: Witness(_all_sheets(memory)))
+
+
+def _found(memory: Memory, iteration: int) -> Found:
+    """The iteration before has searched already, to learn whether it was the last."""
+    if not memory.has(name := f"found/{iteration}"):
+        frontier = memory.get(f"frontier/{iteration}", Frontier)
+        memory.put(name, searching.search(memory.get("index", Index), frontier, iteration))
+    return memory.get(name, Found)
+
+
+def _sightings(memory: Memory, iteration: int) -> Sightings:
+    return memory.derive(f"sightings/{iteration}", lambda: Sightings(_extractors(memory, iteration)))
 
 
 def _batches(sheets: Sequence[Sheet]) -> list[list[int]]:

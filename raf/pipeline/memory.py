@@ -50,8 +50,12 @@ class Memory:
     def has(self, name: str) -> bool:
         return name in self.names(name)
 
-    def release(self) -> None:
-        """Free the process's memory. What was put can still be got."""
+    def release(self, *names: str) -> None:
+        """Free the process's memory of these values. What was put can still be got."""
+        for name in names:
+            self._at_hand.pop(name, None)
+
+    def release_all(self) -> None:
         self._at_hand.clear()
 
 

@@ -29,9 +29,22 @@ def available_cores() -> int:
 
 @contextmanager
 def rare_garbage_collection() -> Iterator[None]:
-    """A job holds millions of objects and makes next to no cycles. Python's default would search them over and over."""
+    """A job holds millions of objects and makes few cycles. Python's default would search them over and over."""
+    with _collecting_every(200_000):
+        yield
+
+
+@contextmanager
+def no_garbage_collection() -> Iterator[None]:
+    """For the stages that hold the whole crawl. The method makes no cycles, so a search would find nothing."""
+    with _collecting_every(0):
+        yield
+
+
+@contextmanager
+def _collecting_every(objects: int) -> Iterator[None]:
     usual = gc.get_threshold()
-    gc.set_threshold(1_000_000, 50, 100)
+    gc.set_threshold(objects, 50, 100)
     try:
         yield
     finally:

@@ -95,8 +95,9 @@ def make_items(discovery: Discovery, not_identifiers: frozenset[str]) -> list[It
     return items
 
 
-def _plainest_first(judged: tuple[Extractor, float]) -> int:
-    return _PLACE_ORDER.index(judged[0].place.kind)
+def _plainest_first(judged: tuple[Extractor, float]) -> tuple[int, int]:
+    """Source by source, so that a source's pages stay in the processor's cache."""
+    return judged[0].source, _PLACE_ORDER.index(judged[0].place.kind)
 
 
 def _found(items: Sequence[Item], extractor: Extractor) -> Iterator[tuple[Item, str, str]]:

@@ -33,7 +33,7 @@ def assign_ids(level: Level, labels: Sequence[str], old_ids: Sequence[str], last
 
     The spelling of labels has no effect: ties go to the older id, and then to the group whose page comes first.
     """
-    shared = Counter(pair for pair in zip(old_ids, labels, strict=True) if all(pair))
+    shared = Counter(filter(all, zip(old_ids, labels, strict=True)))
     by_label = {"": ""}
     inherited: set[str] = set()
     for old_id, label in sorted(shared, key=lambda pair: (-shared[pair], len(pair[0]), pair[0])):

@@ -125,7 +125,9 @@ def _aliases(named: Sequence[Item], without_suffix: Callable[[str], str]) -> dic
         return sites[name], sizes[name], name
 
     def final(name: str) -> str:
-        return final(aliases[name]) if name in aliases else name
+        while name in aliases:
+            name = aliases[name]
+        return name
 
     for name in sorted(votes, key=rank, reverse=True):
         target = max(votes[name], key=lambda other: (votes[name][other], rank(other)))
