@@ -9,6 +9,7 @@ import argparse
 import json
 import sys
 import time
+from functools import cache
 from sys import intern
 
 import numpy as np
@@ -34,6 +35,13 @@ PAGES_A_PRODUCT = 1.9
 COLLISIONS = 100
 """One product in so many has the part number of a product in another category."""
 
+SIBLINGS = 5
+"""One product in so many has another's title but for one word. Two in five then have a near title, as in real sets."""
+
+VOCABULARY = 200_000
+
+_LETTERS = str.maketrans("0123456789", "ABCDEFGHIJ")
+
 
 def make_stock(sources: int, products: int) -> csr_array:
     """Sources by products."""
@@ -53,18 +61,34 @@ def identifier(product: int) -> str:
     return intern(f"PART{product - 2 * (product % COLLISIONS == 3)}X")
 
 
-def title_words(product: int, source: int) -> tuple[str, ...]:
-    """The brand, the product's line, its category, and a word that the shop adds."""
-    words = f"BRAND{product % 2000}", f"LINE{product // 7 * 31 % 99_991}", f"KIND{product % CATEGORIES}"
-    return tuple(map(intern, (*words, f"OFFER{(product + source) % 50}")))
+def make_titles(products: int) -> Indexes:
+    """For each product the numbers of nine words: brand, category, and seven that are as unevenly used as real ones."""
+    generator, numbers = np.random.default_rng(1), np.arange(products)
+    described = (VOCABULARY ** generator.random((products, 7))).astype(np.int64)
+    titles = np.column_stack([generator.integers(2000, size=products), numbers % CATEGORIES, described])
+    siblings = numbers[numbers // CATEGORIES % SIBLINGS == 1]
+    titles[siblings, :-1] = titles[siblings - CATEGORIES, :-1]
+    return titles
+
+
+@cache
+def word(kind: str, number: int) -> str:
+    return f"{kind}{number}".translate(_LETTERS)
+
+
+def title_words(numbers: list[int], source: int) -> tuple[str, ...]:
+    """With a word that the shop adds."""
+    brand, category, *described = numbers
+    words = word("BRAND", brand), word("KIND", category), *(word("WORD", number) for number in described)
+    return *dict.fromkeys(words), word("SHOP", source % 50)
 
 
 def make_discovery(stock: csr_array) -> Discovery:
-    sheets, extractors = [], []
+    sheets, extractors, all_titles = [], [], make_titles(stock.shape[1])
     for number in range(stock.shape[0]):
         first, last = stock.indptr[number : number + 2].tolist()
         products, site = stock.indices[first:last].tolist(), f"shop{number:05}"
-        titles = [title_words(product, number) for product in products]
+        titles = [title_words(title, number) for title in all_titles[products].tolist()]
         named = zip(map(str, products), map(" ".join, titles), strict=True)
         pages = [SourcePage(key, key, "", title, "", 0, "", "") for key, title in named]
         readings = [Reading(title, title[0], "", (), ()) for title in titles]
