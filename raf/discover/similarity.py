@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from math import log, sqrt
 
 import numpy as np
@@ -42,17 +42,15 @@ class TitleVectors:
         return keywords
 
     def shared(self, first: int, second: int) -> list[str]:
-        other = set(self._titles[second])
-        return [word for word in self._titles[first] if word in other]
+        return list(filter(set(self._titles[second]).__contains__, self._titles[first]))
 
     def own(self, first: int, second: int) -> tuple[str, ...]:
-        other = self._titles[second]
-        return tuple(word for word in self._titles[first] if word not in other)
+        return tuple(filterfalse(set(self._titles[second]).__contains__, self._titles[first]))
 
     def containment(self, first: int, second: int) -> float:
         """How much of the shorter title the longer one repeats."""
-        shared = sum(self._weights[word] for word in self.shared(first, second))
-        return shared / float(min(self._norms[first], self._norms[second])) if shared else 0.0
+        shared = sum(map(self._weights.__getitem__, self.shared(first, second)))
+        return shared / min(self._norms.item(first), self._norms.item(second)) if shared else 0.0
 
     def cosine(self, first: int, second: int, without: Container[str] = ()) -> float:
         other, shared = set(self._titles[second]), 0.0
@@ -62,4 +60,4 @@ class TitleVectors:
         return shared / sqrt(self._norms.item(first) * self._norms.item(second)) if shared else 0.0
 
     def rarest(self, words: Iterable[str]) -> float:
-        return max((self._weights[word] for word in words), default=0.0)
+        return max(map(self._weights.__getitem__, words), default=0.0)

@@ -93,16 +93,17 @@ def _are_rivals(items: Sequence[Item], judge: Judge, first: int, second: int) ->
 def _is_strong(titles: TitleVectors, page: int, other: int, cosine: float) -> bool:
     """The titles share a code. Or else one nearly repeats the other, and has no rival to its numbers or its name."""
     shared = titles.shared(page, other)
-    if any(is_code(word) and len(word) >= SHORTEST_PART for word in shared):
+    if any(len(word) >= SHORTEST_PART for word in filter(is_code, shared)):
         return cosine >= STRONG_WITH_CODE
-    own = titles.own(page, other), titles.own(other, page)
-    is_edition = editions(own[0] + own[1])
-    has_own_numbers = all(any(map(has_digit, words)) for words in own)
-    has_own_name = [titles.rarest(filter(str.isalpha, words)) > titles.rarest(shared) for words in own]
+    if cosine < STRONG or titles.containment(page, other) < CONTAINED:
+        return False
+    own, others = titles.own(page, other), titles.own(other, page)
+    if editions(own + others) or (any(map(has_digit, own)) and any(map(has_digit, others))):
+        return False
+    rarest = titles.rarest(shared)
+    own_names = sum(titles.rarest(filter(str.isalpha, words)) > rarest for words in (own, others))
     # One more word in otherwise equal titles is how makers name a sibling: Dune, and Dune Messiah.
-    is_sibling = all(has_own_name) or (any(has_own_name) and len(own[0] + own[1]) == 1)
-    is_close = cosine >= STRONG and titles.containment(page, other) >= CONTAINED
-    return is_close and not (is_edition or has_own_numbers or is_sibling)
+    return own_names == 0 or (own_names == 1 and len(own + others) > 1)
 
 
 def _says_enough(item: Item) -> bool:
