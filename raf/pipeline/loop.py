@@ -94,12 +94,14 @@ def iterate(job: Job, iteration: int) -> IterationReport:
     return report
 
 
-def discovery(job: Job) -> Discovery:
-    """What the finished loop found. The sheets come without their columns, which resolution does not read."""
+def take_discovery(job: Job) -> Discovery:
+    """What the finished loop found, without the sheets' columns. All else that the loop held in memory is freed."""
     memory, last = Memory.of(job), job.iterations()[-1].number
     reached = memory.get(f"frontier/{last + 1}", Frontier).reached
     sheets = [replace(sheet, source=replace(sheet.source, columns=[])) for sheet in _all_sheets(memory)]
-    return Discovery(sheets, _extractors(memory, last), memory.get(f"verdict/{last}", Verdict), reached)
+    discovery = Discovery(sheets, _extractors(memory, last), memory.get(f"verdict/{last}", Verdict), reached)
+    memory.release_all()
+    return discovery
 
 
 def witness(job: Job) -> Witness:

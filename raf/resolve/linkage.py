@@ -34,16 +34,18 @@ def resolve(
 ) -> Linkage:
     """The keyword arguments switch parts off, to measure what they add."""
     items = make_items(discovery, corrections.not_identifiers)
+    sheets, reached, extractors = discovery.sheets, discovery.reached, extractor_reports(discovery)
+    del discovery  # The items have all that counts of the extractors' values, and grouping needs the room.
     mark_non_products(items)
     name_models(items)
-    communities = _communities(items, len(discovery.sheets))
+    communities = _communities(items, len(sheets))
     products, models, ledger = _group(items, titles, communities, corrections, use_communities, use_text)
-    keys = [sheet.source.key for sheet in discovery.sheets]
+    keys = [sheet.source.key for sheet in sheets]
     first, second, weights = (side.tolist() for side in communities.edges)
     return Linkage(
         pages=sorted(_page_links(items, keys, products, models, ledger), key=attrgetter("ref")),
-        sources=source_reports(discovery, items, communities.of_source),
-        extractors=extractor_reports(discovery),
+        sources=source_reports(sheets, reached, items, communities.of_source),
+        extractors=extractors,
         similarities=[(keys[a], keys[b], weight) for a, b, weight in zip(first, second, weights, strict=True)],
     )
 

@@ -1,11 +1,12 @@
 """What became of each source and extractor, in words for people."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from raf.discover.extractors import Extractor
 from raf.discover.loop import Discovery
 from raf.discover.reinforcement import BELIEVED
 from raf.discover.report import ExtractorReport, SourceReport
+from raf.discover.survey import Sheet
 from raf.resolve.items import Item, extractor_key
 
 SAMPLES = 5
@@ -32,7 +33,9 @@ def extractor_reports(discovery: Discovery) -> list[ExtractorReport]:
     ]
 
 
-def source_reports(discovery: Discovery, items: Sequence[Item], communities: Sequence[int]) -> list[SourceReport]:
+def source_reports(
+    sheets: Sequence[Sheet], reached: Mapping[int, int], items: Sequence[Item], communities: Sequence[int]
+) -> list[SourceReport]:
     fruitful = {item.source for item in items if item.identifiers}
     with_products = {item.source for item in items if item.is_product}
     numbers = {community: n for n, community in enumerate(dict.fromkeys(communities[s] for s in sorted(fruitful)))}
@@ -40,7 +43,7 @@ def source_reports(discovery: Discovery, items: Sequence[Item], communities: Seq
     def reason(number: int) -> str:
         if number not in with_products:
             return "its pages are listings or error pages"
-        if number not in discovery.reached:
+        if number not in reached:
             return "none of its pages has an identifier that another site or a seed has"
         return "no extractor was confirmed by another site"
 
@@ -51,11 +54,11 @@ def source_reports(discovery: Discovery, items: Sequence[Item], communities: Seq
             category=sheet.source.category,
             pages=len(sheet.readings),
             is_head=sheet.is_head,
-            iteration=discovery.reached.get(number),
+            iteration=reached.get(number),
             community=numbers[communities[number]] if number in fruitful else None,
             reason="" if number in fruitful else reason(number),
         )
-        for number, sheet in enumerate(discovery.sheets)
+        for number, sheet in enumerate(sheets)
     ]
 
 
