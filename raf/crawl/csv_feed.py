@@ -41,7 +41,7 @@ def read_csv_feed(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
             for name in [name for name, value in record.items() if is_rounded(value)]:
                 rounded = rounded or f"{name} is {record[name]} in line {line.number}"
                 del record[name]
-            yield record_capture(record, site, f"{entry.page_name}:{number}")
+            yield record_capture(record, site, f"{entry.page_name}:{number}").at(f"{entry.where}:{line.number}")
         except Refused as refusal:
             yield refusal.at(f"{entry.where}:{line.number}")
             check_bad_run(bad_run := bad_run + 1)

@@ -22,15 +22,15 @@ _NO_RECORD = (b"", b"[", b"]", b"[]")
 def read_json_lines(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
     site, bad_run = entry.feed_site, 0
     for place, line in _lines(as_utf8(stream), entry.span):
-        bad_run += 1
+        where, bad_run = f"{entry.where}{place}", bad_run + 1
         try:
             check_page_size(len(line))
             if (text := line.strip(_AROUND_RECORD)) not in _NO_RECORD:
                 record = _load(text)
                 bad_run = 0
-                yield record_capture(record, site, f"{entry.page_name}{place}")
+                yield record_capture(record, site, f"{entry.page_name}{place}").at(where)
         except Refused as refusal:
-            yield refusal.at(f"{entry.where}{place}")
+            yield refusal.at(where)
         check_bad_run(bad_run)
 
 
@@ -50,10 +50,11 @@ def read_json(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
     if not any(isinstance(record, dict) for record in records):
         raise Refused(reasons.NOT_A_PAGE, "JSON that is not a list of records")
     for number, record in enumerate(records, 1):
+        where = f"{entry.where}, record {number}"
         try:
-            yield record_capture(record, entry.feed_site, f"{entry.page_name}:{number}")
+            yield record_capture(record, entry.feed_site, f"{entry.page_name}:{number}").at(where)
         except Refused as refusal:
-            yield refusal.at(f"{entry.where}, record {number}")
+            yield refusal.at(where)
 
 
 def starts_with_named_record(stream: IO[bytes]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Capture(Struct, frozen=True):
@@ -20,6 +21,11 @@ class Capture(Struct, frozen=True):
     """Of the content. A capture with the key and digest of a stored one needs no parse."""
     content: str | Mapping[str, object]
     """HTML text, or a record's fields without those that identify it."""
+    where: str = ""
+    """As for a `Skip`, in case the parser refuses it."""
+
+    def at(self, where: str) -> "Capture":
+        return replace(self, where=where)
 
 
 class Skip(Struct, frozen=True):

@@ -58,13 +58,14 @@ def _rows(
 
 
 def _capture(row: dict[str, object], number: int, site: str, entry: Entry) -> Capture | Skip:
+    where = f"{entry.where}, row {number}"
     try:
         check_page_size(sum(len(value) for value in row.values() if isinstance(value, str | bytes)))
         if isinstance(html := row.get("html"), bytes):
             row["html"] = html_to_unicode(None, html)[1]
-        return record_capture(_plain(row), site, f"{entry.page_name}:{number}")
+        return record_capture(_plain(row), site, f"{entry.page_name}:{number}").at(where)
     except Refused as refusal:
-        return refusal.at(f"{entry.where}, row {number}")
+        return refusal.at(where)
 
 
 def _plain(value: object) -> object:

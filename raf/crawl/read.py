@@ -62,7 +62,7 @@ def _read_stream(stream: IO[bytes], entry: Entry, allowance: Allowance) -> Itera
     head, stream = peek(stream, SNIFF_BYTES)
     match found := format_of(entry, head):
         case Format.HTML:
-            yield file_capture(entry, read_page(stream))
+            yield file_capture(entry, read_page(stream)).at(entry.where)
         case Format.JSON_LINES:
             yield from read_json_lines(stream, entry)
         case Format.JSON:

@@ -110,17 +110,18 @@ def _page(fields: dict[str, str], block: bytes, where: str) -> Iterator[Capture 
     kind = fields.get("warc-type", "").lower()
     url = fields.get("warc-target-uri", "").removeprefix("<").removesuffix(">")
     captured, size = _date(fields.get("warc-date", "")), int(fields["content-length"])
+    where = f"{where}: {url}"
     try:
         if kind == "response" and block.startswith(b"HTTP/"):
-            yield read_response(url, captured, block, size)
+            yield read_response(url, captured, block, size).at(where)
         elif kind in ("response", "resource", "conversion"):
-            yield read_resource(url, captured, fields.get("content-type", ""), block, size)
+            yield read_resource(url, captured, fields.get("content-type", ""), block, size).at(where)
         elif kind == "revisit":
             raise Refused(reasons.REVISIT)
         elif kind not in ("warcinfo", "request", "metadata"):
             raise Refused(reasons.BAD_RECORD, f"a record of type {kind!r}")
     except Refused as refusal:
-        yield refusal.at(f"{where}: {url}")
+        yield refusal.at(where)
 
 
 def _date(text: str) -> datetime | None:

@@ -26,7 +26,7 @@ def parse_capture(capture: Capture) -> Page | Skip:
             return parse_html(capture.site, capture.key, capture.name, capture.url, capture.content)
         return parse_record(capture.site, capture.key, capture.name, capture.url, capture.content)
     except Refused as refusal:
-        return refusal.at(capture.name)
+        return refusal.at(capture.where)
 
 
 def parse_html(site: str, key: str, name: str, url: str, html: str) -> Page:

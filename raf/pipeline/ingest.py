@@ -90,7 +90,7 @@ def _parse(capture: Capture) -> Parsed | Skip:
         return page if isinstance(page, Skip) else Parsed.of(page, summarise(page))
     except (ValueError, LookupError, ArithmeticError, RecursionError) as error:
         # One odd page in a million must not stop the rest. It is counted, and listed with its error.
-        return Skip(PARSER_FAULT, storable(capture.name), storable(repr(error)[:200]))
+        return Skip(PARSER_FAULT, storable(capture.where), storable(repr(error)[:200]))
 
 
 def _batches(entries: Iterable[Capture | Skip], skips: list[Skip]) -> Iterator[list[Capture]]:

@@ -20,8 +20,9 @@ class Reading:
     def __init__(self, crawl, size=SHARD_BYTES):
         self.shards = plan_shards(crawl, size=size)
         entries = [entry for shard in self.shards for entry in read_shard(shard)]
-        self.captures = [entry for entry in entries if isinstance(entry, Capture)]
-        parsed = list(map(parse_capture, self.captures))
+        captures = [entry for entry in entries if isinstance(entry, Capture)]
+        self.captures = [capture.at("") for capture in captures]  # Equal wherever the crawl lies.
+        parsed = list(map(parse_capture, captures))
         self.pages = [page for page in parsed if not isinstance(page, Skip)]
         self.skips = [entry for entry in entries + parsed if isinstance(entry, Skip)]
         self.names = [page.name for page in self.pages]
