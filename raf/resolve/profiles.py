@@ -1,12 +1,18 @@
 """What the pages of a group say about their product, together."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import cache
+from typing import TypeVar
 
 from msgspec import Struct
 
 from raf.discover.vocabulary import COLOURS
 from raf.resolve.items import Item
+
+T = TypeVar("T")
+
+MOST_VALUES = 100
+"""A group with so many brands, names, GTINs or part numbers notes no more, as each comparison goes through them."""
 
 NOTHING: frozenset[str] = frozenset()
 
@@ -20,8 +26,8 @@ class Profile(Struct, gc=False):
     gtins: frozenset[str]
     parts: frozenset[str]
     colours: frozenset[str]
-    variant_groups: frozenset[str]
-    communities: frozenset[int]
+    variant_groups: Set[str]
+    communities: Set[int]
     apart: frozenset[int] = frozenset()
     """Pages that a reviewer set apart from one of these."""
     watched: frozenset[int] = frozenset()
@@ -31,22 +37,33 @@ class Profile(Struct, gc=False):
         """Most pages bring a site and nothing else. Sets that stay as they are can stay shared."""
         self.sites |= other.sites
         if not other.brands <= self.brands:
-            self.brands |= other.brands
+            self.brands = _bounded(self.brands, other.brands)
         if not other.names <= self.names:
-            self.names |= other.names
+            self.names = _bounded(self.names, other.names)
         if not other.gtins <= self.gtins:
-            self.gtins |= other.gtins
+            self.gtins = _bounded(self.gtins, other.gtins)
         if not other.parts <= self.parts:
-            self.parts |= other.parts
+            self.parts = _bounded(self.parts, other.parts)
         if not other.colours <= self.colours:
             self.colours |= other.colours
         if not other.communities <= self.communities:
-            self.communities |= other.communities
+            self.communities = _grown(self.communities, other.communities)
         if other.variant_groups:
-            self.variant_groups |= other.variant_groups
+            self.variant_groups = _grown(self.variant_groups, other.variant_groups)
         if other.apart:
             self.apart |= other.apart
             self.watched |= other.watched
+
+
+def _bounded(own: frozenset[str], added: frozenset[str]) -> frozenset[str]:
+    return own if len(own) >= MOST_VALUES else own | added
+
+
+def _grown(own: Set[T], added: Set[T]) -> set[T]:
+    """A frozen set may be shared, and is copied once. From then on it grows in place."""
+    grown = own if isinstance(own, set) else set(own)
+    grown.update(added)
+    return grown
 
 
 class Profiler:
