@@ -12,7 +12,7 @@ from sys import intern
 from typing import NamedTuple
 
 from raf.discover.codes import Mention
-from raf.page.tokens import atoms, has_digit
+from raf.page.tokens import atoms, has_digit, squash
 
 CUT_SHARE = 0.2
 """A code is cut where this share of its sites cut it. One seller's `D800 E` must not make the D800E a D800."""
@@ -71,7 +71,7 @@ def _parts(value: str, votes: dict[Mention, float]) -> Parts:
     sites = sum(votes.values())
     cuts: dict[int, float] = defaultdict(float)
     for mention, vote in votes.items():
-        for cut in accumulate(map(len, atoms(mention.text))):
+        for cut in accumulate(len(squash(atom)) for atom in atoms(mention.text)):
             cuts[cut] += vote
     kept = sorted(cut for cut, vote in cuts.items() if vote >= CUT_SHARE * sites)
     parts = split_parts([value[start:end] for start, end in pairwise([0, *kept])])
