@@ -65,15 +65,15 @@ def unpack(folder: Path, scratch: Path) -> Path:
     return scratch
 
 
-def check_sets(sets: Path, scratch: Path, targets: Targets) -> dict[str, tuple[Score, float]]:
-    """Each set's score and CPU seconds, by the command that users run."""
+def check_sets(sets: Path, scratch: Path, targets: Targets) -> dict[str, Score]:
+    """Each set's score, by the command that users run."""
     results = {}
     for case in CASES:
-        usage = measure_raf("link", sets / case.name / "crawl", "--out", scratch / f"{case.name}-out")
+        measure_raf("link", sets / case.name / "crawl", "--out", scratch / f"{case.name}-out")
         found = judge(read_labels(scratch / f"{case.name}-out", case.level), sets / case.name / "truth.csv")
         targets.at_least(f"{case.name}, {case.level}: precision", found.precision, case.precision)
         targets.at_least(f"{case.name}, {case.level}: F1", found.f1, case.f1, f"recall {found.recall:.3f}")
-        results[case.name] = found, usage.cpu
+        results[case.name] = found
     return results
 
 
@@ -102,13 +102,13 @@ def check_ten_seeds(sets: Path, scratch: Path, default: Score, targets: Targets)
     targets.at_least("monitor-records from ten seeds: F1", seeded.f1, round(default.f1 - TOLERATED_LOSS, 3))
 
 
-def check_rendered(shops: Path, own: dict[str, tuple[Score, float]], targets: Targets) -> dict[str, Score]:
+def check_rendered(shops: Path, own: dict[str, Score], targets: Targets) -> dict[str, Score]:
     measure_raf("link", shops / "crawl", "--out", shops / "out")
     labels = read_labels(shops / "out", "model")
     scores = {name: judge(labels, shops / f"truth-{name}.csv") for name in RENDERED}
     for name, found in scores.items():
         targets.at_least(f"{name} as HTML: precision", found.precision, RENDERED_PRECISION)
-        targets.at_least(f"{name} as HTML: F1", found.f1, round(own[name][0].f1 - TOLERATED_LOSS, 3))
+        targets.at_least(f"{name} as HTML: F1", found.f1, round(own[name].f1 - TOLERATED_LOSS, 3))
     return scores
 
 
@@ -119,19 +119,15 @@ def check_fake_identifiers(shops: Path, clean: dict[str, Score], targets: Target
         targets.at_least(f"{name} as HTML, fake ids: F1", found.f1, round(clean[name].f1 - TOLERATED_LOSS, 3))
 
 
-def compare_splink(sets: Path, scratch: Path, own: dict[str, tuple[Score, float]]) -> None:
-    print(f"\n{'':<18}{'RAF F1':>8}{'CPU s':>8}{'Splink F1':>11}{'at its best threshold':>23}{'CPU s':>8}")
+def compare_splink(sets: Path, scratch: Path, own: dict[str, Score]) -> None:
+    print(f"\n{'':<18}{'RAF F1':>8}{'Splink F1':>11}{'at its best threshold':>23}")
     for case in CASES:
         if case.name.endswith("-records"):
             output = scratch / f"{case.name}-splink.csv"
-            usage = measure(sys.executable, "-m", "benchmarks.splink_rival", sets / case.name / "crawl", output)
+            measure(sys.executable, "-m", "benchmarks.splink_rival", sets / case.name / "crawl", output)
             rows, truth = read_rows(output), sets / case.name / "truth.csv"
             scores = {key: judge({row["page"]: row[key] for row in rows}, truth).f1 for key in rows[0] if key != "page"}
-            timed = float(re.findall(r"cpu (\S+)", usage.output)[-1])
-            found, cpu = own[case.name]
-            print(
-                f"{case.name:<18}{found.f1:>8.3f}{cpu:>8.1f}{scores['0.9']:>11.3f}{max(scores.values()):>23.3f}{timed:>8.1f}"
-            )
+            print(f"{case.name:<18}{own[case.name].f1:>8.3f}{scores['0.9']:>11.3f}{max(scores.values()):>23.3f}")
 
 
 def print_ablation(sets: Path) -> None:
@@ -158,7 +154,7 @@ def main() -> int:
         sets = unpack(options.sets, scratch)
         own = check_sets(sets, scratch, targets)
         check_identifiers(scratch / "camera-pages-out", sets / "camera-pages" / "identifiers.csv", targets)
-        check_ten_seeds(sets, scratch, own["monitor-records"][0], targets)
+        check_ten_seeds(sets, scratch, own["monitor-records"], targets)
         if renderer.is_file():
             command = [sys.executable, renderer, shops, *(sets / name for name in RENDERED), "--seed", options.seed]
             subprocess.run(command, check=True)

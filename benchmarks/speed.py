@@ -4,7 +4,9 @@ It needs two idle cores. Each figure is the best of a few rounds.
 """
 
 import argparse
+import re
 import shutil
+import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +14,9 @@ from tempfile import TemporaryDirectory
 from lxml import etree
 
 import raf
-from benchmarks.measure import Targets, Usage, folder_bytes, measure_raf
+from benchmarks.measure import Targets, Usage, folder_bytes, measure, measure_raf
+
+RECORDS = ("monitor-records", "camera-records")
 
 NEW_SHARE = 100
 """One page in so many arrives in a later crawl."""
@@ -41,6 +45,17 @@ def later_runs(crawl: Path, files: list[Path], scratch: Path, rounds: int) -> li
     return [measure_raf("link", scratch / "new", "--out", out, "--workers", 2) for out in outs]
 
 
+def against_splink(crawl: Path, scratch: Path, rounds: int) -> tuple[float, float]:
+    """The CPU seconds of each, run in turn. Splink's end with its first clusters, before it writes anything."""
+
+    def splink() -> float:
+        usage = measure(sys.executable, "-m", "benchmarks.splink_rival", crawl, scratch / "splink.csv")
+        return float(re.findall(r"cpu (\S+)", usage.output)[-1])
+
+    runs = [(fresh_run(crawl, scratch / "records", 2).cpu, splink()) for _ in range(rounds)]
+    return min(own for own, _ in runs), min(other for _, other in runs)
+
+
 def kept_id_shares(crawl: Path, scratch: Path) -> dict[str, float]:
     """For each of a few shops, small to large: the share of the other pages that keep their product id as it joins."""
     feeds = sorted(crawl.iterdir(), key=lambda feed: feed.stat().st_size)
@@ -57,8 +72,8 @@ def kept_id_shares(crawl: Path, scratch: Path) -> dict[str, float]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", type=Path, help="the folder that holds camera-pages and monitor-records")
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("sets", type=Path, help="the folder that holds the data sets")
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     crawl, rounds = options.sets / "camera-pages" / "crawl", range(options.rounds)
     if not (files := sorted(file for file in crawl.rglob("*") if file.is_file())):
@@ -69,6 +84,7 @@ def main() -> int:
         runs = [(bare_parse_seconds(files), fresh_run(crawl, out, 1), fresh_run(crawl, out, 2)) for _ in rounds]
         store, html = folder_bytes(out, "raf.sqlite*"), folder_bytes(crawl)
         later = min(run.cpu for run in later_runs(crawl, files, Path(folder), options.rounds))
+        rivals = {name: against_splink(options.sets / name / "crawl", Path(folder), options.rounds) for name in RECORDS}
         kept_ids = kept_id_shares(options.sets / "monitor-records" / "crawl", Path(folder))
     bare, full = min(run[0] for run in runs), min(run[2].cpu for run in runs)
     one, two = min(run[1].stages()["ingest"] for run in runs), min(run[2].stages()["ingest"] for run in runs)
@@ -79,6 +95,8 @@ def main() -> int:
     targets.at_least("Speed of ingest, two workers against one", one / two, 1.7, f"{two:.1f} s, {one:.1f} s")
     targets.at_most("Store, as a share of the HTML", store / html, 0.1, f"{store / 1e6:.1f} MB, {html / 1e6:.0f} MB")
     targets.at_most("CPU time of 1% new pages, as a share of a full run", later / full, 0.25, f"{later:.1f} s")
+    for name, (own, splink) in rivals.items():
+        targets.at_most(f"CPU time on {name}, against Splink's", own / splink, 1, f"{own:.1f} s, {splink:.1f} s")
     for shop, share in kept_ids.items():
         targets.at_least("Pages that keep their product id as a shop joins", share, 0.98, shop)
     targets.at_most("raf --help, seconds", min(measure_raf("--help").wall for _ in rounds), 0.3)
