@@ -19,7 +19,7 @@ from raf.store.shards import read_progress
 from tests.pipeline.jobs import output, raf_command, run_raf
 
 KILLED_JOB = """
-import os, signal, sys, raf
+import os, pathlib, signal, sys, raf
 from raf.pipeline import publish
 from raf.store import save_result
 
@@ -35,9 +35,11 @@ def kill_after(module, name):
 
 kill_after(save_result, "_insert_links")
 kill_after(publish, "finish_job")
+move = pathlib.Path.replace
+pathlib.Path.replace = lambda old, new: (move(old, new), kill_at(f"published {new}"))
 raf.link(crawls, out, db=url, workers=2, progress=lambda stage, detail: kill_at(f"{stage} {detail}"))
 """
-MOMENTS = ("plan", "ingest 2 of", "seed", "iteration 1 1 of", "_insert_links", "attributes", "finish_job")
+MOMENTS = ("plan", "ingest 2 of", "seed", "iteration 1 1 of", "_insert_links", "attributes", "export", "finish_job")
 
 
 def last_reading(out):
@@ -71,6 +73,29 @@ def test_a_job_that_is_killed_at_each_stage_resumes(crawls, undisturbed, databas
         if moment == "seed":
             assert last_reading(tmp_path).parsed < last_reading(tmp_path).entries
     assert_resumes(crawls, tmp_path, undisturbed, database_url)
+
+
+def test_a_job_that_is_killed_between_two_output_files_resumes(crawls, undisturbed, tmp_path):
+    url = f"sqlite:///{tmp_path / 'raf.sqlite'}"
+    command = [sys.executable, "-c", KILLED_JOB, f"published {tmp_path / 'links.csv'}", tmp_path, url, *crawls]
+    assert subprocess.run(command, stdout=subprocess.PIPE, timeout=60).returncode == -signal.SIGKILL
+    assert (tmp_path / "links.csv").read_text() == output(undisturbed)["links.csv"]
+    assert not (tmp_path / "identifiers.csv").exists()
+    assert_resumes(crawls, tmp_path, undisturbed, url)
+
+
+def test_a_disk_too_full_for_the_output_keeps_the_old_files(crawls, undisturbed, postgres_url, password, tmp_path):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+    raf.link(crawls[:2], tmp_path, db=postgres_url, workers=1)
+    before, limit = output(tmp_path), (undisturbed / "attributes.csv").stat().st_size - 1
+    done = run_raf("link", *crawls, "--out", tmp_path, "--quiet", preexec_fn=limit_files)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
+    assert "Cannot write the result" in done.stderr
+    assert output(tmp_path) == before
+    raf.link(crawls, tmp_path, workers=1)
+    assert output(tmp_path)["attributes.csv"] == output(undisturbed)["attributes.csv"]
 
 
 def test_a_full_disk_is_one_line_and_the_job_resumes(crawls, undisturbed, tmp_path):

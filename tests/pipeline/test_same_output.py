@@ -26,8 +26,9 @@ def test_whatever_the_hash_seed_and_the_workers(crawls, undisturbed, tmp_path, s
     assert output(tmp_path) == output(undisturbed)
 
 
-def test_whatever_the_database(crawls, undisturbed, tmp_path, postgres_url):
-    raf.link(crawls, tmp_path, db=postgres_url, workers=2)
+def test_whatever_the_database_with_workers_in_every_stage(crawls, undisturbed, tmp_path, database_url, monkeypatch):
+    monkeypatch.setattr("raf.pipeline.job.PAGES_A_WORKER", 1)
+    raf.link(crawls, tmp_path, db=database_url, workers=2)
     assert output(tmp_path) == output(undisturbed)
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from raf.tabular.cells import escape, unescape
 from raf.tabular.read import read_table
-from raf.tabular.write import write_csv
+from raf.tabular.write import RowGroups, write_csv
 from raf.text import printable, storable
 
 seeded = settings(derandomize=True, database=None, deadline=None)
@@ -38,6 +38,17 @@ def test_what_is_written_is_read_back(tmp_path_factory, values):
     assert [row["value"] for row in read_table(path, ["row", "value"])] == values
     with path.open(newline="") as file:
         assert not any(row[1].startswith(("=", "@")) for row in csv.reader(file))
+
+
+@seeded
+@given(st.lists(st.tuples(cells, st.lists(st.tuples(cells, cells), max_size=3), cells), max_size=4))
+def test_rows_in_groups_are_escaped_and_quoted_like_any_others(tmp_path_factory, groups):
+    path = tmp_path_factory.getbasetemp() / "groups.csv"
+    rows = [(first, *pair, last) for first, pairs, last in groups for pair in pairs]
+    write_csv(path, "abcd", RowGroups(groups))
+    with path.open(newline="") as file:
+        assert list(csv.reader(file))[1:] == [list(map(escape, row)) for row in rows]
+    assert list(RowGroups(groups)) == rows
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
