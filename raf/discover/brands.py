@@ -56,8 +56,8 @@ def learn_brands(
     uses = Counter(chain.from_iterable(words))
     candidates.update(word for word, count in declared.items() if count >= STATED_SHARE * uses[word])
     opens = Counter(word for own in words for word in own[:2] if word in candidates)
-    brands = {word: size for word, size in uses.items() if opens[word] >= OPENING_SHARE * size}
-    return _merge_aliases(brands, chain(groups, zip(words)))
+    brands = {word: uses[word] for word, count in opens.items() if count >= OPENING_SHARE * uses[word]}
+    return _merge_aliases(brands, chain(groups, ([own] for own in words)))
 
 
 def brand_of(title: Title, stated: str, brands: Mapping[str, str]) -> str:

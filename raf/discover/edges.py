@@ -16,6 +16,7 @@ PARTNERS = 4
 """An identifier's page is compared with this many pages on either side of it, so popular ones cost nothing extra."""
 
 PAIRS_AT_ONCE = 1_000_000
+"""Bounds the memory in which pairs are added up."""
 
 
 class Edges:

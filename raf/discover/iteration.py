@@ -53,8 +53,8 @@ def count(
     is_kept = np.array(verdict.beliefs) > BELIEVED
     is_head = np.array([sources[extractor.source].is_head for extractor in extractors], bool)
     is_rejected = mask(map(found.numbers.__getitem__, verdict.rejected), len(found.numbers))
-    counts = is_kept[found.extractors] & ~is_rejected[found.identifiers]
-    identifiers, owners, pages = found.identifiers[counts], found.extractors[counts], found.pages[counts]
+    is_counted = is_kept[found.extractors] & ~is_rejected[found.identifiers]
+    identifiers, owners, pages = found.identifiers[is_counted], found.extractors[is_counted], found.pages[is_counted]
     sites = numbered(sources[extractor.source].site for extractor in extractors)
     lowest, highest = extremes(identifiers, sites[owners], len(found.numbers))
     is_shared = (lowest < highest)[identifiers]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import product, starmap
+from itertools import product, repeat, starmap
 
 from msgspec import Struct
 
@@ -128,9 +128,8 @@ class Judge:
     ) -> Conflict | None:
         """Whether the pages are about different things altogether, as when two shops' stock numbers collide."""
         page, other, cosine = first.number, second.number, self.titles.cosine
-        has_one_name = False
-        for name in (names := one.names & two.names):
-            has_one_name = has_one_name or self.bears_out(name, page, other)
+        names = one.names & two.names
+        has_one_name = bool(names) and any(map(self.bears_out, names, repeat(page), repeat(other)))
         if strength is NAME and names and not has_one_name:
             return Conflict("conflict", "unrelated titles")
         is_apart = strength is not GTIN and self.are_apart(one, two)
