@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -40,6 +41,22 @@ pathlib.Path.replace = lambda old, new: (move(old, new), kill_at(f"published {ne
 raf.link(crawls, out, db=url, workers=2, progress=lambda stage, detail: kill_at(f"{stage} {detail}"))
 """
 MOMENTS = ("plan", "ingest 2 of", "seed", "iteration 1 1 of", "_insert_links", "attributes", "export", "finish_job")
+
+KILLED_CATALOG = """
+import os, runpy, signal
+from raf.pipeline import catalog_build
+from raf.store import catalog
+
+def fuse_some(*arguments):
+    if len(fused) == 12:
+        os.kill(os.getpid(), signal.SIGKILL)
+    fused.append(fuse(*arguments))
+    return fused[-1]
+
+fused, fuse, catalog_build.fuse = [], catalog_build.fuse, fuse_some
+catalog.RECORDS_PER_QUERY = 5
+runpy.run_module("raf", run_name="__main__")
+"""
 
 
 def last_reading(out):
@@ -82,6 +99,17 @@ def test_a_job_that_is_killed_between_two_output_files_resumes(crawls, undisturb
     assert (tmp_path / "links.csv").read_text() == output(undisturbed)["links.csv"]
     assert not (tmp_path / "identifiers.csv").exists()
     assert_resumes(crawls, tmp_path, undisturbed, url)
+
+
+@pytest.mark.slow
+def test_a_catalogue_that_is_killed_half_stored_resumes(crawls, undisturbed, database_url, password, tmp_path):
+    whole, out = shutil.copytree(undisturbed, tmp_path / "whole"), tmp_path / "out"
+    raf.link(crawls, out, db=database_url, workers=1)
+    command = [sys.executable, "-c", KILLED_CATALOG, "catalog", "--out", out]
+    assert subprocess.run(command, timeout=60).returncode == -signal.SIGKILL
+    assert not (out / "catalog.jsonl").exists()
+    assert [run_raf("catalog", "--out", folder).returncode for folder in (whole, out)] == [0, 0]
+    assert (out / "catalog.jsonl").read_text() == (whole / "catalog.jsonl").read_text()
 
 
 def test_a_disk_too_full_for_the_output_keeps_the_old_files(crawls, undisturbed, postgres_url, password, tmp_path):
