@@ -157,9 +157,10 @@ def test_a_large_shard_is_saved_in_parts_that_a_retry_does_not_parse_again(bench
 def test_a_page_that_breaks_the_parser_is_skipped_alone(bench, monkeypatch):
     summarise = ingest_module.summarise
     monkeypatch.setattr(ingest_module, "summarise", lambda page: summarise(page) if page.name != "a/2" else [][0])
-    summary = bench.run(bench.feed("feed.jsonl", {"a/1": "x", "a/2": "y", "a/3": "z"}))
+    feed = bench.feed("feed.jsonl", {"a/1": "x", "a/2": "y", "a/3": "z"})
+    summary = bench.run(feed)
     assert (summary.counts.pages, summary.reading.skipped) == (2, {"parser fault": 1})
-    assert bench.rows("skipped.csv", "where") == [("a/2",)]
+    assert bench.rows("skipped.csv", "where") == [(f"{feed}:2",)]
 
 
 def test_chunks_give_only_current_pages_and_keep_their_ids_until_they_change(bench):
