@@ -20,7 +20,7 @@ from raf.discover.vocabulary import (
 from raf.page.cells import MOST_WORDS, split_list
 from raf.page.gtin import any_gtin, long_gtin
 from raf.page.sources import Column
-from raf.page.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, squash
+from raf.page.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, squash, without_number_format
 
 GTIN_SHARE = 0.6
 """A column holds GTINs if this share of its values has a right check digit. Chance gives a tenth."""
@@ -147,13 +147,15 @@ def holds_gtins(column: Column) -> bool:
     if not GTIN_LABELS.isdisjoint(column.place.label.split()):
         return True
     sample = set(column.texts[:50])
-    valid = sum(any_gtin(squash(fold(text))) is not None for text in sample)
+    valid = sum(any_gtin(squash(without_number_format(fold(text)))) is not None for text in sample)
     return len(sample) > 3 and valid >= GTIN_SHARE * len(sample)
 
 
 @lru_cache(maxsize=1 << 16)
 def cell_codes(text: str, are_gtins: bool) -> tuple[tuple[Code, ...], ...]:
     """For each entry of a cell, the ways to read it: as a whole first, then token by token."""
+    if are_gtins or text.count(",") < 2:  # Elsewhere `100,200,400,800` is a list.
+        text = without_number_format(text)
     return tuple([codes for part in split_list(text) if (codes := _entry_codes(part.strip(), are_gtins))])
 
 

@@ -17,6 +17,8 @@ TOKEN = rf"{ATOM}(?:[-‐‑–/.#_][{_ALPHABETIC}]+)*"
 atoms = re.compile(ATOM).findall
 has_digit = re.compile(r"[0-9]").search
 _strip_punctuation = re.compile(r"[\W_]+").sub
+_formatted_number = re.compile(r"(\d{8,}|\d{1,3}([,.'’\s])\d{3}(?:\2\d{3}){2,3})(?:(?!\2)[.,]00?)?").fullmatch
+_with_exponent = re.compile(r"(\d)[.,](\d{6,})[Ee]\+?(\d\d?)").fullmatch
 
 UNITS = frozenset(
     """MM CM KM IN INCH INCHES FT ZOLL POLLICI POUCES PULGADAS KG MG LB LBS OZ ML CL QT KB MB GB TB GO MO BIT MP MPX
@@ -35,6 +37,7 @@ _NOT_A_NAME = re.compile(
     |[\d/-]+\.\d(?:-\d+\.\d)?    # ranges
     |\d{{1,3}}-[A-Z]{{4,}}    # a count
     |(?:\d\d?|\d+0)[GKPVW]|\d\d?[LM]|1080I    # a round number with a unit of one letter
+    |\d\.\d{{4,}}E\d{{0,2}}    # a rounded number, up to its plus
     |F/?\d\.\d.*|F/\d.*    # a ratio
     |\d{{1,2}}[-/.]\d{{1,2}}(?:[-/.]\d{{2,4}})?|(?:19|20)\d\d[-/.]\d\d[-/.]\d\d    # a fraction, range or date
     """,
@@ -54,9 +57,21 @@ def squash(folded: str) -> str:
     return folded if folded.isalnum() else _strip_punctuation("", folded)
 
 
+def without_number_format(text: str) -> str:
+    """The digits of a long whole number, as in `4006381333931.0`, `4,006,381,333,931` or `4.006381333931E12`."""
+    if not text[:1].isdigit():
+        return text
+    if number := _formatted_number(text):
+        return squash(number[1])
+    # Java writes no plus, and drops the last zeros. Where more is missing, the number may have been rounded.
+    if (number := _with_exponent(text)) and 0 <= int(number[3]) - len(number[2]) <= (0 if "+" in text else 2):
+        return number[1] + number[2].ljust(int(number[3]), "0")
+    return text
+
+
 def normalise_identifier(text: str) -> str:
     """The value that all spellings of an identifier share: `dsc-w370/b` is `DSCW370B`, a GTIN has 14 digits."""
-    value = squash(fold(text))
+    value = squash(without_number_format(fold(text)))
     return long_gtin(value) or value
 
 

@@ -3,7 +3,7 @@
 import re
 
 _FORMULA = re.compile(r"'*+(?![+-]\.?\d++(?:[.,]\d++)*+(?:[eE][+-]?\d+)?\Z)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?[Ee]\+(?:0[7-9]|[1-9]\d)")
+_ROUNDED = re.compile(r"\d(?:[.,](\d+))?[Ee]\+(0[7-9]|[1-9]\d)")
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _BETWEEN_WORDS = re.compile(r"[\s_-]+")
 
@@ -27,7 +27,8 @@ def read_cell(cell: str) -> str:
 
 def is_rounded(cell: str) -> bool:
     """Whether this is a long number as a spreadsheet shows it, such as `4.00638E+12`, with its last digits lost."""
-    return _ROUNDED.fullmatch(cell) is not None
+    number = _ROUNDED.fullmatch(cell)
+    return number is not None and len(number[1] or "") < int(number[2])
 
 
 def column_name(cell: str) -> str:

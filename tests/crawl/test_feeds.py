@@ -153,6 +153,11 @@ def test_rounded_numbers_are_left_out_and_reported(tmp_path):
     assert "ean is 4,00638E+12 in line 2" in skip.detail
 
 
+def test_a_number_with_an_exponent_and_all_its_digits_is_kept(tmp_path):
+    found = read_files(tmp_path, {"a.csv": "id,title,ean\n1,Kettle,4.006381333931E+12\n"})
+    assert (found.texts, found.skips) == ([["Kettle", "4.006381333931E+12"]], [])
+
+
 def test_a_csv_feed_without_a_header_is_refused(tmp_path):
     [skip] = read_files(tmp_path, {"a.csv": "Kettle,4006381333931\nPot,4006381333948\n"}).skips
     assert "add a header" in skip.detail

@@ -1,9 +1,9 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from raf.page.gtin import any_gtin, check_digit, long_gtin, names_a_trade_item
-from raf.page.tokens import is_quantity, normalise_identifier
+from raf.page.tokens import is_quantity, normalise_identifier, without_number_format
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 digits = st.text("0123456789", min_size=11, max_size=11)
@@ -19,6 +19,7 @@ def test_normalising_twice_changes_nothing(text):
 @seeded
 @given(st.lists(st.text("abcXYZ0189", min_size=1), min_size=1), st.sampled_from(["-", " ", "/", ".", "–", "#"]))
 def test_case_width_and_punctuation_do_not_matter(atoms, separator):
+    assume(not (separator == "." and atoms[-1] in ("0", "00")))
     wide = "".join(chr(ord(letter) + 0xFEE0) for letter in "".join(atoms))
     assert normalise_identifier(separator.join(atoms).swapcase()) == normalise_identifier(wide)
 
@@ -31,6 +32,24 @@ def test_a_gtin_has_one_value_and_a_typo_is_no_gtin(body, place, error):
 
     assert {normalise_identifier(zeros + upc) for zeros in ("", "0", "00")} == {"00" + upc}
     assert long_gtin(typo) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1299.00",
+        "128,256,512",
+        "1.512.600.100.0",
+        "12345678.01",
+        "1,200.300,400",
+        "A12345678.0",
+        "4.0063813E12",
+        "4.00638133393E+12",
+        "4.0063813339E8",
+    ],
+)
+def test_what_is_no_long_whole_number_keeps_its_marks(text):
+    assert without_number_format(text) == text
 
 
 @pytest.mark.parametrize(
@@ -54,7 +73,9 @@ def test_real_gtins_name_trade_items(gtin):
     assert names_a_trade_item(gtin)
 
 
-@pytest.mark.parametrize("token", ["18-55MM", "1920X1080", "12.1", "16GB", "F/2.8", "18-200/3.5-5.6", "9-CYCLE", "10X"])
+@pytest.mark.parametrize(
+    "token", ["18-55MM", "1920X1080", "12.1", "16GB", "F/2.8", "18-200/3.5-5.6", "9-CYCLE", "10X", "4.00638E"]
+)
 def test_quantities(token):
     assert is_quantity(token)
 
