@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import compress
 from sys import intern
 
@@ -151,9 +151,13 @@ def holds_gtins(column: Column) -> bool:
     return len(sample) > 3 and valid >= GTIN_SHARE * len(sample)
 
 
-@lru_cache(maxsize=1 << 16)
+@cache
 def cell_codes(text: str, are_gtins: bool) -> tuple[tuple[Code, ...], ...]:
-    """For each entry of a cell, the ways to read it: as a whole first, then token by token."""
+    """For each entry of a cell, the ways to read it: as a whole first, then token by token.
+
+    The seed and the loop go through all cells three times, so a bounded cache would miss on a large crawl.
+    Whoever runs the loop clears this one after it.
+    """
     if are_gtins or text.count(",") < 2:  # Elsewhere `100,200,400,800` is a list.
         text = without_number_format(text)
     return tuple([codes for part in split_list(text) if (codes := _entry_codes(part.strip(), are_gtins))])

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from raf.discover.codes import cell_codes
 from raf.discover.extractors import Extractor, Shared, extract, latest
 from raf.discover.filtering import Verdict, filter_extractors, keep_all
 from raf.discover.iteration import advance
@@ -50,4 +51,5 @@ def discover(
         extractors = latest([extractors, extract_sources(dict(enumerate(sheets)), found, index, shared)])
         verdict = filter_extractors(extractors, Sightings(extractors), witness) if filtered else keep_all(extractors)
         frontier = advance(frontier, found, verdict, number)
+    cell_codes.cache_clear()
     return Discovery(sheets, extractors, verdict, frontier.reached)

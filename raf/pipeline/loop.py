@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from raf.discover import iteration as iterations
 from raf.discover import loop
 from raf.discover import search as searching
+from raf.discover.codes import cell_codes
 from raf.discover.extractors import Extractor, Shared, latest
 from raf.discover.filtering import Verdict
 from raf.discover.filtering import filter_extractors as judge
@@ -101,6 +102,7 @@ def take_discovery(job: Job) -> Discovery:
     sheets = [replace(sheet, source=replace(sheet.source, columns=[])) for sheet in _all_sheets(memory)]
     discovery = Discovery(sheets, _extractors(memory, last), memory.get(f"verdict/{last}", Verdict), reached)
     memory.release_all()
+    cell_codes.cache_clear()
     return discovery
 
 

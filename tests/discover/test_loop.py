@@ -151,3 +151,14 @@ def test_a_marketplace_may_list_one_product_many_times():
     ]
 
     assert Linked(pages).same("a/bg1", *(f"market/{n}" for n in range(1, 300, 3)))
+
+
+def test_a_job_leaves_no_cells_in_memory(tmp_path):
+    write_crawl(tmp_path / "crawl", (page for shop, stock in chain_of_shops(2) for page in shop_pages(shop, stock)))
+    sizes = {}
+
+    def note(stage, _):
+        sizes[stage] = cell_codes.cache_info().currsize
+
+    raf.link(tmp_path / "crawl", tmp_path / "out", workers=1, progress=note)
+    assert sizes["iteration 1"] > sizes["export"] == 0
