@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -19,7 +21,7 @@ def test_normalising_twice_changes_nothing(text):
 @seeded
 @given(st.lists(st.text("abcXYZ0189", min_size=1), min_size=1), st.sampled_from(["-", " ", "/", ".", "–", "#"]))
 def test_case_width_and_punctuation_do_not_matter(atoms, separator):
-    assume(not (separator == "." and atoms[-1] in ("0", "00")))
+    assume(not re.fullmatch(r"\d{8,}\.00?", separator.join(atoms)))  # A whole number, as a data frame writes it.
     wide = "".join(chr(ord(letter) + 0xFEE0) for letter in "".join(atoms))
     assert normalise_identifier(separator.join(atoms).swapcase()) == normalise_identifier(wide)
 
