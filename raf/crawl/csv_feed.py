@@ -32,6 +32,7 @@ def read_csv_feed(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
     site, bad_run, rounded, number = entry.feed_site, 0, "", 0
     needs_site = _names_sites(header, sheet.top(separator))
     for number, line in enumerate(below(header, sheet.lines(separator)), 1):
+        where = f"{entry.where}:{line.number}"
         try:
             record = _record(header, line)
             if needs_site and not _has_site(record):
@@ -41,9 +42,9 @@ def read_csv_feed(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
             for name in [name for name, value in record.items() if is_rounded(value)]:
                 rounded = rounded or f"{name} is {record[name]} in line {line.number}"
                 del record[name]
-            yield record_capture(record, site, f"{entry.page_name}:{number}").at(f"{entry.where}:{line.number}")
+            yield record_capture(record, site, f"{entry.page_name}:{number}").at(where)
         except Refused as refusal:
-            yield refusal.at(f"{entry.where}:{line.number}")
+            yield refusal.at(where)
             check_bad_run(bad_run := bad_run + 1)
     if not number:
         raise Refused(reasons.EMPTY, "a header with no rows")
