@@ -14,6 +14,7 @@ from scipy import sparse
 from raf.catalog.quantities import MAX_ROUNDING, Quantity
 from raf.catalog.units import NO_UNIT
 from raf.catalog.values import Value, words
+from raf.discover.arrays import pair_products
 
 Matrix = Any
 """A SciPy sparse array in CSR form."""
@@ -103,9 +104,8 @@ def row_products(left: Matrix, right: Matrix) -> Floats:
 
 
 def similarities(matrix: Matrix, pairs: Integers) -> Floats:
-    """The product of each pair's rows."""
-    blocks = np.array_split(pairs, len(pairs) // _BLOCK_ROWS + 1)
-    return np.concatenate([row_products(matrix[block[:, 0]], matrix[block[:, 1]]) for block in blocks])
+    """Pooled rows are long, so few pairs are multiplied at once."""
+    return pair_products(matrix, pairs[:, 0], pairs[:, 1], _BLOCK_ROWS)
 
 
 def nearest(matrices: Iterable[Matrix], count: int) -> Integers:

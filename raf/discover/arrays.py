@@ -52,7 +52,7 @@ def blocks(length: int, size: int = _BLOCK) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, max(length, 1), size))
 
 
-def row_products(matrix: csr_array, first: Indexes, second: Indexes) -> Floats:
+def pair_products(matrix: csr_array, first: Indexes, second: Indexes, at_once: int = _BLOCK) -> Floats:
     """The dot product of each pair of rows."""
-    sums = [matrix[first[block]].multiply(matrix[second[block]]).sum(axis=1) for block in blocks(len(first))]
+    sums = [matrix[first[part]].multiply(matrix[second[part]]).sum(axis=1) for part in blocks(len(first), at_once)]
     return np.concatenate(sums, dtype=float)

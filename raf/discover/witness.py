@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from raf.discover.arrays import Indexes, Mask, numbered, row_products
+from raf.discover.arrays import Indexes, Mask, numbered, pair_products
 from raf.discover.chance import Chance
 from raf.discover.similarity import TitleVectors
 from raf.discover.spelling import stem
@@ -45,10 +45,10 @@ class Witness:
         agree = may_agree & have_names & (names[first] == names[second])
         unsure = np.flatnonzero(may_agree & ~agree)
         one, two, are_named, chance = first[unsure], second[unsure], have_names[unsure], chance[unsure]
-        cosines = row_products(self.titles.matrix, one, two)
+        cosines = pair_products(self.titles.matrix, one, two)
         are_alike = ~are_named & (cosines >= np.where(chance == Chance.COUNTER, MUCH_ALIKE, ALIKE))
         is_unique = (chance == Chance.GTIN) | ((chance == Chance.RARE) & have_brands[unsure])
-        are_tied = (row_products(printed, one, two) > 1) | (is_unique & ~are_named)
+        are_tied = (pair_products(printed, one, two) > 1) | (is_unique & ~are_named)
         doubts = np.zeros(len(unsure), np.int64)
         by_name, by_keyword = are_named & are_tied, ~are_named & (are_tied | are_alike)
         doubts[by_name] = self._names.doubts(one[by_name], two[by_name])

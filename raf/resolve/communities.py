@@ -7,7 +7,7 @@ import igraph
 import numpy as np
 from scipy.sparse import csr_array, triu, vstack
 
-from raf.discover.arrays import Floats, Indexes, row_products
+from raf.discover.arrays import Floats, Indexes, pair_products
 
 NEIGHBOURS = 20
 """The paper's graph is complete. Ours joins each source to the ones that share most identifiers with it."""
@@ -46,7 +46,7 @@ def g_beta(matrix: csr_array, overlaps: csr_array, first: Indexes, second: Index
     """
     sizes = matrix.sum(axis=1).astype(float)
     weighted = csr_array(matrix.multiply(matrix.sum(axis=0)).T)
-    together = row_products(overlaps, first, second)
+    together = pair_products(overlaps, first, second)
     for start in range(0, matrix.shape[0], _BLOCK):
         if len(pairs := np.flatnonzero((start <= first) & (first < start + _BLOCK))):
             product = matrix[start : start + _BLOCK] @ weighted

@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 import numpy as np
 from scipy.sparse import csr_array
 
-from raf.discover.arrays import Indexes, Mask, mask, numbered, row_products
+from raf.discover.arrays import Indexes, Mask, mask, numbered, pair_products
 from raf.discover.codes import is_code
 from raf.discover.similarity import TitleVectors
 from raf.page.tokens import has_digit
@@ -123,7 +123,7 @@ class _Search:
         """For each page that has a near one on another site, the nearest with their cosines, the nearest first."""
         for start in range(0, len(pages), _BLOCK):
             first, second = self._candidates(np.array(pages[start : start + _BLOCK], np.int64))
-            cosines = row_products(self._matrix, first, second).round(5)
+            cosines = pair_products(self._matrix, first, second).round(5)
             has_near = np.isin(first, first[cosines >= STRONG_WITH_CODE])
             order = np.lexsort((second, -cosines, first))
             order = order[has_near[order]]
