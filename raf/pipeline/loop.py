@@ -101,9 +101,14 @@ def take_discovery(job: Job) -> Discovery:
     reached = memory.get(f"frontier/{last + 1}", Frontier).reached
     sheets = [replace(sheet, source=replace(sheet.source, columns=[])) for sheet in _all_sheets(memory)]
     discovery = Discovery(sheets, _extractors(memory, last), memory.get(f"verdict/{last}", Verdict), reached)
-    memory.release_all()
-    cell_codes.cache_clear()
+    release(job)
     return discovery
+
+
+def release(job: Job) -> None:
+    """Free what the loop holds in this process. What it saved stays in the store."""
+    Memory.of(job).release_all()
+    cell_codes.cache_clear()
 
 
 def witness(job: Job) -> Witness:

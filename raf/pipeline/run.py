@@ -97,6 +97,7 @@ def _recording_failure(job: Job) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
+        loop.release(job)
         with suppress(StoreError):  # Then the next job finds this one dead.
             job.fail(str(error) or type(error).__name__)
         raise

@@ -162,3 +162,15 @@ def test_a_job_leaves_no_cells_in_memory(tmp_path):
 
     raf.link(tmp_path / "crawl", tmp_path / "out", workers=1, progress=note)
     assert sizes["iteration 1"] > sizes["export"] == 0
+
+
+def test_a_job_that_is_interrupted_leaves_no_cells_in_memory(tmp_path):
+    write_crawl(tmp_path / "crawl", (page for shop, stock in chain_of_shops(2) for page in shop_pages(shop, stock)))
+
+    def interrupt(stage, _):
+        if stage == "iteration 1":
+            raise KeyboardInterrupt(cell_codes.cache_info().currsize)
+
+    with pytest.raises(KeyboardInterrupt) as interruption:
+        raf.link(tmp_path / "crawl", tmp_path / "out", workers=1, progress=interrupt)
+    assert interruption.value.args[0] > cell_codes.cache_info().currsize == 0
