@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from raf.page.model import Page
 from raf.page.places import Place
-from raf.page.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, without_number_format
+from raf.page.tokens import EXPONENT_FORM, TOKEN, UNITS, fold, has_digit, is_quantity, without_number_format
 
 LONGEST_CELL = 120
 """Room for a handful of identifiers and their labels. Longer texts are prose."""
@@ -35,7 +35,7 @@ _is_standard = re.compile(rf"{_STANDARD}\W*").fullmatch
 _label_end = re.compile(rf"{_STANDARD}(?: ?[:：]|(?= \d))|(?<![\d ]) ?[:：]| #|(?<=[^\W\d]{{2}})\.?(?= \d{{5}})").search
 _may_be_code = re.compile(r"[0-9]|^\W{0,2}[A-Z][A-Z/-]{4,}$").search
 _is_amount = re.compile(r"[$€£¥%°\"²©]|\d ?[:x×] ?\d|\d [a-zµ]{1,3}\b|://|@").search
-_is_rounded = re.compile(r"(?<![\w.,-])\d(?:(?:[.,]\d+)?E\+|[.,]\d{4,}E)\d\d?\b").search
+_has_exponent = re.compile(rf"(?<![\w.,-]){EXPONENT_FORM}\b").search
 _tokens = re.compile(TOKEN).findall
 split_list = re.compile(r"[,;|\n]\s*|\s/\s|\s(?:or|and|&)\s").split
 
@@ -56,11 +56,12 @@ def may_hold_identifier(text: str) -> bool:
         return False
     plain = without_number_format(fold(text))
     # All GTINs of one maker round to one `4.00638E+12`.
-    return not _is_rounded(plain) and any(map(_reads_like_a_code, split_list(plain)))
+    return not _has_exponent(plain) and any(map(_reads_like_a_code, split_list(plain)))
 
 
 def record_cells(page: Page, title_path: str | None) -> list[Cell]:
     regions = zip(page.regions.paths, page.regions.texts, strict=True)
+    # `_is_cell`, spelt out: a call for each field would add 2% to a whole job on records.
     fields = {field: None for field in regions if len(field[1]) <= LONGEST_CELL and may_hold_identifier(field[1])}
     return [Cell(_field_place(path), text) for path, text in islice(fields, MOST_CELLS) if path != title_path]
 

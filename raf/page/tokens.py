@@ -14,6 +14,9 @@ _ALPHABETIC = "0-9A-Za-zÀ-ÖØ-öø-ԯḀ-ỿ"
 ATOM = rf"(?:[{_ALPHABETIC}]+|[^\W_{_ALPHABETIC}]+)"
 TOKEN = rf"{ATOM}(?:[-‐‑–/.#_][{_ALPHABETIC}]+)*"
 
+EXPONENT_FORM = r"\d(?:(?:[.,]\d+)?E\+|[.,]\d{4,}E)\d\d?"
+"""How programs write a long number. With no plus it takes decimals to tell one from a code such as `4E12`."""
+
 atoms = re.compile(ATOM).findall
 has_digit = re.compile(r"[0-9]").search
 _strip_punctuation = re.compile(r"[\W_]+").sub

@@ -145,17 +145,19 @@ def test_a_bad_row_is_reported_with_its_line(tmp_path):
     ]
 
 
-def test_rounded_numbers_are_left_out_and_reported(tmp_path):
-    found = read_files(tmp_path, {"a.csv": "id;title;ean\n1;Kettle;4,00638E+12\n2;Pot;4,00638E+12\n"})
+@pytest.mark.parametrize("rounded", ["4,00638E+12", "4E+12", "4.00638e+12", "4.0063813E12"])
+def test_rounded_numbers_are_left_out_and_reported(tmp_path, rounded):
+    found = read_files(tmp_path, {"a.csv": f"id;title;ean\n1;Kettle;{rounded}\n2;Pot;{rounded}\n"})
     assert found.texts == [["Kettle"], ["Pot"]]
     [skip] = found.skips
     assert skip.reason == reasons.ROUNDED
-    assert "ean is 4,00638E+12 in line 2" in skip.detail
+    assert f"ean is {rounded} in line 2" in skip.detail
 
 
-def test_a_number_with_an_exponent_and_all_its_digits_is_kept(tmp_path):
-    found = read_files(tmp_path, {"a.csv": "id,title,ean\n1,Kettle,4.006381333931E+12\n"})
-    assert (found.texts, found.skips) == ([["Kettle", "4.006381333931E+12"]], [])
+@pytest.mark.parametrize("cell", ["4.006381333931E+12", "4.006381333931E12", "4.0063813339E12", "1E+06", "4E12"])
+def test_a_cell_with_an_exponent_that_is_no_rounded_long_number_is_kept(tmp_path, cell):
+    found = read_files(tmp_path, {"a.csv": f"id,title,ean\n1,Kettle,{cell}\n"})
+    assert (found.texts, found.skips) == ([["Kettle", cell]], [])
 
 
 def test_a_csv_feed_without_a_header_is_refused(tmp_path):

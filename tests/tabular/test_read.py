@@ -88,6 +88,8 @@ def test_seeds_as_a_list_or_a_table(save, saved):
         ("KT-200\n4.00638E+12\n", "line 2: .* rounded"),
         ("KT-200\n4,00638E+12\n", "line 2: .* rounded"),
         ("ean\n4,00638E+12\n", "line 2: .* rounded"),
+        ("ean\n4.0063813E12\n", "line 2: .* rounded"),
+        ("ean\n4.0063813e12\n", "line 2: .* rounded"),
         ("ean\n4,006,381,333,931\n", "line 2: .*thousands"),
         ("Kettle,4006381333931\nPot,4006381333948\n", "line 1 has several cells"),
         ("gtin\n\n", "holds no identifiers"),
