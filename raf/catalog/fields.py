@@ -115,7 +115,7 @@ def _shares(features: Iterable[set[str]]) -> dict[str, float]:
 
 
 def _unit(values: Sequence[Value]) -> Unit:
-    units = Counter(quantity.unit for value in values if (quantity := value.quantity))
+    units = Counter(unit for value in values if (unit := value.unit))
     return max(units, key=units.__getitem__) if units.total() * 2 > len(values) else NO_UNIT
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from raf.catalog.quantities import Quantity, split_quantities
+from raf.catalog.units import Unit
 
 MAX_COMPARED_LENGTH = 400
 """Longer values are prose, which agrees only where it is copied. Their beginning is enough to see that."""
@@ -19,6 +20,9 @@ _REMARK = re.compile(r"(?<=\S)\s*\([^()]*\)")
 _WORD = re.compile(r"[^\W_]+|[✓✔✗✘]|(?<=\w)\+(?!\w)\+*")
 # So many digits are a barcode or an ISBN, not an amount. Leading zeros only pad it.
 _CODE = re.compile(r"0*([1-9][0-9]{9,})")
+# Before a number. The `>` of `<li>1 x HDMI` ends a tag.
+_BOUND = re.compile(r"""(?:[<≤≥±]|(?<![\w"/])>|\+/-)(?==?\s*$)""")
+_BOUND_SPELLINGS = {"≤": "<", "≥": ">", "+/-": "±"}
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
@@ -35,7 +39,7 @@ class Item(NamedTuple):
     """A single value, or one entry of a list."""
 
     skeleton: str
-    """Its words run together, with `#` in the place of each quantity."""
+    """Its words run together, with `#` in the place of each quantity, and `<#` for one that is a bound."""
     quantities: tuple[Quantity, ...]
     words: tuple[str, ...]
     text: str
@@ -58,6 +62,12 @@ class Value(NamedTuple):
     def quantity(self) -> Quantity | None:
         """For a value that is one quantity and nothing else, that quantity."""
         return self.items[0].quantities[0] if len(self.items) == 1 and self.items[0].skeleton == "#" else None
+
+    @property
+    def unit(self) -> Unit | None:
+        """For a value that is one quantity or one bound, its unit."""
+        is_single = len(self.items) == 1 and self.items[0].skeleton.lstrip("<>±") == "#"
+        return self.items[0].quantities[0].unit if is_single else None
 
     def agrees(self, other: "Value") -> bool:
         return len(self.items) == len(other.items) and all(map(Item.agrees, self.items, other.items))
@@ -82,10 +92,17 @@ def _read_item(text: str, decimal_mark: str) -> Item:
         return Item(code[1], (), (code[1],), code[0])
     pieces, quantities = split_quantities(text, decimal_mark)
     worded = [words(piece) for piece in pieces]
-    skeleton = "#".join(map("".join, worded))
+    before = ["".join(part) + _bound(piece) + "#" for part, piece in zip(worded[:-1], pieces, strict=False)]
+    skeleton = "".join([*before, *worded[-1]])
     if answer := _ANSWERS.get(skeleton):
         return Item(answer, (), (answer,), answer)
     return Item(skeleton, tuple(quantities), tuple(word for piece in worded for word in piece), text.strip())
+
+
+def _bound(before_number: str) -> str:
+    """`< 5 W` is not 5 W. Shops write `≤` and `<` alike."""
+    sign = _BOUND.search(before_number)
+    return _BOUND_SPELLINGS.get(sign[0], sign[0]) if sign else ""
 
 
 def _item_order(item: Item) -> tuple[str, list[float]]:

@@ -102,6 +102,14 @@ def test_what_looks_like_a_quantity_among_other_values_stays_text():
     assert [catalog.values(0)["video"][key] for key in ("value", "number", "unit")] == ["4K", None, None]
 
 
+def test_a_bound_is_not_written_as_the_amount_itself():
+    texts = [("a", 0, "< 0.3 W"), ("b", 0, "≤ 300 mW"), ("a", 1, "0.5Watts"), ("a", 2, "< 1 W")]
+    catalog = Catalog([page(site, product, {"Standby": text}) for site, product, text in texts])
+    standby = catalog.values(0)["standby"]
+    assert (standby["value"], standby["number"], standby["pages"]) == ("< 0.3 W", None, ["a/0", "b/0"])
+    assert [catalog.values(1)["standby"][key] for key in ("value", "number")] == ["0.5 W", 0.5]
+
+
 def test_the_title_is_the_one_without_a_shops_slogans():
     titles = ["Acme X1 Monitor | Best Deals Here", "X1", "Acme X1 Monitor", "Buy Acme X1 monitor", ""]
     assert central_title(titles) == "Acme X1 Monitor"

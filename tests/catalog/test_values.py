@@ -31,6 +31,9 @@ from raf.catalog.values import read_value
         ("SD, SDHC", "sdhc | SD"),
         ("TN+Film", "tn film"),
         ("Écran", "ECRAN"),
+        ("< 0.5 W", "≤500mW"),
+        (">= 48 dB", "＞48dB"),
+        ("± 5 %", "+/- 5%"),
     ],
 )
 def test_spellings_of_one_value_agree(one, other):
@@ -53,6 +56,10 @@ def test_spellings_of_one_value_agree(one, other):
         ("4006381333931", "4006381333948"),
         ("1.2.3", "123"),
         ("A+", "A++"),
+        ("< 5 W", "> 5 W"),
+        ("≤ 5 W", "5 W"),
+        ("±5%", "5%"),
+        ("Standby<1W", "Standby 1W"),
         ("yes", "no"),
         ("SD, SDHC", "SD"),
     ],
@@ -99,3 +106,7 @@ def test_a_sites_decimal_mark_shows_in_its_unambiguous_numbers():
 def test_any_text_is_read_and_agrees_with_itself(text, mark):
     value = read_value(text, mark)
     assert value is None or value.agrees(value)
+
+
+def test_the_end_of_a_tag_is_no_bound():
+    assert read_value("<li>2 x HDMI").items[0].skeleton == "li#xhdmi"
