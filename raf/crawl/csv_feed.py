@@ -12,7 +12,8 @@ from raf.crawl.entry import Entry
 from raf.crawl.limits import check_bad_run
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
-from raf.tabular.cells import column_name, is_rounded
+from raf.page.numbers import is_rounded
+from raf.tabular.cells import column_name
 from raf.tabular.rows import SEPARATORS, Line, Sheet, below
 
 _RESULT_COLUMNS = (

@@ -19,6 +19,8 @@ from raf.crawl.streams import Allowance, is_fault_of_access
 MAX_BATCH_ROWS = 64
 MAX_BATCH_BYTES = 256 * MEBIBYTE
 """A repeated value is stored once, so at worst each row is as large as its whole row group."""
+LONG_NUMBER = 10**10
+"""Above any price, and below a UPC that has lost its leading zero."""
 
 
 def row_group_sizes(stream: IO[bytes]) -> list[int]:
@@ -52,9 +54,16 @@ def _rows(
 ) -> Iterator[dict[str, object]]:
     allowance.spend(size)
     rows = min(MAX_BATCH_ROWS, 1 + MAX_BATCH_BYTES // max(1, size))
+    narrow = [field.name for field in file.schema_arrow if field.type == pyarrow.float32()]
     for batch in file.iter_batches(rows, row_groups=[group], use_threads=False):
         allowance.spend(batch.nbytes)
-        yield from batch.to_pylist()
+        for row in batch.to_pylist():
+            yield row | {name: _known_digits(row[name]) for name in narrow}
+
+
+def _known_digits(number: float | None) -> float | str | None:
+    """A 32-bit float keeps seven digits of a GTIN. Written out in full, it would look like another product's."""
+    return f"{number:.6E}" if number and LONG_NUMBER <= number < math.inf else number
 
 
 def _capture(row: dict[str, object], number: int, site: str, entry: Entry) -> Capture | Skip:

@@ -19,8 +19,9 @@ from raf.discover.vocabulary import (
 )
 from raf.page.cells import MOST_WORDS, split_list
 from raf.page.gtin import any_gtin, long_gtin
+from raf.page.numbers import without_exponents, without_number_format
 from raf.page.sources import Column
-from raf.page.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, squash, without_number_format
+from raf.page.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, squash
 
 GTIN_SHARE = 0.6
 """A column holds GTINs if this share of its values has a right check digit. Chance gives a tenth."""
@@ -41,6 +42,7 @@ _title_tokens = re.compile(rf"{TOKEN}(?:[\"”'°%]|/[A-Z])?|(?<= )[-–](?= )|[
 _tokens = re.compile(TOKEN).findall
 _URL_ATOM = rf"(?:[A-Z]{{0,12}}[0-9][0-9A-Z]{{0,13}}|[A-Z]{{1,{LONGEST_AFFIX}}})(?![0-9A-Z])"
 _url_stretches = re.compile(rf"(?<![0-9A-Z]){_URL_ATOM}(?:-{_URL_ATOM})*").findall
+_is_list_of_numbers = re.compile(r"\d{1,3}(?:,\d{3})+").fullmatch
 _EDITION = re.compile(r"(?:MARK|MK)(I{2,3}|IV|[2-7])")
 
 
@@ -68,6 +70,8 @@ class Mention(Struct, frozen=True, gc=False):
 def title_tokens(title: str) -> Title:
     """A title's tokens. Those that say what the product is `for`, up to the next break, are marked as `TARGET`."""
     folded = fold(title).replace(" W/", " WITH ")
+    if "E+" in folded:  # The plus would cut the number into tokens that look like codes.
+        folded = without_exponents(without_number_format(folded, long_gtin))
     tokens = tuple([intern(token) if token[0].isalnum() else BREAK for token in _title_tokens(folded)])
     has_target = not TARGET_MARKS.isdisjoint(tokens) or any(map(folded.__contains__, TARGET_ENDINGS))
     return _mark_targets(tokens) if has_target else tokens
@@ -158,8 +162,8 @@ def cell_codes(text: str, are_gtins: bool) -> tuple[tuple[Code, ...], ...]:
     The seed and the loop go through all cells three times, so a bounded cache would miss on a large crawl.
     Whoever runs the loop clears this one after it.
     """
-    if are_gtins or text.count(",") < 2:  # Elsewhere `100,200,400,800` is a list.
-        text = without_number_format(text)
+    if are_gtins or not _is_list_of_numbers(text):
+        text = without_exponents(without_number_format(text, any_gtin if are_gtins else long_gtin))
     return tuple([codes for part in split_list(text) if (codes := _entry_codes(part.strip(), are_gtins))])
 
 
@@ -182,6 +186,8 @@ def _entry_codes(text: str, are_gtins: bool) -> tuple[Code, ...]:
     whole = squash("".join(tokens))
     if gtin := read_gtin(whole):
         return (Code(intern(gtin), text),)
+    if len(tokens) > 1 and tokens[0].lower() in GTIN_LABELS and (gtin := any_gtin(squash("".join(tokens[1:])))):
+        return (Code(intern(gtin), " ".join(tokens[1:])),)
     if len(tokens) == 1:
         is_usable = is_code(tokens[0]) or (text.isupper() and not has_digit(whole) and 4 < len(whole) <= LONGEST_CODE)
         return (Code(intern(whole), text),) if is_usable and len(whole) > 1 else ()

@@ -1,5 +1,6 @@
 """Extractors: inferred where the search hit, validated, and applied to the whole source (section 3)."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -11,9 +12,9 @@ from msgspec import Struct
 
 from raf.discover.arrays import Mask
 from raf.discover.chance import Chance, chance_of
-from raf.discover.codes import Code, is_one_code
+from raf.discover.codes import Code, holds_gtins, is_one_code
 from raf.discover.survey import Entry, Index, Sheet
-from raf.discover.vocabulary import COLOURS, TARGET_MARKS, TARGET_STEMS
+from raf.discover.vocabulary import COLOURS, PRICE_WORDS, TARGET_MARKS, TARGET_STEMS
 from raf.page.gtin import is_gtin, names_a_trade_item
 from raf.page.places import Place
 from raf.page.sources import Column
@@ -38,6 +39,9 @@ FIELD_SHARE = 0.7
 UNIQUE_WITHIN = 0.5
 """The paper allows no duplicates, but marketplaces list one product hundreds of times. So a value may repeat, but
 this share of the pages must have a value that stands for their model alone."""
+
+_is_rounded = re.compile(r"\d{5,8}0{6}").fullmatch
+"""A spreadsheet keeps six digits of a GTIN, and the next program writes `4.00638E+12` out as `4006380000000`."""
 
 
 class Extractor(Struct, frozen=True, array_like=True, gc=False):
@@ -169,6 +173,8 @@ def _apply(sheet: Sheet, number: int, column: Column, shared: Shared, page_numbe
 
 @lru_cache(maxsize=1 << 14)
 def _may_name_a_product(value: str) -> bool:
+    if _is_rounded(value):
+        return False
     if is_gtin(value):
         return names_a_trade_item(value)
     return len(value) < 4 or (len(set(value)) > 1 and value not in "01234567890")
@@ -192,8 +198,11 @@ def _flaw(sheet: Sheet, column: Column, pages: list[int], values: list[str], pro
         return "no value could identify a product"
     if column.place.kind == "title":
         return ""
-    if any(word in TARGET_MARKS or word.startswith(TARGET_STEMS) for word in column.place.label.upper().split()):
+    label = column.place.label.upper().split()
+    if any(word in TARGET_MARKS or word.startswith(TARGET_STEMS) for word in label):
         return "its label says what the product goes with"
+    if not PRICE_WORDS.isdisjoint(label) and all(map(str.isdigit, values)) and not holds_gtins(column):
+        return "its values are prices"
     if column.place.kind == "path" and len(set(column.pages)) < LEAST_COVERAGE * len(sheet.readings):
         return "empty on most pages"
     if column.place.kind == "path" and len(set(pages)) < LEAST_COVERAGE * len(sheet.readings) / 2:

@@ -32,6 +32,9 @@ OFFER_WORDS = _words(
 )
 """After one of these, `for` introduces the product itself."""
 
+PRICE_WORDS = _words("PRICE PREIS PRIX PRECIO PREZZO PRIJS PRIS CENA PREÇO HARGA GIÁ")
+"""In currencies with small units, a price is as long as a part number."""
+
 BUNDLES = _words("KIT BUNDLE BUNDEL LOT MULTIPACK")
 """A title with one of these sells more than the product alone."""
 

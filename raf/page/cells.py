@@ -10,8 +10,9 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from raf.page.model import Page
+from raf.page.numbers import without_exponents, without_number_format
 from raf.page.places import Place
-from raf.page.tokens import EXPONENT_FORM, TOKEN, UNITS, fold, has_digit, is_quantity, without_number_format
+from raf.page.tokens import TOKEN, UNITS, fold, has_digit, is_quantity
 
 LONGEST_CELL = 120
 """Room for a handful of identifiers and their labels. Longer texts are prose."""
@@ -35,7 +36,6 @@ _is_standard = re.compile(rf"{_STANDARD}\W*").fullmatch
 _label_end = re.compile(rf"{_STANDARD}(?: ?[:：]|(?= \d))|(?<![\d ]) ?[:：]| #|(?<=[^\W\d]{{2}})\.?(?= \d{{5}})").search
 _may_be_code = re.compile(r"[0-9]|^\W{0,2}[A-Z][A-Z/-]{4,}$").search
 _is_amount = re.compile(r"[$€£¥%°\"²©]|\d ?[:x×] ?\d|\d [a-zµ]{1,3}\b|://|@").search
-_has_exponent = re.compile(rf"(?<![\w.,-]){EXPONENT_FORM}\b").search
 _tokens = re.compile(TOKEN).findall
 split_list = re.compile(r"[,;|\n]\s*|\s/\s|\s(?:or|and|&)\s").split
 
@@ -54,9 +54,7 @@ def may_hold_identifier(text: str) -> bool:
     """A cheap first sieve. What is an identifier is decided later, by what other sites print."""
     if not _may_be_code(text) or _is_amount(text) or _is_standard(text):
         return False
-    plain = without_number_format(fold(text))
-    # All GTINs of one maker round to one `4.00638E+12`.
-    return not _has_exponent(plain) and any(map(_reads_like_a_code, split_list(plain)))
+    return any(map(_reads_like_a_code, split_list(without_exponents(without_number_format(fold(text))))))
 
 
 def record_cells(page: Page, title_path: str | None) -> list[Cell]:

@@ -8,20 +8,16 @@ import unicodedata
 from functools import lru_cache
 
 from raf.page.gtin import long_gtin
+from raf.page.numbers import EXPONENT_FORM, without_number_format
 
 # Scripts without spaces are kept apart from alphabetic ones, so that a code inside Japanese text is its own atom.
 _ALPHABETIC = "0-9A-Za-zÀ-ÖØ-öø-ԯḀ-ỿ"
 ATOM = rf"(?:[{_ALPHABETIC}]+|[^\W_{_ALPHABETIC}]+)"
 TOKEN = rf"{ATOM}(?:[-‐‑–/.#_][{_ALPHABETIC}]+)*"
 
-EXPONENT_FORM = r"\d(?:(?:[.,]\d+)?E\+|[.,]\d{4,}E)\d\d?"
-"""How programs write a long number. With no plus it takes decimals to tell one from a code such as `4E12`."""
-
 atoms = re.compile(ATOM).findall
 has_digit = re.compile(r"[0-9]").search
 _strip_punctuation = re.compile(r"[\W_]+").sub
-_formatted_number = re.compile(r"(\d{8,}|\d{1,3}([,.'’\s])\d{3}(?:\2\d{3}){2,3})(?:(?!\2)[.,]00?)?").fullmatch
-_with_exponent = re.compile(r"(\d)[.,](\d{6,})[Ee]\+?(\d\d?)").fullmatch
 
 UNITS = frozenset(
     """MM CM KM IN INCH INCHES FT ZOLL POLLICI POUCES PULGADAS KG MG LB LBS OZ ML CL QT KB MB GB TB GO MO BIT MP MPX
@@ -40,7 +36,7 @@ _NOT_A_NAME = re.compile(
     |[\d/-]+\.\d(?:-\d+\.\d)?    # ranges
     |\d{{1,3}}-[A-Z]{{4,}}    # a count
     |(?:\d\d?|\d+0)[GKPVW]|\d\d?[LM]|1080I    # a round number with a unit of one letter
-    |\d\.\d{{4,}}E\d{{0,2}}    # a rounded number, up to its plus
+    |{EXPONENT_FORM}|\d\.\d{{4,}}E    # a rounded number, or one up to its plus
     |F/?\d\.\d.*|F/\d.*    # a ratio
     |\d{{1,2}}[-/.]\d{{1,2}}(?:[-/.]\d{{2,4}})?|(?:19|20)\d\d[-/.]\d\d[-/.]\d\d    # a fraction, range or date
     """,
@@ -58,18 +54,6 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def squash(folded: str) -> str:
     return folded if folded.isalnum() else _strip_punctuation("", folded)
-
-
-def without_number_format(text: str) -> str:
-    """The digits of a long whole number, as in `4006381333931.0`, `4,006,381,333,931` or `4.006381333931E12`."""
-    if not text[:1].isdigit():
-        return text
-    if number := _formatted_number(text):
-        return squash(number[1])
-    # Java writes no plus, and drops the last zeros. Where more is missing, the number may have been rounded.
-    if (number := _with_exponent(text)) and 0 <= int(number[3]) - len(number[2]) <= (0 if "+" in text else 2):
-        return number[1] + number[2].ljust(int(number[3]), "0")
-    return text
 
 
 def normalise_identifier(text: str) -> str:

@@ -2,12 +2,7 @@
 
 import re
 
-from raf.page.tokens import EXPONENT_FORM, without_number_format
-
-SHORTEST_GTIN = 8
-
 _FORMULA = re.compile(r"'*+(?![+-]\.?\d++(?:[.,]\d++)*+(?:[eE][+-]?\d+)?\Z)(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
-_EXPONENT_FORM = re.compile(EXPONENT_FORM, re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _BETWEEN_WORDS = re.compile(r"[\s_-]+")
 
@@ -27,15 +22,6 @@ def read_cell(cell: str) -> str:
     if not cell.startswith(("'", "=")):
         return cell
     return text[1] if (text := _KEPT_AS_TEXT.fullmatch(cell)) else unescape(cell)
-
-
-def is_rounded(cell: str) -> bool:
-    """Whether this is a long number as a spreadsheet shows it, such as `4.00638E+12`, with its last digits lost."""
-    if not _EXPONENT_FORM.fullmatch(cell) or without_number_format(cell) != cell:
-        return False
-    mantissa, _, exponent = cell.upper().partition("E")
-    digits, given = int(exponent) + 1, sum(map(str.isdigit, mantissa))
-    return digits >= SHORTEST_GTIN and digits > given
 
 
 def column_name(cell: str) -> str:

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from raf.errors import RafError
-from raf.tabular.cells import column_name, is_rounded
+from raf.page.numbers import is_rounded, without_number_format
+from raf.tabular.cells import column_name
 from raf.tabular.rows import SEPARATORS, Line, Sheet, below
 from raf.text import printable, storable
 
@@ -106,8 +107,9 @@ def _rows(lines: Iterator[Line], header: Line, path: str | os.PathLike[str], wan
 
 def _check_split_number(line: Line, where: str) -> None:
     """A spreadsheet does not quote the commas in a number if its own separator is another."""
-    text = ",".join(line.cells)
-    _checked(text, where)
+    if line.filled < 2:
+        return
+    text = _checked(",".join(line.cells), where)
     if _THOUSANDS.fullmatch(text):
         raise RafError(f"{where}: {text} is a number with thousands separators. Format the column as text.")
 
@@ -141,6 +143,9 @@ def _bare_list(lines: list[Line], path: str | os.PathLike[str]) -> Iterator[str]
         where = f"{path}, line {line.number}"
         if line.fault:
             raise RafError(f"{where}: {line.fault}.")
+        if line.filled > 1 and (number := without_number_format(",".join(line.cells))).isdigit():
+            yield number  # One GTIN, which its decimal comma or its thousands split.
+            continue
         _check_split_number(line, where)
         if line.filled > 1 and len(lines) > 1:
             raise RafError(f"{where} has several cells. Name the column of identifiers `identifier` in a header.")

@@ -187,6 +187,13 @@ def test_parquet_columns_of_any_type_become_fields(tmp_path):
     ]
 
 
+def test_a_32_bit_float_gives_no_more_digits_than_it_has(tmp_path):
+    numbers = {"ean": 4006384238608.0, "price": 24990000.0, "weight": None, "rating": float("inf")}
+    columns = {name: pyarrow.array([number], pyarrow.float32()) for name, number in numbers.items()}
+    [page] = read_files(tmp_path, {"a.parquet": parquet(pyarrow.table(columns))}).pages
+    assert fields(page) == [("ean", "4.006384E+12"), ("price", "24990000")]
+
+
 def test_parquet_is_split_by_row_group_and_damage_is_reported(tmp_path):
     feed = parquet(pyarrow.table({"html": [b"<p>Kettle %d" % number for number in range(50)]}), row_group_size=5)
     found = read_files(tmp_path, {"a.parquet": feed, "b.parquet": feed[:-50]}, size=300)

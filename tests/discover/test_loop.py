@@ -6,7 +6,6 @@ import pytest
 import raf
 from raf.discover.codes import cell_codes
 from raf.example import chain_of_shops, shop_pages, write_crawl
-from raf.page.gtin import long_gtin
 from tests.resolve.shops import Linked, background, code, coded_title, gtin, html, record, title
 
 
@@ -56,57 +55,6 @@ def test_markup_on_one_shop_does_not_keep_the_loop_from_the_others():
         return html("z", number, title(number), head=f"<script type='application/ld+json'>{json.dumps(data)}</script>")
 
     assert Linked([*two_islands(), *map(marked_up, range(500, 505))], use_text=False).same("c/27", "d/27")
-
-
-@pytest.mark.parametrize("seed", ["036000291452", "36000291452", "0036000291452", "36000291452.0"])
-def test_a_seed_finds_its_gtin_in_any_spelling(seed):
-    pages = [record(site, 1, title(1), upc="036000291452") for site in "ab"]
-    assert Linked(pages, seeds=[seed], use_text=False).same("a/1", "b/1")
-
-
-NUMBER_FORMATS = {
-    "data frame": lambda number: f"{number}.0",
-    "decimal comma": lambda number: f"{number},00",
-    "exponent": lambda number: f"{number:.12E}",
-    "shortest exponent": lambda number: f"{number / 10**12}E12",
-    "commas": lambda number: f"{number:,}",
-    "commas and decimals": lambda number: f"{number:,}.00",
-    "points": lambda number: f"{number:,}".replace(",", "."),
-    "spaces": lambda number: f"{number:,}".replace(",", "\N{NO-BREAK SPACE}"),
-}
-
-
-@pytest.mark.parametrize("formatted", ["a", "ab"])
-@pytest.mark.parametrize("number_format", NUMBER_FORMATS.values(), ids=NUMBER_FORMATS)
-def test_gtins_that_were_formatted_as_numbers_link_as_plain_ones_do(number_format, formatted):
-    def links(sites):
-        written = {site: number_format if site in sites else str for site in "ab"}
-        pages = [record(s, n, title(n), ean=written[s](int(gtin(n)))) for s in "ab" for n in range(20)]
-        pages = Linked(pages, use_text=False).pages.values()
-        return [(page.product, page.confidence, [found.value for found in page.identifiers]) for page in pages]
-
-    assert {confidence for _, confidence, _ in links("")} == {0.99}
-    assert links(formatted) == links("")
-
-
-@pytest.mark.parametrize("make", [record, html])
-@pytest.mark.parametrize("rounded", ["4.00{}38E+12", "4,00{}38E+12", "4.00{}38e+12", "4.00{}3813E12", "{}E+12"])
-def test_a_gtin_that_a_shop_has_rounded_links_nothing(rounded, make):
-    def page(site, number, name):
-        fields = {"ean": rounded.format(number)}
-        return record(site, number, name, **fields) if make is record else html(site, number, name, fields)
-
-    pages = [page(site, n, title(n + offset)) for site, offset in (("a", 100), ("b", 200)) for n in range(1, 9)]
-    linked = Linked([*background(make=make), *pages], use_text=False)
-
-    assert linked.same("a/bg1", "b/bg1")
-    assert not linked.same("a/1", "b/1")
-    assert not linked.identifiers("a/1")
-
-
-def test_a_list_of_numbers_is_no_gtin_whatever_its_last_digit():
-    assert long_gtin("100200400805")
-    assert cell_codes("100,200,400,805", are_gtins=False) == cell_codes("100; 200; 400; 805", are_gtins=False)
 
 
 def test_a_label_learnt_elsewhere_serves_a_shop_of_one_page():

@@ -5,7 +5,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from raf.page.gtin import any_gtin, check_digit, long_gtin, names_a_trade_item
-from raf.page.tokens import is_quantity, normalise_identifier, without_number_format
+from raf.page.numbers import without_number_format
+from raf.page.tokens import is_quantity, normalise_identifier
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 digits = st.text("0123456789", min_size=11, max_size=11)
@@ -48,9 +49,14 @@ def test_a_gtin_has_one_value_and_a_typo_is_no_gtin(body, place, error):
         "4.0063813E12",
         "4.00638133393E+12",
         "4.0063813339E8",
+        "12499000.00",
+        "4006381333932.0",
+        "4.00638133393E12",
+        "X-4006381333931.0",
+        "4006381333931.0.1",
     ],
 )
-def test_what_is_no_long_whole_number_keeps_its_marks(text):
+def test_what_is_no_formatted_gtin_keeps_its_marks(text):
     assert without_number_format(text) == text
 
 

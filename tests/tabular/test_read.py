@@ -1,6 +1,7 @@
 import pytest
 
 from raf.errors import RafError
+from raf.page.tokens import normalise_identifier
 from raf.tabular.read import read_seeds, read_table
 
 COLUMNS = ["page", "attribute", "value"]
@@ -90,6 +91,7 @@ def test_seeds_as_a_list_or_a_table(save, saved):
         ("ean\n4,00638E+12\n", "line 2: .* rounded"),
         ("ean\n4.0063813E12\n", "line 2: .* rounded"),
         ("ean\n4.0063813e12\n", "line 2: .* rounded"),
+        ("ean\n4.00638E+012\n", "line 2: .* rounded"),
         ("ean\n4,006,381,333,931\n", "line 2: .*thousands"),
         ("Kettle,4006381333931\nPot,4006381333948\n", "line 1 has several cells"),
         ("gtin\n\n", "holds no identifiers"),
@@ -98,3 +100,10 @@ def test_seeds_as_a_list_or_a_table(save, saved):
 def test_seeds_that_cannot_be_read_safely_get_their_cause(save, saved, message):
     with pytest.raises(RafError, match=message):
         read_seeds(save(saved))
+
+
+@pytest.mark.parametrize(
+    "saved", ["4,006381333931E+12\n", "4006381333931,0\n", "4,006,381,333,931\n", 'ean\n"4,006,381,333,931"\n']
+)
+def test_a_seed_with_commas_in_it_is_one_gtin(save, saved):
+    assert [normalise_identifier(seed) for seed in read_seeds(save(saved))] == ["04006381333931"]

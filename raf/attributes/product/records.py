@@ -7,12 +7,13 @@ from raf.attributes.model import PageAttributes
 from raf.attributes.product.labels import is_brand_label
 from raf.attributes.product.prices import currency_code, read_declared_price
 from raf.attributes.text import squash
+from raf.discover.vocabulary import PRICE_WORDS
 from raf.page.model import Page, Regions
 from raf.page.parse import field_name
 
 _OWN_FIELDS = frozenset({"/id", "/site", "/url", "/title", "/name"})
 _ROLES = {
-    **dict.fromkeys(("price", "preis", "prix", "precio", "prezzo", "prijs", "pris", "cena", "preço"), "price"),
+    **dict.fromkeys(map(str.casefold, PRICE_WORDS), "price"),
     **dict.fromkeys(("currency", "pricecurrency", "currencycode", "währung", "devise", "moneda", "valuta"), "currency"),
 }
 
