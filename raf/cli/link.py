@@ -1,6 +1,7 @@
 """`raf link`: add crawls to a collection, and link its pages."""
 
 import argparse
+import gc
 
 from raf.cli.options import Commands, add_job_options
 from raf.cli.progress import print_summary, showing_progress
@@ -29,6 +30,8 @@ def run(options: argparse.Namespace) -> None:
 
     with rare_garbage_collection():
         from raf.api import link
+
+        gc.freeze()  # The modules stay, so no search for cycles needs to visit them.
 
     with showing_progress(options.quiet) as progress:
         summary = link(
