@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from raf.attributes.guess.crf import NOISE, Crf, Features, train_crf
-from raf.attributes.guess.features import PageFeatures
-from raf.attributes.guess.segments import Segment, Template
-from raf.attributes.guess.site import Steps, guess_site
-from raf.attributes.guess.training import region_labels
-from raf.attributes.rules import apply_wrapper
-from raf.attributes.teaching import MAX_CRF_PAGES, Label, locate
-from raf.attributes.trained import Trained
-from raf.attributes.verdicts import GUESSED_PAGES, SAMPLE_SIZE, judge_site
 from raf.page.model import Page, PageRef
+from raf.wrappers.guess.crf import NOISE, Crf, Features, train_crf
+from raf.wrappers.guess.features import PageFeatures
+from raf.wrappers.guess.segments import Segment, Template
+from raf.wrappers.guess.site import Steps, guess_site
+from raf.wrappers.guess.training import region_labels
+from raf.wrappers.rules import apply_wrapper
+from raf.wrappers.teaching import MAX_CRF_PAGES, Label, locate
+from raf.wrappers.trained import Trained
+from raf.wrappers.verdicts import GUESSED_PAGES, SAMPLE_SIZE, judge_site
 
 Values = dict[tuple[str, str], str]
 """By page name and attribute."""

@@ -19,10 +19,6 @@ from typing import NamedTuple
 
 import raf
 from benchmarks.attribute_steps import PER_PAGE, WRAPPED, Values, plain_crf, with_steps
-from raf.attributes.guess.site import Steps
-from raf.attributes.sampling import sample_order
-from raf.attributes.teaching import Label, teach
-from raf.attributes.text import squash
 from raf.crawl.model import Capture
 from raf.crawl.read import read_crawl
 from raf.page.model import Page
@@ -31,6 +27,10 @@ from raf.pipeline.attributes import read_attributes
 from raf.pipeline.folder import find_collection
 from raf.pipeline.job import Job
 from raf.tabular.read import read_table
+from raf.wrappers.guess.site import Steps
+from raf.wrappers.sampling import sample_order
+from raf.wrappers.teaching import Label, teach
+from raf.wrappers.text import squash
 
 TAUGHT_PAGES = 3
 TAUGHT_DRAWS = 3

@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from raf.attributes.model import PageAttributes
 from raf.example import Product, Shop, make_products, make_shop, specifications
 from raf.example.offers import price, stock_number, title
 from raf.example.scale import source_sizes
+from raf.offers.attributes import PageAttributes
 from raf.page.model import PageRef
-from raf.page.tokens import normalise_identifier
 from raf.pipeline.catalog_build import build
 from raf.pipeline.catalog_files import write_files
 from raf.pipeline.folder import create_collection, find_collection, leave_note
@@ -22,6 +21,7 @@ from raf.pipeline.plan import make_request
 from raf.resolve.result import Evidence, Identifier, Linkage, PageLink
 from raf.store.finish import finish_job
 from raf.store.model import JobSummary
+from raf.values.tokens import normalise_identifier
 
 PAGES_PER_SITE = 266
 PAGES_PER_MODEL = 8

@@ -22,13 +22,13 @@ from raf.discover.extractors import Extractor
 from raf.discover.filtering import keep_all
 from raf.discover.loop import Discovery
 from raf.discover.survey import Sheet
-from raf.discover.titles import Reading
 from raf.discover.witness import Witness
-from raf.page.gtin import check_digit
+from raf.offers.titles.reading import Reading
 from raf.page.places import Place
 from raf.page.sources import Source, SourcePage
 from raf.pipeline.workers import no_garbage_collection
 from raf.resolve.linkage import resolve
+from raf.values.gtin import check_digit
 
 CATEGORIES = 10
 PAGES_A_PRODUCT = 1.9

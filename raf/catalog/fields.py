@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from raf.attributes.model import PageAttributes
 from raf.catalog.features import value_shapes, value_tokens
 from raf.catalog.quantities import usual_decimal_mark
 from raf.catalog.units import NO_UNIT, Unit
 from raf.catalog.values import Value, read_value
+from raf.offers.attributes import PageAttributes
 from raf.resolve.result import PageLink
 
 SAMPLED_VALUES = 256

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from raf.attributes.model import PageAttributes
 from raf.catalog.fields import Field
 from raf.catalog.quantities import Quantity
 from raf.catalog.record import Candidate, Fact, Offer, ProductIdentifier, ProductRecord, Statement
@@ -12,6 +11,7 @@ from raf.catalog.trust import Ballot, Trust
 from raf.catalog.units import NO_UNIT, Unit
 from raf.catalog.values import Value, read_value, words
 from raf.catalog.votes import Reading, ballot, read_facets, sort_by_value
+from raf.offers.attributes import PageAttributes
 from raf.resolve.result import Identifier, PageLink
 
 

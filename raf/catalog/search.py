@@ -13,8 +13,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from raf.catalog.values import words
-from raf.page.tokens import normalise_identifier
 from raf.resolve.result import PageLink
+from raf.values.tokens import normalise_identifier
 
 Positions = NDArray[np.uint32]
 

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from raf.attributes.model import PageAttributes
 from raf.catalog.fields import Field
 from raf.catalog.schema import Facet, Schema
 from raf.catalog.trust import Ballot
 from raf.catalog.units import NO_UNIT
 from raf.catalog.values import Value
+from raf.offers.attributes import PageAttributes
 
 MAX_RIVALS = 30
 """A value is compared with this many commoner ones. A marketplace's thousand stock numbers need no sorting out."""

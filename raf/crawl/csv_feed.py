@@ -12,9 +12,9 @@ from raf.crawl.entry import Entry
 from raf.crawl.limits import check_bad_run
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
-from raf.page.numbers import is_rounded
 from raf.tabular.cells import column_name
 from raf.tabular.rows import SEPARATORS, Line, Sheet, below
+from raf.values.numbers import is_rounded
 
 _RESULT_COLUMNS = (
     {"page", "product"},

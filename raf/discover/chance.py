@@ -7,8 +7,8 @@ from heapq import nsmallest
 from itertools import pairwise
 from statistics import median
 
-from raf.page.gtin import is_gtin
 from raf.page.places import Place
+from raf.values.gtin import is_gtin
 
 FEW_VALUES = 3
 """An extractor with fewer values has only part of a vote on its label, and may be a counter for all we know."""

@@ -12,13 +12,13 @@ from msgspec import Struct
 
 from raf.discover.arrays import Mask
 from raf.discover.chance import Chance, chance_of
-from raf.discover.codes import Code, holds_gtins, is_one_code
 from raf.discover.survey import Entry, Index, Sheet
-from raf.discover.vocabulary import COLOURS, PRICE_WORDS, TARGET_MARKS, TARGET_STEMS
-from raf.page.gtin import is_gtin, names_a_trade_item
+from raf.offers.titles.codes import Code, holds_gtins, is_one_code
 from raf.page.places import Place
 from raf.page.sources import Column
-from raf.page.tokens import fold, has_digit
+from raf.values.gtin import is_gtin, names_a_trade_item
+from raf.values.tokens import fold, has_digit
+from raf.values.words import COLOURS, PRICE_WORDS, TARGET_MARKS, TARGET_STEMS
 
 LEAST_COVERAGE = 0.5
 """The paper's rule, for extractors that go by position. A label vouches for its value however few pages have it."""

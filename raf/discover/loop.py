@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from raf.discover.codes import cell_codes
 from raf.discover.extractors import Extractor, Shared, extract, latest
 from raf.discover.filtering import Verdict, filter_extractors, keep_all
 from raf.discover.iteration import advance
@@ -12,6 +11,7 @@ from raf.discover.search import Found, Frontier, given_seeds, markup_seeds, repe
 from raf.discover.sightings import Sightings
 from raf.discover.survey import Index, Sheet, make_index
 from raf.discover.witness import Witness
+from raf.offers.titles.codes import cell_codes
 
 
 class Discovery(Struct, frozen=True):

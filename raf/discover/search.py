@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from raf.discover.arrays import Mask, mask
 from raf.discover.survey import Index, Sheet
-from raf.page.gtin import any_gtin
-from raf.page.tokens import normalise_identifier
+from raf.values.gtin import any_gtin
+from raf.values.tokens import normalise_identifier
 
 HEAD_IDENTIFIERS = 1000
 """How many identifiers the first search takes. Each later one takes four times more, so large crawls end soon too."""

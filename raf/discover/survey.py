@@ -8,8 +8,8 @@ from msgspec import Struct
 from scipy.sparse import csr_array
 
 from raf.discover.arrays import Indexes, Mask, incidence, mask, numbering
-from raf.discover.codes import Code, cell_codes, holds_gtins, is_one_code, url_codes
-from raf.discover.titles import Reading, read_titles
+from raf.offers.titles.codes import Code, cell_codes, holds_gtins, is_one_code, url_codes
+from raf.offers.titles.reading import Reading, read_titles
 from raf.page.sources import Column, Source
 
 Entry = tuple[Code, ...]

@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 from raf.discover.arrays import Indexes, Mask, numbered, pair_products
 from raf.discover.chance import Chance
 from raf.discover.similarity import TitleVectors
-from raf.discover.spelling import stem
 from raf.discover.survey import Sheet
+from raf.offers.titles.spelling import stem
 
 ALIKE = 0.25
 """Titles that name no model agree from this cosine on. Unrelated products of one category stay well below."""

@@ -10,9 +10,9 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from raf.page.model import Page
-from raf.page.numbers import without_exponents, without_number_format
 from raf.page.places import Place
-from raf.page.tokens import TOKEN, UNITS, fold, has_digit, is_quantity
+from raf.values.numbers import without_exponents, without_number_format
+from raf.values.tokens import TOKEN, UNITS, fold, has_digit, is_quantity
 
 LONGEST_CELL = 120
 """Room for a handful of identifiers and their labels. Longer texts are prose."""

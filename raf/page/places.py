@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from raf.page.paths import after_label_xpath, containing_xpath, literal, region_xpath
-from raf.page.tokens import atoms, fold
+from raf.values.tokens import atoms, fold
 
 
 class Place(NamedTuple):

@@ -7,7 +7,7 @@ from raf.page.cells import Cell
 from raf.page.model import Page
 from raf.page.paths import literal, path_xpath, region_xpath
 from raf.page.places import Place
-from raf.page.tokens import atoms, fold
+from raf.values.tokens import atoms, fold
 
 TITLE = Place("title", "")
 

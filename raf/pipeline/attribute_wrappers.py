@@ -6,13 +6,13 @@ from functools import lru_cache
 from heapq import nsmallest
 from typing import NamedTuple
 
-from raf.attributes.product.drift import Learnt, drifted_pages, learn
-from raf.attributes.product.wrappers import SAMPLE_SIZE, Sampled
-from raf.attributes.sampling import sample_order
+from raf.offers.drift import Learnt, drifted_pages, learn
+from raf.offers.wrappers import SAMPLE_SIZE, Sampled
 from raf.page.model import Page, PageRef
 from raf.page.summary import summarise
 from raf.pipeline.job import Job
 from raf.store.pages import Chunk
+from raf.wrappers.sampling import sample_order
 
 WITNESSES = 4
 """For so many pages of a sample a linked page is read too. Each costs a chunk of another site."""

@@ -11,17 +11,17 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from raf.attributes.export import WrapperRow, product_rows
-from raf.attributes.model import PageAttributes
-from raf.attributes.product.brands import brand_in_title, known_brands, stated_brands
-from raf.attributes.product.drift import Learnt
-from raf.attributes.product.records import record_attributes
-from raf.attributes.product.wrappers import apply_wrappers
 from raf.errors import RafError
+from raf.offers.attributes import PageAttributes
+from raf.offers.brands import brand_in_title, known_brands, stated_brands
+from raf.offers.drift import Learnt
+from raf.offers.records import record_attributes
+from raf.offers.wrappers import apply_wrappers
 from raf.pipeline.attribute_wrappers import ProductPage, product_pages, source_wrappers
 from raf.pipeline.job import Job
 from raf.store.columns import fingerprint
 from raf.store.pages import Chunk
+from raf.wrappers.export import WrapperRow, product_rows
 
 T = TypeVar("T")
 

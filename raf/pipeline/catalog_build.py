@@ -6,13 +6,13 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from raf.attributes.model import PageAttributes
 from raf.catalog.fields import Profile, profile_site
 from raf.catalog.fusion import ballots, fuse
 from raf.catalog.record import CatalogSummary, MapRow, ProductRecord
 from raf.catalog.sampling import sample_groups
 from raf.catalog.schema import Schema, align
 from raf.catalog.trust import Trust, estimate_trust
+from raf.offers.attributes import PageAttributes
 from raf.pipeline.browse import overview
 from raf.pipeline.catalog_spool import Spool
 from raf.store.catalog import finish_catalog, save_records

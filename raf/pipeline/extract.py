@@ -7,17 +7,17 @@ from heapq import nsmallest
 from pathlib import Path
 from typing import NamedTuple
 
-from raf.attributes.export import WrapperRow, rule_rows
-from raf.attributes.rules import apply_wrapper
-from raf.attributes.sampling import sample_order
-from raf.attributes.trained import Trained, load_trained
-from raf.attributes.verdicts import SAMPLE_SIZE, Verdict, judge_site
 from raf.errors import RafError
 from raf.pipeline.folder import NOTE_FILE, out_folder
 from raf.pipeline.job import Job
 from raf.pipeline.stored_pages import stored_pages
 from raf.pipeline.workers import available_cores
 from raf.tabular.write import write_csv
+from raf.wrappers.export import WrapperRow, rule_rows
+from raf.wrappers.rules import apply_wrapper
+from raf.wrappers.sampling import sample_order
+from raf.wrappers.trained import Trained, load_trained
+from raf.wrappers.verdicts import SAMPLE_SIZE, Verdict, judge_site
 
 VALUES_FILE, WRAPPERS_FILE = "attributes.csv", "wrappers.csv"
 

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from raf.discover import iteration as iterations
 from raf.discover import loop
 from raf.discover import search as searching
-from raf.discover.codes import cell_codes
 from raf.discover.extractors import Extractor, Shared, latest
 from raf.discover.filtering import Verdict
 from raf.discover.filtering import filter_extractors as judge
@@ -19,6 +18,7 @@ from raf.discover.search import Found, Frontier
 from raf.discover.sightings import Sightings
 from raf.discover.survey import Index, Sheet, make_sheets
 from raf.discover.witness import Witness
+from raf.offers.titles.codes import cell_codes
 from raf.page.sources import group_sources
 from raf.pipeline.job import Job
 from raf.pipeline.memory import Memory

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from raf.attributes.export import WrapperRow
 from raf.discover.report import ExtractorReport, IterationReport
 from raf.pipeline.attributes import read_attributes, wrapper_rows
 from raf.pipeline.job import Job
@@ -12,6 +11,7 @@ from raf.resolve.result import PageLink
 from raf.store.finish import read_id_history
 from raf.store.shards import read_skips
 from raf.tabular.write import Row, RowGroups
+from raf.wrappers.export import WrapperRow
 
 _HEAD_AND_TAIL = ("sources", "extractors_kept", "extractors_dropped", "identifiers", "links")
 

@@ -6,9 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from raf.attributes.sampling import sample_order
-from raf.attributes.teaching import Label, teach
-from raf.attributes.trained import save_trained
 from raf.crawl.model import Capture
 from raf.crawl.read import read_crawl
 from raf.errors import RafError
@@ -16,6 +13,9 @@ from raf.page.model import Page, PageRef
 from raf.page.parse import parse_capture
 from raf.pipeline.stored_pages import linked_job
 from raf.tabular.read import Row, read_table
+from raf.wrappers.sampling import sample_order
+from raf.wrappers.teaching import Label, teach
+from raf.wrappers.trained import save_trained
 
 UNLABELLED_PAGES = 30
 """Of each labelled site. They show which text is the template's, and which rules hold beyond the labelled pages."""

@@ -7,7 +7,6 @@ from itertools import product, repeat, starmap
 from msgspec import Struct
 
 from raf.discover.similarity import TitleVectors
-from raf.discover.vocabulary import AMOUNT_UNITS
 from raf.discover.witness import MUCH_ALIKE
 from raf.resolve.communities import Communities
 from raf.resolve.groups import Products
@@ -17,6 +16,7 @@ from raf.resolve.names import are_related, is_weak, names_differ
 from raf.resolve.profiles import Profile
 from raf.resolve.result import EvidenceKind
 from raf.resolve.variants import Variants, Words
+from raf.values.words import AMOUNT_UNITS
 
 UNRELATED = 0.05
 """Titles with a lower cosine have nothing but the commonest words in common."""

@@ -10,12 +10,12 @@ from raf.discover.extractors import Extractor
 from raf.discover.loop import Discovery
 from raf.discover.reinforcement import BELIEVED
 from raf.discover.survey import Sheet
-from raf.discover.titles import Reading
-from raf.page.gtin import is_gtin
+from raf.offers.titles.reading import Reading
 from raf.page.model import PageRef
 from raf.page.sources import SourcePage
-from raf.page.tokens import normalise_identifier
 from raf.resolve.result import Identifier, Kind
+from raf.values.gtin import is_gtin
+from raf.values.tokens import normalise_identifier
 
 MOST_LOCAL = 2
 """Stock numbers reported for a page."""

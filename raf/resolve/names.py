@@ -6,11 +6,11 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cache, lru_cache
 from sys import intern
 
-from raf.discover.codes import is_short_number
-from raf.discover.spelling import split_parts
-from raf.page.tokens import atoms, fold, normalise_identifier
+from raf.offers.titles.codes import is_short_number
+from raf.offers.titles.spelling import split_parts
 from raf.resolve.items import Item, by_site, value_of
 from raf.resolve.result import Identifier
+from raf.values.tokens import atoms, fold, normalise_identifier
 
 ALIAS_SHARE = 0.6
 """A name is an alias of another if this share of its pages, and two at least, point to that one."""

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import chain
 from statistics import median
 
-from raf.page.tokens import has_digit
 from raf.resolve.items import Item
+from raf.values.tokens import has_digit
 
 LISTED_PRODUCTS = 5
 """A page lists products if it links to this many, and to over twice as many as its site's product pages do."""

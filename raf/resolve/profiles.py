@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from raf.discover.vocabulary import COLOURS
 from raf.resolve.items import Item
+from raf.values.words import COLOURS
 
 T = TypeVar("T")
 

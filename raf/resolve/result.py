@@ -17,7 +17,7 @@ class Identifier(Struct, frozen=True, array_like=True, gc=False):
     """An identifier of a page's main product."""
 
     value: str
-    """Normalised by `raf.page.tokens.normalise_identifier`: all spellings of one identifier have one value."""
+    """Normalised by `raf.values.tokens.normalise_identifier`: all spellings of one identifier have one value."""
     text: str
     """As the page prints it."""
     kind: Kind
@@ -41,6 +41,14 @@ class Evidence(Struct, frozen=True, array_like=True, gc=False):
     weight: float
 
 
+class VariantLink(Struct, frozen=True, array_like=True, gc=False):
+    """The place in the result of a further variant that a page sells."""
+
+    gtin: str
+    product: str
+    model: str
+
+
 class PageLink(Struct, frozen=True, array_like=True, gc=False):
     """A page's place in the result."""
 
@@ -57,6 +65,7 @@ class PageLink(Struct, frozen=True, array_like=True, gc=False):
     """From 0 to 1, for the link to its product, or else to its model. None for a page that is linked to nothing."""
     identifiers: tuple[Identifier, ...]
     evidence: tuple[Evidence, ...]
+    variants: tuple[VariantLink, ...] = ()
 
 
 class Linkage(Struct, frozen=True):

@@ -7,13 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from raf.discover.arrays import Indexes, Mask, mask, numbered, pair_products
-from raf.discover.codes import is_code
 from raf.discover.similarity import TitleVectors
-from raf.page.tokens import has_digit
+from raf.offers.titles.codes import is_code
 from raf.resolve.conflicts import SHORTEST_PART, TEXT, Judge
 from raf.resolve.groups import Products
 from raf.resolve.items import Item
 from raf.resolve.variants import editions
+from raf.values.tokens import has_digit
 
 STRONG = 0.5
 CONTAINED = 0.6

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Set
 
-from raf.discover.vocabulary import BUNDLES, EDITIONS, SIZE, VARIANT_UNITS
+from raf.values.words import BUNDLES, EDITIONS, SIZE, VARIANT_UNITS
 
 Words = tuple[str, ...]
 

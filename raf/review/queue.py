@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from raf.page.tokens import normalise_identifier
 from raf.resolve.result import Evidence, PageLink
 from raf.review.decisions import Decision
+from raf.values.tokens import normalise_identifier
 
 QUEUE_LENGTH = 5000
 """The least certain pages that are kept for review. Each run draws them anew, without those that were decided."""

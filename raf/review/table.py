@@ -6,9 +6,9 @@ from pathlib import Path
 
 from raf.errors import RafError
 from raf.page.model import PageRef
-from raf.page.tokens import normalise_identifier
 from raf.review.decisions import Decision, NamedPage, Verdict
 from raf.tabular.read import Row, read_table
+from raf.values.tokens import normalise_identifier
 
 COLUMNS = ("verdict", "page", "other_page", "identifier", "who", "when", "site", "key", "other_site", "other_key")
 

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from raf.errors import RafError
-from raf.page.numbers import is_rounded, without_number_format
 from raf.tabular.cells import column_name
 from raf.tabular.rows import SEPARATORS, Line, Sheet, below
 from raf.text import printable, storable
+from raf.values.numbers import is_rounded, without_number_format
 
 SEED_COLUMNS = frozenset(
     "identifier identifiers seed seeds gtin gtin8 gtin12 gtin13 gtin14 ean upc isbn barcode mpn part_number".split()  # noqa: SIM905

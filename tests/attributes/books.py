@@ -2,8 +2,8 @@
 
 from random import Random
 
-from raf.attributes.teaching import Label
 from raf.page.parse import parse_html
+from raf.wrappers.teaching import Label
 
 ATTRIBUTES = ("title", "author", "isbn", "publisher", "published")
 MONTHS = ["January", "March", "May", "July", "September", "November"]

@@ -1,6 +1,6 @@
-from raf.attributes.induction import Example, induce_wrapper
-from raf.attributes.mentions import PageText
 from raf.page.parse import parse_html, parse_roots
+from raf.wrappers.induction import Example, induce_wrapper
+from raf.wrappers.mentions import PageText
 
 
 def page(html, key="page"):

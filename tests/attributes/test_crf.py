@@ -3,7 +3,7 @@ from random import Random
 import numpy as np
 import pycrfsuite
 
-from raf.attributes.guess.crf import L2_PENALTY, MAX_ITERATIONS, train_crf
+from raf.wrappers.guess.crf import L2_PENALTY, MAX_ITERATIONS, train_crf
 
 
 def test_inference_from_plain_weights_agrees_with_crfsuite(tmp_path):

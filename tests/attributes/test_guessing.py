@@ -1,9 +1,9 @@
 import pytest
 
-from raf.attributes.rules import apply_wrapper
-from raf.attributes.teaching import Label, teach
-from raf.attributes.verdicts import judge_site
 from raf.page.parse import parse_html, parse_record
+from raf.wrappers.rules import apply_wrapper
+from raf.wrappers.teaching import Label, teach
+from raf.wrappers.verdicts import judge_site
 from tests.attributes.books import ATTRIBUTES, book_pages, labels_of, values_of
 
 FULL_SITES = ("rows.example", "terms.example", "lines.example", "bold.example")

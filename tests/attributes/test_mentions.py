@@ -1,6 +1,6 @@
 import pytest
 
-from raf.attributes.mentions import PageText
+from raf.wrappers.mentions import PageText
 from tests.attributes.helpers import page
 
 

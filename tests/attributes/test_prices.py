@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from raf.attributes.product.prices import own_price, read_declared_price, read_price
-from raf.attributes.product.wrappers import Sampled, apply_wrappers, learn_wrappers
+from raf.offers.prices import own_price, read_declared_price, read_price
+from raf.offers.wrappers import Sampled, apply_wrappers, learn_wrappers
 from tests.attributes.helpers import page
 
 

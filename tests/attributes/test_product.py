@@ -1,12 +1,12 @@
 import pytest
 from hypothesis import given, settings
 
-from raf.attributes.export import product_rows
-from raf.attributes.product.brands import brand_in_title
-from raf.attributes.product.records import record_attributes
-from raf.attributes.product.wrappers import Sampled, apply_wrappers, learn_wrappers
-from raf.attributes.text import squash
+from raf.offers.brands import brand_in_title
+from raf.offers.records import record_attributes
+from raf.offers.wrappers import Sampled, apply_wrappers, learn_wrappers
 from raf.page.parse import parse_record
+from raf.wrappers.export import product_rows
+from raf.wrappers.text import squash
 from tests.attributes.helpers import page, pairs_by_xpath
 from tests.attributes.test_wrappers import ELEMENTS
 

@@ -1,12 +1,12 @@
 import numpy as np
 
-from raf.attributes.guess.correction import vote
-from raf.attributes.guess.editing import align
-from raf.attributes.guess.extents import choose_spans, without_template_word
-from raf.attributes.guess.features import PageFeatures
-from raf.attributes.guess.profiles import Likeness, Profile
-from raf.attributes.guess.segments import Segment, Template, restore_static_nodes
-from raf.attributes.guess.selection import favour_proximity, select_unique
+from raf.wrappers.guess.correction import vote
+from raf.wrappers.guess.editing import align
+from raf.wrappers.guess.extents import choose_spans, without_template_word
+from raf.wrappers.guess.features import PageFeatures
+from raf.wrappers.guess.profiles import Likeness, Profile
+from raf.wrappers.guess.segments import Segment, Template, restore_static_nodes
+from raf.wrappers.guess.selection import favour_proximity, select_unique
 from tests.attributes.helpers import page
 
 

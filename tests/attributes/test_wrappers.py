@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from raf.attributes.rules import Rule, apply_wrapper
-from raf.attributes.xpaths import rule_xpath
+from raf.wrappers.rules import Rule, apply_wrapper
+from raf.wrappers.xpaths import rule_xpath
 from tests.attributes.helpers import page, value_by_xpath, wrapper_for
 
 

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
-from raf.attributes.model import PageAttributes
 from raf.catalog.fields import profile_site
 from raf.catalog.formats import catalog_row
 from raf.catalog.fusion import ballots, fuse
 from raf.catalog.schema import align
 from raf.catalog.trust import estimate_trust
 from raf.example import specifications
+from raf.offers.attributes import PageAttributes
 from raf.page.model import PageRef
 from raf.resolve.result import PageLink
 

@@ -4,8 +4,8 @@ import json
 import pytest
 
 import raf
-from raf.discover.codes import cell_codes
 from raf.example import chain_of_shops, shop_pages, write_crawl
+from raf.offers.titles.codes import cell_codes
 from tests.resolve.shops import Linked, background, code, coded_title, gtin, html, record, title
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from raf.discover.codes import cell_codes
+from raf.offers.titles.codes import cell_codes
 from raf.page.cells import may_hold_identifier
-from raf.page.gtin import long_gtin
+from raf.values.gtin import long_gtin
 from tests.resolve.shops import Linked, background, gtin, html, record, title
 
 

@@ -5,10 +5,10 @@ import pytest
 from lxml import etree
 from scipy.sparse import csr_array
 
-from raf.discover.codes import Code
 from raf.discover.extractors import id_score, select_identifier
 from raf.discover.loop import discover
 from raf.discover.reinforcement import id_weight, principal_beliefs
+from raf.offers.titles.codes import Code
 from raf.page.parse import parse_html
 from tests.resolve.shops import sheets_of
 

@@ -1,7 +1,7 @@
 import pytest
 
-from raf.discover.codes import mentions, title_tokens
-from raf.discover.spelling import learn_parts
+from raf.offers.titles.codes import mentions, title_tokens
+from raf.offers.titles.spelling import learn_parts
 
 
 @pytest.mark.parametrize(

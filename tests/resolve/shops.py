@@ -9,11 +9,11 @@ from raf.crawl.model import Capture
 from raf.discover.loop import discover
 from raf.discover.survey import make_sheets
 from raf.discover.witness import Witness
-from raf.page.gtin import check_digit
 from raf.page.parse import parse_capture
 from raf.page.sources import group_sources
 from raf.page.summary import summarise
 from raf.resolve.linkage import NO_CORRECTIONS, resolve
+from raf.values.gtin import check_digit
 
 BRANDS = ("Velmora", "Quistan", "Orbelux", "Tandrik", "Pelvane")
 SYLLABLES = ("ka", "lo", "mir", "ven", "tu", "sa", "dor", "pi", "len", "gro", "fa", "zu")

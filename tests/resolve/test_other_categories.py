@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from raf.page.gtin import check_digit
+from raf.values.gtin import check_digit
 from tests.resolve.shops import BRANDS, Linked, background, code, coded_title, gtin, html, record, title, word
 
 

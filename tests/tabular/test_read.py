@@ -1,8 +1,8 @@
 import pytest
 
 from raf.errors import RafError
-from raf.page.tokens import normalise_identifier
 from raf.tabular.read import read_seeds, read_table
+from raf.values.tokens import normalise_identifier
 
 COLUMNS = ["page", "attribute", "value"]
 CLEAN = 'page,attribute,value\na/1.html,size,"Größe 1,5; weiß"\na/2.html,gtin,0074101234567\n'

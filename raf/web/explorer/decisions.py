@@ -16,11 +16,11 @@ from starlette.datastructures import FormData, UploadFile
 
 from raf.errors import RafError
 from raf.page.model import PageRef
-from raf.page.tokens import normalise_identifier
 from raf.pipeline.browse import pages_called
 from raf.pipeline.review import export_decisions, import_decisions
 from raf.review.decisions import Contradiction, Decision, NamedPage, Verdict
 from raf.store.catalog_index import product_members
+from raf.values.tokens import normalise_identifier
 from raf.web.explorer.visit import Pager, Start, Visit
 
 ENTRIES_PER_VIEW = 50

@@ -1,1 +1,0 @@
-"""Titles, brands, prices and specifications of product pages, learnt with no labels."""

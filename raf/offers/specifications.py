@@ -1,0 +1,186 @@
+"""Which of a source's layouts hold specifications, and which hold menus, offers, reviews or the shop's address."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from raf.offers.layouts import Layout, Pair, possible_layouts, read_pair
+from raf.offers.prices import MAX_PRICE_LENGTH, read_price
+from raf.page.model import Regions
+from raf.wrappers.text import COLONS, SEPARATORS, has_digit, name_words, squash
+
+MIN_BLOCK = 3
+"""Specifications come in blocks. A pair or two on their own are a stock number or a delivery time."""
+LONG_BLOCK = 10
+"""So many rows are a specification, even where no other page bears them out."""
+LONG_EXPLICIT_BLOCK = 5
+"""The same, for a table, a definition list or names with colons."""
+MIN_PAGES_TO_COMPARE = 3
+MIN_CONFIRMED = 0.25
+"""The share of values that the linked pages print too. Shops word much of one specification differently."""
+MIN_CHECKS_TO_REFUTE = 8
+"""If the linked pages print hardly any of so many values, a short block is about the shop and not the product."""
+MAX_CHANCE = 0.1
+"""The share of values, such as a country, that a linked page prints by chance."""
+MIN_VARYING = 0.15
+"""The share of pairs that are not on every page. Similar products have most of their specification in common."""
+MAX_NAME_WORDS = 5
+
+_TABULAR = re.compile(r"/(?:td|th|dt)\b")
+_HEADING_OR_CONTROL = re.compile(r"/(?:h[1-3]|option|button|title)\b")
+_PAGE_FURNITURE = frozenset(
+    "footer nav navigation navbar menu cookie cookies consent cart basket shipping delivery versand payment "  # noqa: SIM905
+    "review reviews rating ratings breadcrumb contact newsletter login".split()
+)
+_ABOUT_THE_OFFER = re.compile(
+    r"shipping(?! weight| dim)|deliver|in stock|availab|payment|contact|\btel\b|e-mail|quantity:"
+    r"|versand(?!gew)|liefer(?!umfang)|lager(?!temp|ung)|verfügbar|werktag|business day|zahlung"
+    r"|hotline|firmenname|stra(?:ss|ß)e|servicezeit|kontakt|abholung|livraison|envío|spedizione|levertijd"
+)
+_OFFER_NAMES = frozenset(
+    "shipping,ships to,delivery,returns,payments,item location,availability,versand,versand nach,versandkosten,"  # noqa: SIM905
+    "lieferung,lieferzeit,rücknahmen,zahlungen,standort,artikelstandort,verfügbarkeit,artikelanzahl,stückzahl".split(
+        ","
+    )
+)
+_FORMS = ("line", "row", "colon", "list")
+
+
+class _Seen(NamedTuple):
+    """A pair on a sampled page."""
+
+    page: int
+    pair: Pair
+    block: int
+    """The number of pairs in the unbroken run that it belongs to."""
+    is_link: bool
+    fills_cell: bool
+    """The name has its cell to itself. Where it has not, the layout may have taken a whole row for the cell."""
+
+
+def learn_layouts(pages: Sequence[Regions], witnesses: Sequence[str]) -> tuple[Layout, ...]:
+    """`witnesses` has for each page the squashed text of a page of its product on another site, or nothing."""
+    seen: defaultdict[Layout, list[_Seen]] = defaultdict(list)
+    for number, found in enumerate(_pairs_by_layout(pages)):
+        blocks = _block_sizes(pages[number], found)
+        for layout, pairs in found.items():
+            seen[layout] += [_see(pages[number], number, layout, p, blocks[layout, p.start]) for p in pairs]
+    kept = [layout for layout in seen if _is_specification(layout, seen[layout], witnesses)]
+    kept.sort(key=lambda layout: (_strength(layout, seen[layout]), layout))
+    return tuple(sorted(_without_shifted({layout.path: layout for layout in kept}.values(), seen)))
+
+
+def is_about_the_offer(name: str) -> bool:
+    """Marketplaces put the terms of sale into the same table as the product's specification."""
+    return name.lower() in _OFFER_NAMES
+
+
+def _see(regions: Regions, page: int, layout: Layout, pair: Pair, block: int) -> _Seen:
+    after = pair.start + 1
+    fills_cell = (
+        layout.form == "line"
+        or regions.forks[after] <= regions.depths[pair.start] - layout.lift
+        or regions.texts[after] in COLONS
+    )
+    return _Seen(page, pair, block, regions.in_link[pair.stop - 1], fills_cell)
+
+
+def _without_shifted(layouts: Iterable[Layout], seen: Mapping[Layout, list[_Seen]]) -> Iterator[Layout]:
+    """In a flat list each value also stands before the next name. That reading has one pair fewer on each page."""
+    values: set[tuple[int, int]] = set()
+    for layout in sorted(layouts, key=lambda layout: (-len(seen[layout]), seen[layout][0].pair.start, layout)):
+        if 2 * sum((s.page, s.pair.start) in values for s in seen[layout]) < len(seen[layout]):
+            values |= {(s.page, s.pair.start + 1) for s in seen[layout] if s.pair.stop == s.pair.start + 2}
+            yield layout
+
+
+def _strength(layout: Layout, seen: list[_Seen]) -> tuple[int, int]:
+    """A path has one layout: the one with the most pairs. Colons inside values can fake lines, so lines lose ties."""
+    return sum(1 if s.fills_cell else -1 for s in seen), _FORMS.index(layout.form)
+
+
+def _pairs_by_layout(pages: Sequence[Regions]) -> Iterator[dict[Layout, list[Pair]]]:
+    by_path: defaultdict[str, list[Layout]] = defaultdict(list)
+    for layout in sorted({layout for regions in pages for layout in possible_layouts(regions)}):
+        if not _HEADING_OR_CONTROL.search(layout.path) and _PAGE_FURNITURE.isdisjoint(name_words(layout.path)):
+            by_path[layout.path].append(layout)
+    for regions in pages:
+        found: defaultdict[Layout, list[Pair]] = defaultdict(list)
+        for index, path in enumerate(regions.paths):
+            for layout in by_path.get(path, ()):
+                if pair := read_pair(layout, regions, index):
+                    found[layout].append(pair)
+        yield found
+
+
+def _block_sizes(regions: Regions, found: dict[Layout, list[Pair]]) -> dict[tuple[Layout, int], int]:
+    """A block's rows have one form, tag and depth. Their paths may differ, as odd and even rows' do."""
+    alike: defaultdict[tuple[object, ...], list[tuple[Pair, Layout]]] = defaultdict(list)
+    for layout, pairs in found.items():
+        tag = re.split("[.#]", layout.path.rpartition("/")[2])[0]
+        for pair in pairs:
+            alike[layout.form, layout.lift, tag, regions.depths[pair.start]].append((pair, layout))
+    sizes: dict[tuple[Layout, int], int] = {}
+    for rows in alike.values():
+        rows.sort()
+        # One region between two rows is a subheading, or a name without a value.
+        breaks = [i for i in range(1, len(rows)) if rows[i][0].start > rows[i - 1][0].stop + 1]
+        for start, stop in pairwise([0, *breaks, len(rows)]):
+            sizes |= {(layout, pair.start): stop - start for pair, layout in rows[start:stop]}
+    return sizes
+
+
+def _is_specification(layout: Layout, seen: list[_Seen], witnesses: Sequence[str]) -> bool:
+    block = sorted(s.block for s in seen)[len(seen) * 3 // 4]
+    if block < MIN_BLOCK or not _looks_like_pairs(seen):
+        return False
+    checks = _checks(seen, witnesses)
+    if block < LONG_BLOCK and len(checks) >= MIN_CHECKS_TO_REFUTE and sum(checks) < MAX_CHANCE * len(checks):
+        return False
+    is_confirmed = bool(checks) and sum(checks) >= MIN_CONFIRMED * len(checks)
+    is_explicit = layout.form in ("colon", "line") or _is_tabular(layout)
+    is_long = block >= (LONG_EXPLICIT_BLOCK if is_explicit else LONG_BLOCK)
+    pages = len({s.page for s in seen})
+    pairs = Counter((s.pair.name, s.pair.value) for s in seen)
+    varies = pages == 1 or sum(n for n in pairs.values() if n < 0.8 * pages) >= MIN_VARYING * len(seen)
+    if pages < MIN_PAGES_TO_COMPARE:
+        return is_confirmed or (varies and is_long)
+    names_recur = 2 * sum(n for n in Counter(s.pair.name for s in seen).values() if n > 1) >= len(seen)
+    return (is_explicit and (is_confirmed or (varies and is_long))) or (varies and names_recur)
+
+
+def _is_tabular(layout: Layout) -> bool:
+    """Whether the name's own cell is a table's or a definition list's, and not just somewhere inside one."""
+    steps = layout.path.split("/")
+    return 0 < layout.lift < len(steps) and bool(_TABULAR.match("/" + steps[-layout.lift]))
+
+
+def _looks_like_pairs(seen: list[_Seen]) -> bool:
+    """Names are short, wordy and said once; values are not mostly links, prices or whole sections."""
+    most = len(seen) / 2
+    return (
+        len({(s.page, s.pair.name) for s in seen}) > 0.7 * len({(s.page, s.pair.name, s.pair.value) for s in seen})
+        and sum(s.fills_cell for s in seen) > most
+        and sum(s.pair.name[0].isalpha() and not has_digit(s.pair.name) for s in seen) > 0.8 * most
+        and sum(bool(s.pair.value.strip(SEPARATORS)) for s in seen) > most
+        and median(s.pair.name.count(" ") + 1 for s in seen) < MAX_NAME_WORDS
+        and median(s.pair.stop - s.pair.start for s in seen) <= 4
+        and median(len(s.pair.value) for s in seen) <= 100
+        and (sum(s.is_link for s in seen) <= most or all(s.pair.stop - s.pair.start <= 2 for s in seen))
+        and sum(bool(_ABOUT_THE_OFFER.search(f"{s.pair.name} {s.pair.value[:40]}".lower())) for s in seen) < 0.8 * most
+        and sum(_is_price(s.pair.value) for s in seen[:20]) < min(len(seen), 20) / 3
+    )
+
+
+def _is_price(value: str) -> bool:
+    price = read_price(value[:MAX_PRICE_LENGTH])
+    return bool(price and price.currency)
+
+
+def _checks(seen: list[_Seen], witnesses: Sequence[str]) -> list[bool]:
+    """Whether the linked page prints each value. One of a character or two is in any text, and does not count."""
+    values = [(squash(s.pair.value), witnesses[s.page]) for s in seen if witnesses[s.page]]
+    return [value in witness for value, witness in values if len(value) > 2]

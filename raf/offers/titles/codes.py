@@ -1,0 +1,205 @@
+"""The codes in a title or a cell: whatever has the shape of an identifier."""
+
+import re
+from collections.abc import Container, Iterator
+from functools import cache, lru_cache
+from itertools import compress
+from sys import intern
+
+from msgspec import Struct
+
+from raf.page.cells import MOST_WORDS, split_list
+from raf.page.sources import Column
+from raf.values.gtin import any_gtin, long_gtin
+from raf.values.numbers import without_exponents, without_number_format
+from raf.values.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, squash
+from raf.values.words import (
+    EDITION_MARKS,
+    EDITIONS,
+    GTIN_LABELS,
+    OFFER_WORDS,
+    ROMAN,
+    TARGET_ENDINGS,
+    TARGET_MARKS,
+)
+
+GTIN_SHARE = 0.6
+"""A column holds GTINs if this share of its values has a right check digit. Chance gives a tenth."""
+
+LONGEST_CODE = 32
+LONGEST_AFFIX = 4
+"""A word before or after a code may be part of it (`DSC W370`, `SX600 HS`) if it is no longer than this."""
+
+SHORT_NUMBER = 4
+
+TARGET = "for"
+"""Starts a token that is about another product. All other tokens are in capitals."""
+
+BREAK = "|"
+"""Stands for the punctuation that separates the parts of a title."""
+
+_title_tokens = re.compile(rf"{TOKEN}(?:[\"”'°%]|/[A-Z])?|(?<= )[-–](?= )|[|(\[]").findall
+_tokens = re.compile(TOKEN).findall
+_URL_ATOM = rf"(?:[A-Z]{{0,12}}[0-9][0-9A-Z]{{0,13}}|[A-Z]{{1,{LONGEST_AFFIX}}})(?![0-9A-Z])"
+_url_stretches = re.compile(rf"(?<![0-9A-Z]){_URL_ATOM}(?:-{_URL_ATOM})*").findall
+_is_list_of_numbers = re.compile(r"\d{1,3}(?:,\d{3})+").fullmatch
+_EDITION = re.compile(r"(?:MARK|MK)(I{2,3}|IV|[2-7])")
+
+
+is_one_code = re.compile(r"\S+|(?=(?:\D*\d){7}|[A-Z]{1,2} \d{3})[0-9A-Z]+(?:[ ./-][0-9A-Z]+)+").fullmatch
+"""One token, or groups of digits and capitals such as `4 006381 333931` and `W 712/75`."""
+
+Title = tuple[str, ...]
+
+
+class Code(Struct, frozen=True, array_like=True, gc=False):
+    value: str
+    text: str
+
+
+class Mention(Struct, frozen=True, gc=False):
+    """A code in a title."""
+
+    value: str
+    text: str
+    edition: str
+    is_prefix_apart: bool
+    """The text starts with the word before the code, which other titles write as one with it."""
+
+
+def title_tokens(title: str) -> Title:
+    """A title's tokens. Those that say what the product is `for`, up to the next break, are marked as `TARGET`."""
+    folded = fold(title).replace(" W/", " WITH ")
+    if "E+" in folded:  # The plus would cut the number into tokens that look like codes.
+        folded = without_exponents(without_number_format(folded, long_gtin))
+    tokens = tuple([intern(token) if token[0].isalnum() else BREAK for token in _title_tokens(folded)])
+    has_target = not TARGET_MARKS.isdisjoint(tokens) or any(map(folded.__contains__, TARGET_ENDINGS))
+    return _mark_targets(tokens) if has_target else tokens
+
+
+def _mark_targets(title: Title) -> Title:
+    tokens: list[str] = []
+    is_target = False
+    for token in title:
+        if token == BREAK:
+            is_target = False
+        elif token in TARGET_MARKS and OFFER_WORDS.isdisjoint(tokens[-1:]):
+            is_target = True
+        elif is_target:
+            token = intern(TARGET + squash(token))
+        elif token.startswith(TARGET_ENDINGS) and tokens:
+            tokens[-1] = TARGET + squash(tokens[-1])
+        tokens.append(token)
+    return tuple(tokens)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_code(token: str) -> bool:
+    has_shape = bool(has_digit(token)) and token[-1].isalnum() and len(token) <= LONGEST_CODE
+    return has_shape and not token.startswith(TARGET) and not is_quantity(token)
+
+
+def is_short_number(code: str) -> bool:
+    """Such a number may be a year, a size or a count."""
+    return code.isdigit() and len(code) <= SHORT_NUMBER
+
+
+def mentions(tokens: Title, written: Container[str], brands: Container[str]) -> Iterator[Mention]:
+    """The codes among a title's tokens. Neighbours join only into a value that is `written` as one somewhere."""
+    padded = (BREAK, BREAK, *tokens, BREAK, BREAK, BREAK)
+    end = 0
+    for index, token in compress(enumerate(tokens, start=2), map(is_code, tokens)):
+        if index < end:
+            continue
+        before, value = padded[index - 1], squash(token)
+        if token.isdigit() and (padded[index + 1] in UNITS or (before == "X" and padded[index - 2][0].isdigit())):
+            continue
+        may_join = (
+            before.isalpha()
+            and before.isupper()
+            and before not in brands
+            and (len(before) <= LONGEST_AFFIX or value.isdigit())
+        )
+        has_prefix = may_join and before + value in written
+        value = before + value if has_prefix else value
+        if len(value) < (3 if value.isdigit() else 2):
+            continue
+        edition = _edition(padded[index + 1], padded[index + 2])
+        if not edition and padded[index + 1].isalpha() and padded[index + 2] in EDITION_MARKS:  # 5D SLR Mark II
+            edition = _edition(padded[index + 2], padded[index + 3])
+        suffixes = 0 if edition else _suffixes(value, padded[index + 1 : index + 4], written)
+        end = index + 1 + suffixes
+        text = " ".join([part for part in padded[index - has_prefix : end] if part != BREAK])
+        end += bool(edition) + (bool(edition) and padded[index + 1] in EDITION_MARKS)
+        yield Mention(squash(text), text, edition, has_prefix)
+
+
+def _suffixes(value: str, following: Title, written: Container[str]) -> int:
+    """How many of the following tokens belong to the code. A short number is more likely a size: `V1 10 MP`."""
+    count = 0
+    for index, token in enumerate(following, start=1):
+        if token != BREAK:
+            if not token.isalnum() or (len(token) > LONGEST_AFFIX and not is_code(token)):
+                break
+            value += token
+            if value in written and not (token.isdigit() and len(token) < 3 and token[0] != "0"):
+                count = index
+    return count
+
+
+def holds_gtins(column: Column) -> bool:
+    if not GTIN_LABELS.isdisjoint(column.place.label.split()):
+        return True
+    sample = set(column.texts[:50])
+    valid = sum(any_gtin(squash(without_number_format(fold(text)))) is not None for text in sample)
+    return len(sample) > 3 and valid >= GTIN_SHARE * len(sample)
+
+
+@cache
+def cell_codes(text: str, are_gtins: bool) -> tuple[tuple[Code, ...], ...]:
+    """For each entry of a cell, the ways to read it: as a whole first, then token by token.
+
+    The seed and the loop go through all cells three times, so a bounded cache would miss on a large crawl.
+    Whoever runs the loop clears this one after it.
+    """
+    if are_gtins or not _is_list_of_numbers(text):
+        text = without_exponents(without_number_format(text, any_gtin if are_gtins else long_gtin))
+    return tuple([codes for part in split_list(text) if (codes := _entry_codes(part.strip(), are_gtins))])
+
+
+def url_codes(tail: str) -> tuple[Code, ...]:
+    """An address joins words and the atoms of a code with the same dash, so each short run of atoms is a reading."""
+    codes = []
+    for stretch in _url_stretches(fold(tail).replace("_", "-")):
+        parts = stretch.split("-")[-MOST_WORDS * 2 :]
+        for length in (3, 2, 1):
+            for start in range(len(parts) - length + 1):
+                run = parts[start : start + length]
+                if len(value := "".join(run)) > LONGEST_AFFIX and not value.isalpha():
+                    codes.append(Code(long_gtin(value) or value, "-".join(run)))
+    return tuple(codes)
+
+
+def _entry_codes(text: str, are_gtins: bool) -> tuple[Code, ...]:
+    tokens = _tokens(fold(text))
+    read_gtin = any_gtin if are_gtins else long_gtin
+    whole = squash("".join(tokens))
+    if gtin := read_gtin(whole):
+        return (Code(intern(gtin), text),)
+    if len(tokens) > 1 and tokens[0].lower() in GTIN_LABELS and (gtin := any_gtin(squash("".join(tokens[1:])))):
+        return (Code(intern(gtin), " ".join(tokens[1:])),)
+    if len(tokens) == 1:
+        is_usable = is_code(tokens[0]) or (text.isupper() and not has_digit(whole) and 4 < len(whole) <= LONGEST_CODE)
+        return (Code(intern(whole), text),) if is_usable and len(whole) > 1 else ()
+    singles = [Code(read_gtin(squash(token)) or squash(token), token) for token in tokens if is_code(token)]
+    if not singles or len(tokens) > MOST_WORDS:
+        return ()
+    return (Code(whole, text), *(code for code in singles if len(code.value) > 3))
+
+
+def _edition(word: str, following: str) -> str:
+    if word in EDITION_MARKS and (following in EDITIONS or following in ROMAN):
+        return ROMAN.get(following, following)
+    if word.startswith("M") and (match := _EDITION.fullmatch(word)):
+        return ROMAN.get(match[1], match[1])
+    return word if word in EDITIONS else ""

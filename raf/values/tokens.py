@@ -1,0 +1,70 @@
+"""Text as tokens, and tokens as identifiers.
+
+An atom is a run of letters and digits. A token is atoms that punctuation holds together, such as `DSC-W370/B`.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from raf.values.gtin import long_gtin
+from raf.values.numbers import EXPONENT_FORM, without_number_format
+
+# Scripts without spaces are kept apart from alphabetic ones, so that a code inside Japanese text is its own atom.
+_ALPHABETIC = "0-9A-Za-zÀ-ÖØ-öø-ԯḀ-ỿ"
+ATOM = rf"(?:[{_ALPHABETIC}]+|[^\W_{_ALPHABETIC}]+)"
+TOKEN = rf"{ATOM}(?:[-‐‑–/.#_][{_ALPHABETIC}]+)*"
+
+atoms = re.compile(ATOM).findall
+has_digit = re.compile(r"[0-9]").search
+_strip_punctuation = re.compile(r"[\W_]+").sub
+
+UNITS = frozenset(
+    """MM CM KM IN INCH INCHES FT ZOLL POLLICI POUCES PULGADAS KG MG LB LBS OZ ML CL QT KB MB GB TB GO MO BIT MP MPX
+    MEGAPIXEL MEGAPIXELS MEGA PIXEL PIXELS PX DPI PPM RPM HZ KHZ MHZ GHZ MBPS GBPS MS SEC MIN MAH AH WH KW KWH WATT
+    WATTS VOLT VAC VDC OHM BTU DB CD NIT NITS LUMEN LUMENS PCS PACK PK PIECE PIECES PIN PORT PORTS CH YEAR YEARS YR
+    ND RD TH X""".split()  # noqa: SIM905
+)
+"""Units of two letters or more. Single letters also end model names, so those need a round number before them."""
+
+_NUMBER = r"\d+(?:[.,]\d{1,3})?"
+_QUANTITY = re.compile(rf"(?:{_NUMBER}(?:[-/X]{_NUMBER})*-?([A-Z]+)\d?(?:[-/.].*)?)")
+_NOT_A_NAME = re.compile(
+    rf"""\d+[.,]\d{{1,2}}(?:[-/].*|[A-Z]*)    # a decimal
+    |{_NUMBER}[A-Z]{{0,2}}(?:X{_NUMBER})+[A-Z]{{0,3}}    # dimensions
+    |[A-Z]{{4,}}-\d+\.\d+    # a word and a decimal
+    |[\d/-]+\.\d(?:-\d+\.\d)?    # ranges
+    |\d{{1,3}}-[A-Z]{{4,}}    # a count
+    |(?:\d\d?|\d+0)[GKPVW]|\d\d?[LM]|1080I    # a round number with a unit of one letter
+    |{EXPONENT_FORM}|\d\.\d{{4,}}E    # a rounded number, or one up to its plus
+    |F/?\d\.\d.*|F/\d.*    # a ratio
+    |\d{{1,2}}[-/.]\d{{1,2}}(?:[-/.]\d{{2,4}})?|(?:19|20)\d\d[-/.]\d\d[-/.]\d\d    # a fraction, range or date
+    """,
+    re.VERBOSE,
+)
+
+
+def fold(text: str) -> str:
+    """Text with one spelling for each letter and digit."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.replace("™", " ").replace("×", "x"))
+    return text.upper()
+
+
+@lru_cache(maxsize=1 << 14)
+def squash(folded: str) -> str:
+    return folded if folded.isalnum() else _strip_punctuation("", folded)
+
+
+def normalise_identifier(text: str) -> str:
+    """The value that all spellings of an identifier share: `dsc-w370/b` is `DSCW370B`, a GTIN has 14 digits."""
+    value = squash(without_number_format(fold(text)))
+    return long_gtin(value) or value
+
+
+def is_quantity(token: str) -> bool:
+    """Whether a folded token measures something, as `18-55MM`, `1920X1080` and `12.1` do."""
+    if not (token[0].isdigit() or token[0] == "F" or "." in token):
+        return False
+    match = _QUANTITY.fullmatch(token)
+    return bool(match and match[1] in UNITS) or bool(_NOT_A_NAME.fullmatch(token))
