@@ -23,9 +23,10 @@ from raf.crawl.model import Capture
 from raf.crawl.read import read_crawl
 from raf.page.model import Page
 from raf.page.parse import parse_capture
-from raf.pipeline.attributes import read_attributes
 from raf.pipeline.folder import find_collection
 from raf.pipeline.job import Job
+from raf.pipeline.linked_offers import main_offers
+from raf.pipeline.offers import read_offers
 from raf.tabular.read import read_table
 from raf.wrappers.guess.site import Steps
 from raf.wrappers.sampling import sample_order
@@ -141,16 +142,16 @@ def without_labels(folder: Path) -> Iterator[str]:
         job, seconds = link(folder / "camera-pages" / "crawl", out)
         values = {
             (page.name, attribute): value
-            for page in read_attributes(job)
-            for attribute, value in (("title", page.title), ("manufacturer", page.brand), ("price", page.price))
+            for _, page in main_offers(job.result().links(), read_offers(job))
+            for attribute, value in (("title", page.title), ("manufacturer", page.brand), ("price", page.price_text))
         }
     yield _row("camera-pages: title, brand, price", [score(values, read_truth(folder / "camera-pages"))])
-    yield f"| CPU seconds of that stage, and of ingest | {seconds['attributes']:.1f}, {seconds['ingest']:.1f} |"
+    yield f"| CPU seconds of that stage, and of ingest | {seconds['offers']:.1f}, {seconds['ingest']:.1f} |"
     if (folder / "shops" / "crawl").is_dir():
         with TemporaryDirectory() as out:
             job, seconds = link(folder / "shops" / "crawl", out)
             yield _row("rendered shops: specification pairs", [_rendered_pairs(job, folder)])
-        yield f"| CPU seconds of that stage, and of ingest | {seconds['attributes']:.1f}, {seconds['ingest']:.1f} |"
+        yield f"| CPU seconds of that stage, and of ingest | {seconds['offers']:.1f}, {seconds['ingest']:.1f} |"
 
 
 def _rendered_pairs(job: Job, folder: Path) -> Score:
@@ -161,7 +162,7 @@ def _rendered_pairs(job: Job, folder: Path) -> Score:
             pairs = {(squash(name), squash("".join(value))) for name, value in record["spec"].items()}
             true[sha1(record["id"].encode()).hexdigest()[:12]] = pairs
     right = given = 0
-    for page in read_attributes(job):
+    for _, page in main_offers(job.result().links(), read_offers(job)):
         pairs = {(squash(name), squash(value)) for name, value in page.specifications}
         right, given = right + len(pairs & true.get(page.name[-12:], set())), given + len(pairs)
     return Score(right, given, sum(map(len, true.values())))

@@ -5,13 +5,14 @@
 
 import sys
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 from random import Random
 
 from raf.example import Product, Shop, make_products, make_shop, specifications
 from raf.example.offers import price, stock_number, title
 from raf.example.scale import source_sizes
-from raf.offers.attributes import PageAttributes
+from raf.offers.model import Offer
 from raf.page.model import PageRef
 from raf.pipeline.catalog_build import build
 from raf.pipeline.catalog_files import write_files
@@ -65,7 +66,14 @@ def save_links(out: Path, pages: int, db: str | None) -> None:
 
 def save_catalog(out: Path, pages: int, db: str | None) -> None:
     attributes = (
-        PageAttributes(ref, "", "", product.brand, price(shop, product), shop.currency, pairs)
+        Offer(
+            ref,
+            "",
+            brand=product.brand,
+            price=Decimal(price(shop, product)),
+            currency=shop.currency,
+            specifications=pairs,
+        )
         for ref, shop, product in offers(pages)
         for pairs in [tuple((name, text) for _, name, text in specifications(shop, product))]
     )

@@ -79,12 +79,13 @@ with DAG(
 ):
     batches = tasks.plan()
     chain(tasks.submit(), tasks.queue(), batches)
+    site_batches = tasks.pages()
+    chain(tasks.ingest.expand(shards=batches), site_batches)
     chain(
-        tasks.ingest.expand(shards=batches),
+        tasks.offers.expand(batch=site_batches),
         tasks.seed(),
         tasks.loop(),
         tasks.resolve(),
-        tasks.attributes(),
         tasks.catalog(),
         tasks.export(),
     )

@@ -15,9 +15,9 @@ from raf.airflow.running import current_job, leave_run_note, reporting_failure, 
 from raf.errors import RafError
 from raf.pipeline import ingest as ingest_stage
 from raf.pipeline import loop as loop_stages
+from raf.pipeline import offers as offers_stage
 from raf.pipeline import plan as plan_stage
 from raf.pipeline import resolve as resolve_stage
-from raf.pipeline.attributes import extract_attributes
 from raf.pipeline.catalog import build_catalog
 from raf.pipeline.publish import publish
 
@@ -30,8 +30,8 @@ POKE_SECONDS = 10
 MAX_WATCHERS = 2
 """Jobs of many collections must not fill every slot with the task that waits for their iterations."""
 
-SEEDED = "seeded"
-"""Marks a job whose loop has its pages. If it is resumed it keeps them, even if a crawl has changed since."""
+PAGES_CHOSEN = "seeded"
+"""Marks a job that has chosen its pages. If it is resumed it keeps them, even if a crawl has changed since."""
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +66,7 @@ def queue() -> bool:
 def plan() -> list[list[int]]:
     """Cut the crawls into shards, and share out those that are still to be read."""
     with stage("plan") as job:
-        batches = [] if job.scratch.names(SEEDED) else plan_stage.plan(job)
+        batches = [] if job.scratch.names(PAGES_CHOSEN) else plan_stage.plan(job)
     return batches or [[]]  # Airflow would skip a task that is mapped over nothing, and all that follows it.
 
 
@@ -78,13 +78,28 @@ def ingest(shards: list[int]) -> None:
 
 
 @task
-def seed() -> None:
-    """Settle which capture of each page counts, and choose the identifiers to start from."""
-    with stage("seed") as job:
-        if not job.scratch.names(SEEDED):
+def pages() -> list[int]:
+    """Settle which capture of each page counts, and share out the sites."""
+    with stage("ingest") as job:
+        if not job.scratch.names(PAGES_CHOSEN):
             ingest_stage.choose_pages(job)
-            loop_stages.seed(job)
-            job.scratch.put(SEEDED, b"")
+            job.scratch.put(PAGES_CHOSEN, b"")
+        return list(range(len(offers_stage.offer_batches(job))))
+
+
+@task
+def offers(batch: int) -> None:
+    """Read what the pages of some sites offer: title, brand, price, availability and specifications."""
+    with stage("offers") as job:
+        offers_stage.extract_batch(job, batch)
+
+
+@task
+def seed() -> None:
+    """Choose the identifiers to start from."""
+    with stage("seed") as job:
+        offers_stage.finish_offers(job)
+        loop_stages.seed(job)
 
 
 @task.sensor(mode="reschedule", poke_interval=POKE_SECONDS, timeout=WAIT_SECONDS, max_active_tis_per_dag=MAX_WATCHERS)
@@ -100,13 +115,6 @@ def resolve() -> None:
     """Group the pages into products and models."""
     with stage("resolve") as job:
         resolve_stage.resolve(job)
-
-
-@task
-def attributes() -> None:
-    """Extract each page's title, brand, price and specifications."""
-    with stage("attributes") as job:
-        extract_attributes(job)
 
 
 @task

@@ -11,7 +11,7 @@ from raf.catalog.features import value_shapes, value_tokens
 from raf.catalog.quantities import usual_decimal_mark
 from raf.catalog.units import NO_UNIT, Unit
 from raf.catalog.values import Value, read_value
-from raf.offers.attributes import PageAttributes
+from raf.offers.model import Offer
 from raf.resolve.result import PageLink
 
 SAMPLED_VALUES = 256
@@ -31,7 +31,7 @@ _MONEY = re.compile(rf"[^\d]{{0,12}}(?:{_CURRENCY}\s?\d|\d[\d.,\s-]{{0,16}}{_CUR
 _BARE_PRICE = re.compile(r"\d+(?:[.,]\d{1,2})?")
 
 
-LinkedPage = tuple[PageLink, PageAttributes]
+LinkedPage = tuple[PageLink, Offer]
 
 
 class Field(NamedTuple):
@@ -79,7 +79,7 @@ def profile_site(site: str, pages: Iterable[LinkedPage]) -> Iterator[Profile]:
     for number, (link, page) in enumerate(pages):
         stock_numbers = {one.text for one in link.identifiers if one.kind == "sku"}
         for name, text in page.specifications:
-            tallies[name].add(text, text in stock_numbers or _is_money(text, page.price), number)
+            tallies[name].add(text, text in stock_numbers or _is_money(text, page.price_text), number)
     mark = usual_decimal_mark(text for tally in tallies.values() for text in tally.texts)
     return (_profile(Field(site, name), tally, mark) for name, tally in tallies.items())
 

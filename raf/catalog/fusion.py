@@ -11,17 +11,17 @@ from raf.catalog.trust import Ballot, Trust
 from raf.catalog.units import NO_UNIT, Unit
 from raf.catalog.values import Value, read_value, words
 from raf.catalog.votes import Reading, ballot, read_facets, sort_by_value
-from raf.offers.attributes import PageAttributes
+from raf.offers.model import Offer as PageOffer
 from raf.resolve.result import Identifier, PageLink
 
 
-def ballots(pages: Sequence[PageAttributes], schema: Schema) -> Iterator[Ballot]:
+def ballots(pages: Sequence[PageOffer], schema: Schema) -> Iterator[Ballot]:
     """The votes on each of a product's facts, from which trust is estimated."""
     for readings in read_facets(pages, schema).values():
         yield tuple(sorted(filter(None, ballot(sort_by_value(readings)))))
 
 
-def fuse(links: Sequence[PageLink], pages: Sequence[PageAttributes], schema: Schema, trust: Trust) -> ProductRecord:
+def fuse(links: Sequence[PageLink], pages: Sequence[PageOffer], schema: Schema, trust: Trust) -> ProductRecord:
     """`links` and `pages` describe the same pages, in the same order."""
     facts: list[Fact] = []
     statements: list[list[Statement]] = [[] for _ in pages]
@@ -69,13 +69,13 @@ def global_identifiers(links: Sequence[PageLink]) -> tuple[ProductIdentifier, ..
     return tuple(sorted(merged, key=lambda identifier: (-len(identifier.offers), identifier.value)))
 
 
-def _offer(link: PageLink, page: PageAttributes, statements: Sequence[Statement], schema: Schema) -> Offer:
+def _offer(link: PageLink, page: PageOffer, statements: Sequence[Statement], schema: Schema) -> Offer:
     details = tuple(pair for pair in page.specifications if schema[Field(link.ref.site, pair[0])].is_shops_own)
     title = page.title or link.title
-    return Offer(link.ref, link.name, link.url, title, page.price, page.currency, details, tuple(statements))
+    return Offer(link.ref, link.name, link.url, title, page.price_text, page.currency, details, tuple(statements))
 
 
-def _brand(pages: Sequence[PageAttributes], trust: Trust) -> str:
+def _brand(pages: Sequence[PageOffer], trust: Trust) -> str:
     readings = [
         Reading(page.ref.site, offer, "", page.brand, value)
         for offer, page in enumerate(pages)

@@ -9,7 +9,7 @@ from raf.catalog.schema import Facet, Schema
 from raf.catalog.trust import Ballot
 from raf.catalog.units import NO_UNIT
 from raf.catalog.values import Value
-from raf.offers.attributes import PageAttributes
+from raf.offers.model import Offer
 
 MAX_RIVALS = 30
 """A value is compared with this many commoner ones. A marketplace's thousand stock numbers need no sorting out."""
@@ -23,7 +23,7 @@ class Reading(NamedTuple):
     value: Value
 
 
-def read_facets(pages: Sequence[PageAttributes], schema: Schema) -> dict[Facet, list[Reading]]:
+def read_facets(pages: Sequence[Offer], schema: Schema) -> dict[Facet, list[Reading]]:
     readings = defaultdict(list)
     for offer, page in enumerate(pages):
         site = page.ref.site

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from raf.offers.attributes import PageAttributes
+from raf.offers.model import Offer
 from raf.wrappers.text import squash
 
 TITLE_OPENING = 3
@@ -13,7 +13,7 @@ MIN_BRAND_PAGES = 2
 """One seller's entry in a brand field makes no brand."""
 
 
-def stated_brands(pages: Iterable[PageAttributes]) -> Counter[str]:
+def stated_brands(pages: Iterable[Offer]) -> Counter[str]:
     """The squashed brands that pages state and open their titles with."""
     opening = (page.brand for page in pages if page.brand and page.title.casefold().startswith(page.brand.casefold()))
     brands: Counter[str] = Counter()

@@ -1,6 +1,7 @@
 """What a page offers, as typed values."""
 
 from decimal import Decimal
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -43,3 +44,13 @@ class Offer(Struct, frozen=True, omit_defaults=True, gc=False):
     condition: str = ""
     """`New`, `Refurbished` or `Used`."""
     seller: str = ""
+
+    @property
+    def price_text(self) -> str:
+        """A plain decimal number, such as `1299.00`, or nothing."""
+        return "" if self.price is None else f"{self.price:f}"
+
+    def attributes(self) -> list[tuple[str, str]]:
+        """Names and values, as attributes.csv has them."""
+        main = (("title", self.title), ("brand", self.brand), ("price", self.price_text), ("currency", self.currency))
+        return list(filter(itemgetter(1), main + self.specifications))

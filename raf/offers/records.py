@@ -3,11 +3,12 @@
 from collections import defaultdict
 from functools import lru_cache
 
-from raf.offers.attributes import PageAttributes
 from raf.offers.labels import is_brand_label
+from raf.offers.model import Offer
 from raf.offers.prices import currency_code, read_declared_price
 from raf.page.model import Page, Regions
 from raf.page.parse import field_name
+from raf.values.money import as_price
 from raf.values.words import PRICE_WORDS
 from raf.wrappers.text import squash
 
@@ -18,7 +19,7 @@ _ROLES = {
 }
 
 
-def record_attributes(page: Page, title: str) -> PageAttributes:
+def record_offer(page: Page, title: str) -> Offer:
     """Every field is a specification, but for the title and those that only say which record this is."""
     fields = _fields(page.regions)
     said: dict[str, str] = {}
@@ -26,11 +27,20 @@ def record_attributes(page: Page, title: str) -> PageAttributes:
         if _role(path) not in said or _name(path).casefold() == _role(path):
             said[_role(path)] = fields[path]
     price = read_declared_price(said["price"]) if "price" in said else None
-    amount, currency = "", ""
+    amount, currency = None, ""
     if price and price.amount:
-        amount, currency = f"{price.amount:f}", currency_code(said.get("currency", "")) or price.currency
+        amount, currency = as_price(price.amount), currency_code(said.get("currency", "")) or price.currency
     pairs = [pair for pair in zip(map(_name, fields), fields.values(), strict=True) if pair[0] and pair[1] != title]
-    return PageAttributes(page.ref, page.name, title, said.get("brand", ""), amount, currency, tuple(pairs))
+    return Offer(
+        page.ref,
+        page.name,
+        page.url,
+        title=title,
+        brand=said.get("brand", ""),
+        price=amount,
+        currency=currency,
+        specifications=tuple(pairs),
+    )
 
 
 def _fields(regions: Regions) -> dict[str, str]:

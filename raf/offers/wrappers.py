@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from raf.offers.attributes import PageAttributes
 from raf.offers.labels import CENT, MAX_BRAND_LENGTH, Declared, declared, is_brand_label, label_page
 from raf.offers.layouts import Layout, read_pairs
+from raf.offers.model import Offer
 from raf.offers.prices import Price, is_sale_price, read_price
 from raf.offers.specifications import is_about_the_offer, learn_layouts
 from raf.page.model import Page
+from raf.values.money import as_price
 from raf.wrappers.induction import Example, induce_wrapper
 from raf.wrappers.mentions import Mention
 from raf.wrappers.rules import Wrapper, apply_wrapper
@@ -56,7 +57,7 @@ def learn_wrappers(sample: Sequence[Sampled]) -> ProductWrappers:
     )
 
 
-def apply_wrappers(wrappers: ProductWrappers, page: Page, title: str) -> PageAttributes:
+def apply_wrappers(wrappers: ProductWrappers, page: Page, title: str) -> Offer:
     """What the page's markup declares goes first, then what the wrappers find, and last the `title` of linking."""
     said = declared(page)
     shown = [(pair.name, pair.value) for pair in read_pairs(wrappers.layouts, page.regions)]
@@ -66,8 +67,10 @@ def apply_wrappers(wrappers: ProductWrappers, page: Page, title: str) -> PageAtt
     brand = said.brand or _brand(apply_wrapper(wrappers.brand, page.regions), pairs)
     price = _price(said, read_price(apply_wrapper(wrappers.price, page.regions)))
     title = said.title or apply_wrapper(wrappers.title, page.regions) or title
-    amount, currency = (f"{price.amount:f}", said.currency or price.currency) if price else ("", "")
-    return PageAttributes(page.ref, page.name, title, brand, amount, currency, pairs)
+    amount, currency = (as_price(price.amount), said.currency or price.currency) if price else (None, "")
+    return Offer(
+        page.ref, page.name, page.url, title=title, brand=brand, price=amount, currency=currency, specifications=pairs
+    )
 
 
 def _brand(found: str, pairs: tuple[tuple[str, str], ...]) -> str:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from sys import intern
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -64,9 +65,33 @@ class Source(Struct, frozen=True, array_like=True, gc=False):
     columns: list[Column]
 
 
+class Membership(NamedTuple):
+    """What a page has from being one of its site's pages."""
+
+    source: str
+    title: str
+    """Without the parts that the site puts on every page."""
+    is_record: bool
+
+
 def group_sources(summaries: Sequence[Summary]) -> list[Source]:
     """The sources of one site, from its summaries in order of key."""
-    groups = []
+    titles = _TitleReader(summaries)
+    return [_source(key, category, members, titles) for key, category, members in _groups(summaries)]
+
+
+def memberships(summaries: Sequence[Summary]) -> dict[str, Membership]:
+    """By key, as `group_sources` would have them."""
+    titles = _TitleReader(summaries)
+    return {
+        page.key: Membership(source, titles.trim(title.text) if (title := titles.choose(page)) else "", page.is_record)
+        for source, _, members in _groups(summaries)
+        for page in members
+    }
+
+
+def _groups(summaries: Sequence[Summary]) -> Iterator[tuple[str, str, list[Summary]]]:
+    """The key, category and pages of each source."""
     for number, template in enumerate(_templates(summaries), start=1):
         sizes = Counter(summary.category for summary in template)
         large = {category for category, size in sizes.items() if category and size >= SMALLEST_CATEGORY}
@@ -75,9 +100,8 @@ def group_sources(summaries: Sequence[Summary]) -> list[Source]:
         by_category = defaultdict(list)
         for summary in template:
             by_category[summary.category if summary.category in large else ""].append(summary)
-        groups += [(number, category, members) for category, members in sorted(by_category.items())]
-    titles = _TitleReader(summaries)
-    return [_source(number, category, members, titles) for number, category, members in groups]
+        for category, members in sorted(by_category.items()):
+            yield f"{members[0].site}/{number}" + (f"/{category}" if category else ""), category, members
 
 
 def _templates(summaries: Sequence[Summary]) -> list[list[Summary]]:
@@ -129,7 +153,7 @@ class _TitleReader:
         return "".join(pieces[own[0] : own[-1] + 1]) if own else text
 
 
-def _source(template: int, category: str, summaries: list[Summary], titles: _TitleReader) -> Source:
+def _source(key: str, category: str, summaries: list[Summary], titles: _TitleReader) -> Source:
     label_counts = Counter(cell.place for summary in summaries for cell in summary.cells if cell.fallback)
     is_small = len(summaries) <= SMALLEST_CATEGORY
     pages: list[SourcePage] = []
@@ -159,7 +183,6 @@ def _source(template: int, category: str, summaries: list[Summary], titles: _Tit
             )
         )
     first = summaries[0]
-    key = f"{first.site}/{template}" + (f"/{category}" if category else "")
     return Source(key, first.site, category, first.is_record, pages, [columns[place] for place in sorted(columns)])
 
 

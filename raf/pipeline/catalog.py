@@ -5,17 +5,17 @@ Every job passes through here, and most have no catalogue. So the method's modul
 
 from pathlib import Path
 
-from raf.pipeline.attributes import read_attributes
 from raf.pipeline.job import Job
+from raf.pipeline.offers import read_offers
 from raf.store.catalog import has_catalog
 
 
 def build_catalog(job: Job) -> None:
-    """Into the store. It needs the job's result and attributes, and works during the job or after it."""
+    """Into the store. It needs the job's result and offers, and works during the job or after it."""
     if not has_catalog(job.result()):
         from raf.pipeline.catalog_build import build
 
-        build(job.result(), read_attributes(job), job.out)
+        build(job.result(), read_offers(job), job.out)
 
 
 def write_catalog(job: Job, folder: Path) -> list[str]:

@@ -12,16 +12,17 @@ from raf.catalog.record import CatalogSummary, MapRow, ProductRecord
 from raf.catalog.sampling import sample_groups
 from raf.catalog.schema import Schema, align
 from raf.catalog.trust import Trust, estimate_trust
-from raf.offers.attributes import PageAttributes
+from raf.offers.model import Offer
 from raf.pipeline.browse import overview
 from raf.pipeline.catalog_spool import Spool
+from raf.pipeline.linked_offers import main_offers
 from raf.store.catalog import finish_catalog, save_records
 from raf.store.result import Result
 
 
-def build(result: Result, attributes: Iterable[PageAttributes], folder: Path) -> None:
-    """`attributes` are those of the result's product pages, in their order."""
-    pages = zip((link for link in result.links() if link.product), attributes, strict=True)
+def build(result: Result, offers: Iterable[Offer], folder: Path) -> None:
+    """`offers` are those of the result's pages, in their order."""
+    pages = main_offers(result.links(), offers)
     # Beside the output, since the system's temporary folder is often memory. The file has no name, and leaves no trace.
     with TemporaryFile(dir=folder if folder.is_dir() else None) as file:
         spool = Spool(file)

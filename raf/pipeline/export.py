@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 
 import networkx
@@ -13,15 +15,24 @@ from raf.pipeline import outputs
 from raf.pipeline.job import Job
 from raf.store.bulk import batched
 from raf.tabular.write import atomic, write_csv
+from raf.values.money import DECIMALS, WHOLE_DIGITS
 
 ROWS_PER_GROUP = 100_000
 
-_ARROW_TYPES = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64(), bool: pyarrow.bool_()}
+_ARROW_TYPES = {
+    str: pyarrow.string(),
+    int: pyarrow.int64(),
+    float: pyarrow.float64(),
+    bool: pyarrow.bool_(),
+    Decimal: pyarrow.decimal128(WHOLE_DIGITS + DECIMALS, DECIMALS),
+    datetime: pyarrow.timestamp("ms", "UTC"),
+}
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def export_parquet(job: Job, folder: Path) -> Iterator[Path]:
-    for make_table in (outputs.links, outputs.identifiers, outputs.attributes, outputs.sources, outputs.extractors):
+    of_pages = (outputs.links, outputs.offers, outputs.identifiers, outputs.attributes)
+    for make_table in (*of_pages, outputs.sources, outputs.extractors):
         file = folder / f"{make_table.__name__}.parquet"
         _write_parquet(file, make_table(job))
         yield file

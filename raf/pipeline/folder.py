@@ -20,6 +20,7 @@ NOTE_FILE = "raf-store.json"
 RESULT_FILES = (
     *("links.csv", "identifiers.csv", "attributes.csv", "wrappers.csv", "skipped.csv", "iterations.csv"),
     *("changes.csv", "id_history.csv", "attribute_map.csv", "catalog.jsonl", "catalog.parquet", "catalog.jsonld"),
+    "offers.csv",
 )
 """What a job may replace in its output folder."""
 

@@ -1,11 +1,14 @@
 """The tables that a job writes, whatever their file format."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+from decimal import Decimal
 from typing import NamedTuple
 
 from raf.discover.report import ExtractorReport, IterationReport
-from raf.pipeline.attributes import read_attributes, wrapper_rows
 from raf.pipeline.job import Job
+from raf.pipeline.linked_offers import LinkedOffer, linked_offers, main_offers
+from raf.pipeline.offers import read_offers, wrapper_rows
 from raf.resolve.lasting_ids import pair_links
 from raf.resolve.result import PageLink
 from raf.store.finish import read_id_history
@@ -41,8 +44,22 @@ def identifiers(job: Job) -> Table:
 
 
 def attributes(job: Job) -> Table:
-    rows = RowGroups((page.name, page.pairs(), page.ref.site) for page in read_attributes(job))
+    found = main_offers(job.result().links(), read_offers(job))
+    rows = RowGroups((offer.name, offer.attributes(), offer.ref.site) for _, offer in found)
     return Table(_columns("page attribute value site"), rows)
+
+
+def offers(job: Job) -> Table:
+    columns = _columns(
+        "page site product title brand sku price currency availability condition url first_seen last_seen status "
+        "model variant gtin part_number net_quantity net_unit pack_count colour size seller",
+        price=Decimal,
+        first_seen=datetime,
+        last_seen=datetime,
+        net_quantity=float,
+        pack_count=int,
+    )
+    return Table(columns, map(_offer_row, linked_offers(job.result().links(), read_offers(job))))
 
 
 def wrappers(job: Job) -> Table:
@@ -90,7 +107,7 @@ def sources(job: Job) -> Table:
     )
 
 
-RESULT_TABLES = (links, identifiers, attributes, wrappers, skipped, iterations, changes, id_history)
+RESULT_TABLES = (links, offers, identifiers, attributes, wrappers, skipped, iterations, changes, id_history)
 """Every job writes these as CSV, each under its function's name."""
 
 
@@ -100,6 +117,16 @@ def _columns(names: str, **types: type) -> dict[str, type]:
 
 def _rounded(number: float | None) -> float | None:
     return None if number is None else round(number, 3)
+
+
+def _offer_row(linked: LinkedOffer) -> Row:
+    o, (product, model) = linked.offer, linked.ids
+    terms = o.price, o.currency, o.availability, o.condition
+    history = None, None, "listed"
+    codes = o.variant, " ".join(o.gtins), " | ".join(o.part_numbers)
+    item = o.net_quantity, o.net_unit, o.pack_count, o.colour, o.size
+    url = o.url or linked.link.url
+    return o.name, o.ref.site, product, o.title, o.brand, o.sku, *terms, url, *history, model, *codes, *item, o.seller
 
 
 def _iteration_row(report: IterationReport) -> Row:

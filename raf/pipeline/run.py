@@ -7,11 +7,11 @@ from itertools import count
 
 from raf.errors import RafError
 from raf.pipeline import loop
-from raf.pipeline.attributes import extract_attributes
 from raf.pipeline.catalog import build_catalog
 from raf.pipeline.folder import leave_note
 from raf.pipeline.ingest import choose_pages, ingest_all
 from raf.pipeline.job import Job
+from raf.pipeline.offers import extract_offers
 from raf.pipeline.plan import check_withdrawals, plan
 from raf.pipeline.publish import publish
 from raf.pipeline.resolve import resolve
@@ -37,14 +37,15 @@ def run_job(collection: Collection, request: Request, workers: int | None, progr
     with closing(job.database), _recording_failure(job), _turn(job, progress), rare_garbage_collection():
         leave_note(job.out, collection)
         read_crawls(job, progress)
+        _enter(job, "offers", progress)
+        extract_offers(job)
         _enter(job, "seed", progress)
         loop.seed(job)
         for number in count(1):
             if _iterate(job, number, progress):
                 break
-        for name, stage in (("resolve", resolve), ("attributes", extract_attributes)):
-            _enter(job, name, progress)
-            stage(job)
+        _enter(job, "resolve", progress)
+        resolve(job)
         if (previous := job.result().previous()) and has_catalog(previous):
             _enter(job, "catalog", progress)
             build_catalog(job)

@@ -1,6 +1,7 @@
 """Catalogues made from given links, so that alignment and fusion are tested apart from linking."""
 
 from collections import defaultdict
+from decimal import Decimal
 
 from raf.catalog.fields import profile_site
 from raf.catalog.formats import catalog_row
@@ -8,7 +9,7 @@ from raf.catalog.fusion import ballots, fuse
 from raf.catalog.schema import align
 from raf.catalog.trust import estimate_trust
 from raf.example import specifications
-from raf.offers.attributes import PageAttributes
+from raf.offers.model import Offer
 from raf.page.model import PageRef
 from raf.resolve.result import PageLink
 
@@ -17,7 +18,15 @@ def page(site, product, values, *, key="", title="", brand="", price="", currenc
     ref = PageRef(site, key or str(product))
     name, product = "/".join(ref), str(product)
     link = PageLink(ref, name, "", site, title, product, product, "identifier", 1.0, identifiers, ())
-    return link, PageAttributes(ref, name, title, brand, price, currency, tuple(values.items()))
+    return link, Offer(
+        ref,
+        name,
+        title=title,
+        brand=brand,
+        price=Decimal(price) if price else None,
+        currency=currency,
+        specifications=tuple(values.items()),
+    )
 
 
 def generated_pages(shop, products):

@@ -40,7 +40,7 @@ move = pathlib.Path.replace
 pathlib.Path.replace = lambda old, new: (move(old, new), kill_at(f"published {new}"))
 raf.link(crawls, out, db=url, workers=2, progress=lambda stage, detail: kill_at(f"{stage} {detail}"))
 """
-MOMENTS = ("plan", "ingest 2 of", "seed", "iteration 1 1 of", "_insert_links", "attributes", "export", "finish_job")
+MOMENTS = ("plan", "ingest 2 of", "offers", "seed", "iteration 1 1 of", "_insert_links", "export", "finish_job")
 
 KILLED_CATALOG = """
 import os, runpy, signal

@@ -3,10 +3,10 @@
 import json
 from itertools import count
 
-from raf.pipeline.attributes import extract_attributes
 from raf.pipeline.folder import create_collection
 from raf.pipeline.ingest import choose_pages, ingest
 from raf.pipeline.job import Job
+from raf.pipeline.offers import extract_offers
 from raf.pipeline.plan import make_request, plan
 from raf.pipeline.publish import publish
 from raf.resolve.result import Identifier, Linkage, PageLink
@@ -57,8 +57,8 @@ class Workbench:
 
     def resolve(self, *crawls, **options):
         job = self.read(*crawls, **options)
+        extract_offers(job)
         job.save_linkage(link_by_title(job))
-        extract_attributes(job)
         return job
 
     def run(self, *crawls, **options):

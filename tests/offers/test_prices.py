@@ -66,5 +66,5 @@ def test_a_shop_with_some_products_on_sale_gives_the_price_to_pay_on_every_page(
 
     sample = [Sampled(page(html(n), str(n)), f"Lamp {n}") for n in range(16)]
     wrappers = learn_wrappers(sample)
-    prices = [apply_wrappers(wrappers, sampled.page, "").price for sampled in sample]
+    prices = [apply_wrappers(wrappers, sampled.page, "").price_text for sampled in sample]
     assert prices == ["60"] * on_sale + ["90"] * (16 - on_sale)

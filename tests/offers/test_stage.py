@@ -4,10 +4,12 @@ from msgspec.structs import replace
 import raf
 from raf.example import make_products, make_shop, offers, shop_pages, write_crawl
 from raf.example.shops import LAYOUTS
-from raf.pipeline import attribute_wrappers, attributes
-from raf.pipeline.attributes import read_attributes
+from raf.pipeline import offer_wrappers
+from raf.pipeline import offers as stage
 from raf.pipeline.folder import find_collection
 from raf.pipeline.job import Job
+from raf.pipeline.linked_offers import main_offers
+from raf.pipeline.offers import read_offers
 from raf.tabular.read import read_table
 from tests.attributes.helpers import value_by_xpath
 
@@ -26,12 +28,12 @@ def link(tmp_path, name, stock, **options):
 
 
 def assert_extracted(job, stock):
-    found = {page.name: page for page in read_attributes(job)}
+    found = {page.name: page for _, page in main_offers(job.result().links(), read_offers(job))}
     for shop, products in stock:
         for page in shop_pages(shop, products, clutter=False):
             got, product = found.pop(page.url), page.product
             assert (got.title, got.brand) == (offers.title(shop, product), product.brand)
-            assert (got.price, got.currency) == (offers.price(shop, product), shop.currency.replace("USD", "$"))
+            assert (got.price_text, got.currency) == (offers.price(shop, product), shop.currency.replace("USD", "$"))
             stated = {(name, text) for _, name, text in offers.specifications(shop, product)}
             assert stated <= set(got.specifications) <= set(page.record["spec"].items())
     assert not found
@@ -60,14 +62,14 @@ def test_every_product_page_gets_its_attributes_with_no_labels(tmp_path, databas
 
 def test_a_new_crawl_costs_only_its_own_pages(tmp_path, spy):
     first = link(tmp_path, "first", [(shop, OLD) for shop in SHOPS])
-    learnt, applied = spy(attribute_wrappers, "learn"), spy(attributes, "apply_wrappers")
+    learnt, applied = spy(offer_wrappers, "learn"), spy(stage, "page_offers")
     second = link(tmp_path, "second", [(SHOPS[0], NEW)])
-    assert (len(learnt), len(applied)) == (0, len(NEW))
+    assert (len(learnt), len(applied)) == (0, len(list(shop_pages(SHOPS[0], NEW))))
     assert_extracted(second, [(SHOPS[0], NEW), *((shop, OLD) for shop in SHOPS)])
     assert_extracted(first, [(shop, OLD) for shop in SHOPS])
     link(tmp_path, "third", [(SHOPS[1], NEW)])
-    with pytest.raises(raf.RafError, match="has no attributes"):
-        list(read_attributes(first))
+    with pytest.raises(raf.RafError, match="has no offers"):
+        list(read_offers(first))
 
 
 def test_a_redesigned_site_gets_new_wrappers(tmp_path):
@@ -84,7 +86,7 @@ def test_one_wrapper_that_stops_matching_is_learnt_again(tmp_path, spy):
         for page in shop_pages(SHOPS[0], NEW)
     ]
     write_crawl(tmp_path / "second", restyled)
-    learnt = spy(attribute_wrappers, "learn")
+    learnt = spy(offer_wrappers, "learn")
     raf.link(tmp_path / "second", tmp_path / "out", workers=1)
     assert len(learnt) == 1
     job = Job.last_finished(find_collection(tmp_path / "out"))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 from raf.offers.brands import brand_in_title
-from raf.offers.records import record_attributes
+from raf.offers.records import record_offer
 from raf.offers.wrappers import Sampled, apply_wrappers, learn_wrappers
 from raf.page.parse import parse_record
 from raf.wrappers.export import product_rows
@@ -53,7 +53,7 @@ def learnt(htmls):
 def test_each_layout_gives_its_pairs_and_nothing_else(layout):
     wrappers = learnt([lamp(n, layout) for n in range(6)])
     found = apply_wrappers(wrappers, page(lamp(9, layout)), "")
-    assert (found.title, found.brand, found.price, found.currency) == (title(9), "Karvex", "19.50", "$")
+    assert (found.title, found.brand, found.price_text, found.currency) == (title(9), "Karvex", "19.50", "$")
     assert found.specifications == specification(9)
     exported = [
         squash("".join(texts))
@@ -89,15 +89,15 @@ def test_markup_goes_first_and_teaches_the_pages_that_lack_it():
 
     wrappers = learnt([lamp(n, head=markup(n)) for n in range(6)])
     found = apply_wrappers(wrappers, page(lamp(7, head=markup(7))), "")
-    assert (found.brand, found.price, found.currency) == ("Ostrel", "99.00", "CAD")
+    assert (found.brand, found.price_text, found.currency) == ("Ostrel", "99.00", "CAD")
     assert found.specifications[-1] == ("Shade", "Linen")
-    assert apply_wrappers(wrappers, page(lamp(8)), "").price == "99.00"
+    assert apply_wrappers(wrappers, page(lamp(8)), "").price_text == "99.00"
 
 
 def test_a_records_keys_are_its_names():
     fields = {"title": "Lumo L1 | Shop", "spec": {"Brand": "Lumo", "in/out": ["HDMI", "VGA"]}, "price": "1.299,00 €"}
-    found = record_attributes(parse_record("feed", "1", "1", "", fields), "Lumo L1")
-    assert (found.brand, found.price, found.currency) == ("Lumo", "1299.00", "EUR")
+    found = record_offer(parse_record("feed", "1", "1", "", fields), "Lumo L1")
+    assert (found.brand, found.price_text, found.currency) == ("Lumo", "1299.00", "EUR")
     assert found.specifications == (("Brand", "Lumo"), ("in/out", "HDMI, VGA"), ("price", "1.299,00 €"))
 
 
@@ -115,4 +115,4 @@ def test_whatever_is_extracted_from_a_jumble_is_on_the_page(first, second):
     jumble = page(f"<h1>b 1</h1>{first * 3}{second * 3}")
     found = apply_wrappers(learn_wrappers([Sampled(jumble, "b 1", (jumble, "b 1"))]), jumble, "b 1")
     text = squash("".join(jumble.regions.texts))
-    assert all(squash(value) in text for _, value in found.pairs())
+    assert all(squash(value) in text for _, value in found.attributes())

@@ -1,0 +1,192 @@
+"""The offers stage: what each page offers, read with no labels and before any linking.
+
+Offers are kept chunk by chunk, under a name that says what they were made from, so a later job reads only new chunks.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from heapq import heapreplace
+from typing import NoReturn, TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from raf.errors import RafError
+from raf.offers.brands import brand_in_title, known_brands, stated_brands
+from raf.offers.drift import Learnt
+from raf.offers.model import Offer
+from raf.offers.reading import READER_VERSION, page_offers
+from raf.offers.wrappers import ProductWrappers
+from raf.page.sources import Membership, memberships
+from raf.pipeline import released_offers
+from raf.pipeline.job import Job
+from raf.pipeline.offer_wrappers import source_wrappers
+from raf.store.columns import fingerprint
+from raf.store.pages import Chunk
+from raf.wrappers.export import WrapperRow, product_rows
+
+T = TypeVar("T")
+
+BATCH_PAGES = 10_000
+MOST_BATCHES = 32
+"""A batch of sites is worth a task of its own from this many pages on. Airflow maps one task over each."""
+
+_PREFIX = "offers/"
+
+
+class _ChunkOffers(Struct, frozen=True):
+    """What is known of a chunk's offers without reading them."""
+
+    chunk: str
+    brands: dict[str, int]
+
+
+class _Site(Struct, frozen=True):
+    sources: dict[str, Learnt] = {}
+    offers: dict[str, _ChunkOffers] = {}
+    """By the name of their blob."""
+    version: int = 0
+
+
+class _Index(Struct, frozen=True):
+    sites: list[str]
+    brands: list[str]
+    blobs: list[str]
+
+
+def extract_offers(job: Job) -> None:
+    """The whole stage, on the job's workers."""
+    sizes = job.pages.sites()
+    list(job.map(_extract_site, sorted(sizes, key=lambda site: -sizes[site]), sum(sizes.values())))
+    finish_offers(job)
+
+
+def offer_batches(job: Job) -> list[list[str]]:
+    """The job's sites in batches of about equal size. There is always one."""
+    sizes = job.pages.sites()
+    count = max(1, min(MOST_BATCHES, len(sizes), sum(sizes.values()) // BATCH_PAGES))
+    batches: list[list[str]] = [[] for _ in range(count)]
+    loads = [(0, number) for number in range(count)]
+    for site in sorted(sizes, key=lambda site: -sizes[site]):
+        pages, smallest = loads[0]
+        batches[smallest].append(site)
+        heapreplace(loads, (pages + sizes[site], smallest))
+    return batches
+
+
+def extract_batch(job: Job, number: int) -> None:
+    """One of the `offer_batches`. After the last comes `finish_offers`."""
+    for site in offer_batches(job)[number]:
+        _extract_site(job, site)
+
+
+def finish_offers(job: Job) -> None:
+    """Make the job's offers readable, and drop those that neither it nor the last finished job has."""
+    sites = list(job.pages.sites())
+    brands: Counter[str] = Counter()
+    blobs = [_index_name(job.id)]
+    for site in sites:
+        offers = (_load(job, _site_name(job.id, site), _Site) or _missing(job)).offers
+        blobs += [_site_name(job.id, site), *offers]
+        for chunk in offers.values():
+            brands.update(chunk.brands)
+    job.kept.put(_index_name(job.id), msgspec.msgpack.encode(_Index(sites, sorted(known_brands(brands)), blobs)))
+    earlier = job.collection.last_result()
+    before = _load(job, _index_name(earlier.job_id), _Index) if earlier else None
+    job.kept.delete(set(job.kept.names(_PREFIX)).difference(blobs, before.blobs if before else ()))
+    if before:
+        released_offers.drop(job)
+
+
+def site_offers(job: Job, site: str) -> list[Offer]:
+    """In order of key. Every page has a main offer, even one that shows no product, and its variants follow it."""
+    return list(_read_site(job, site))
+
+
+def read_offers(job: Job) -> Iterator[Offer]:
+    """The `site_offers` of every site, in order of site. A brand that no page states may come from the title."""
+    if index := _load(job, _index_name(job.id), _Index):
+        brands, offers = frozenset(index.brands), (offer for site in index.sites for offer in _read_site(job, site))
+    else:
+        brands, offers = released_offers.read(job) or _missing(job)
+    for offer in offers:
+        yield offer if offer.brand else replace(offer, brand=brand_in_title(offer.title, brands))
+
+
+def wrapper_rows(job: Job) -> Iterator[WrapperRow]:
+    """Of the sources that have a product page."""
+    selling = {link.source for link in job.result().links() if link.product}
+    for site in (_load(job, _index_name(job.id), _Index) or _missing(job)).sites:
+        for source, learnt in sorted(_site(job, job.id, site).sources.items()):
+            if source in selling:
+                yield from product_rows(site, source, learnt.wrappers)
+
+
+def _extract_site(job: Job, site: str) -> None:
+    if job.kept.get(_site_name(job.id, site)) is not None:
+        return
+    last = job.collection.last_result()
+    earlier = _site(job, last.job_id, site) if last else _Site()
+    if earlier.version != READER_VERSION:
+        earlier = _Site()
+    pages, chunks = memberships(job.pages.summaries(site)), job.pages.chunks(site)
+    read_before = {offers.chunk for offers in earlier.offers.values()}
+    sources = source_wrappers(job, pages, chunks, earlier.sources, [c for c in chunks if c.id not in read_before])
+    digests = {source: fingerprint(repr(learnt.wrappers)) for source, learnt in sources.items()}
+    offers = {}
+    for chunk in chunks:
+        made_from = [(key, digests.get(pages[key].source), pages[key].title) for key in chunk.keys]
+        name = f"{_PREFIX}chunks/{chunk.id}/{fingerprint(repr((READER_VERSION, made_from))).hex()}"
+        offers[name] = earlier.offers.get(name) or _extract_chunk(job, chunk, name, pages, sources)
+    job.kept.put(_site_name(job.id, site), msgspec.msgpack.encode(_Site(sources, offers, READER_VERSION)))
+
+
+def _extract_chunk(
+    job: Job, chunk: Chunk, name: str, pages: dict[str, Membership], sources: dict[str, Learnt]
+) -> _ChunkOffers:
+    found: list[Offer] = []
+    for page in job.pages.read(chunk):
+        learnt = sources.get(pages[page.key].source)
+        found += page_offers(page, pages[page.key].title, learnt.wrappers if learnt else ProductWrappers())
+    job.kept.put(name, msgspec.msgpack.encode(found))
+    return _ChunkOffers(chunk.id, stated_brands(found))
+
+
+def _read_site(job: Job, site: str) -> Iterator[Offer]:
+    """The site's offers stay encoded until their turn, so that sorting a large site takes little memory."""
+    encoded: list[msgspec.Raw] = []
+    for name in (_load(job, _site_name(job.id, site), _Site) or _missing(job)).offers:
+        encoded += msgspec.msgpack.decode(job.kept.get(name) or _missing(job), type=list[msgspec.Raw])
+    return map(_decode_offer, sorted(encoded, key=lambda raw: _decode_ref(raw).ref))
+
+
+class _Ref(Struct, gc=False):
+    """One field of an `Offer`."""
+
+    ref: tuple[str, str]
+
+
+_decode_ref = msgspec.msgpack.Decoder(_Ref).decode
+_decode_offer = msgspec.msgpack.Decoder(Offer).decode
+
+
+def _site(job: Job, job_id: int, site: str) -> _Site:
+    return _load(job, _site_name(job_id, site), _Site) or _Site()
+
+
+def _load(job: Job, name: str, kind: type[T]) -> T | None:
+    data = job.kept.get(name)
+    return None if data is None else msgspec.msgpack.decode(data, type=kind)
+
+
+def _missing(job: Job) -> NoReturn:
+    raise RafError(f"Job {job.id} has no offers: it has not reached that stage, or newer jobs have replaced them")
+
+
+def _index_name(job_id: int) -> str:
+    return f"{_PREFIX}jobs/{job_id}"
+
+
+def _site_name(job_id: int, site: str) -> str:
+    return f"{_PREFIX}jobs/{job_id}/{fingerprint(site).hex()}"
