@@ -6,6 +6,9 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
+from raf.values.goods import Goods
+from raf.values.roles import StatedRoles
+
 
 class Capture(Struct, frozen=True):
     """One page as it was crawled once, not yet parsed."""
@@ -23,6 +26,11 @@ class Capture(Struct, frozen=True):
     """HTML text, or a record's fields without those that identify it."""
     where: str = ""
     """As for a `Skip`, in case the parser refuses it."""
+    roles: StatedRoles = ()
+    goods: Goods | None = None
+    """What a record offers. It tells apart the records that share a key."""
+    feed: str = ""
+    """The file that holds a record."""
 
     def at(self, where: str) -> "Capture":
         return replace(self, where=where)
@@ -36,3 +44,12 @@ class Skip(Struct, frozen=True):
     where: str
     """The file, with the line, offset or URL inside it."""
     detail: str = ""
+    site: str = ""
+    key: str = ""
+    captured: datetime | None = None
+    status: int = 0
+    """These four say which page was asked for, when, and what the server answered, where the entry tells."""
+
+    @property
+    def is_gone(self) -> bool:
+        return bool(self.key) and self.status in (404, 410)
