@@ -1,6 +1,6 @@
 """The tables of crawls, pages, jobs and results. Names start with `raf_`, so the database can be shared.
 
-Blobs are msgpack, compressed with zstd. After a change here, run `python -m raf.store.migrations.regenerate`.
+Blobs are msgpack, compressed with zstd. A change here needs a new migration: see docs/store.md.
 """
 
 from sqlalchemy import (

@@ -1,0 +1,115 @@
+"""A store that release 0.1.0 wrote opens whole. `released/make.py` says what it holds."""
+
+import csv
+import io
+import json
+import lzma
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic import command
+from sqlalchemy import create_engine
+
+import raf
+from raf.cli.main import main
+from raf.pipeline.folder import find_collection
+from raf.store.catalog import read_records
+from raf.store.review import DecisionLog
+from raf.store.schema import alembic_config
+from raf.store.shards import list_crawls
+from tests.store.released.shops import NAMELESS, title
+
+DISPUTED = title(1)
+"""A reviewer took two of its pages apart, and which side the others join is up to the linker."""
+
+
+class Upgraded:
+    """The released store, loaded into an empty database."""
+
+    def __init__(self, folder, url):
+        self.folder, self.out, self.url = folder, folder / "out", url
+        kind = "sqlite" if url.startswith("sqlite") else "postgres"
+        dump = json.loads(lzma.decompress((Path(__file__).parent / "released" / f"{kind}.json.xz").read_bytes()))
+        self.files = dump["files"]
+        with closing(create_engine(url).raw_connection()) as connection:
+            cursor = connection.cursor()
+            (cursor.executescript if kind == "sqlite" else cursor.execute)(dump["sql"])
+            connection.commit()
+        self.collection = find_collection(self.out, url, "main")
+
+    def link(self, *crawls):
+        return raf.link(crawls, self.out, db=self.url, collection="main", workers=1)
+
+    def command(self, *arguments):
+        assert not main([*map(str, arguments), "--out", str(self.out), "--db", self.url, "--collection", "main"])
+
+    def released(self, name):
+        return list(csv.DictReader(io.StringIO(self.files[name])))
+
+    def links(self):
+        return list(self.collection.result().links())
+
+    def check_ids_and_decisions(self):
+        links = self.links()
+        released = {(row["title"], row["product"], row["model"]) for row in self.released("links.csv")}
+        found = {(link.title, link.product, link.model) for link in links}
+        assert {ids for ids in found if ids[0] != DISPUTED} == {ids for ids in released if ids[0] != DISPUTED}
+        assert len({link.product for link in links if link.title in (NAMELESS, title(3))}) == 1
+        apart = [
+            link for link in links if link.title == DISPUTED and link.ref.site in ("feeds", "elm", "alder.example")
+        ]
+        assert len({link.product for link in apart}) == len(apart) == 2
+        assert [entry.holds for entry in DecisionLog(self.collection).entries()] == [True, True, True, False]
+        assert {record.id for record in read_records(self.collection.result())} == {link.product for link in links}
+
+
+@pytest.fixture
+def store(tmp_path, database_url):
+    return Upgraded(tmp_path, database_url)
+
+
+def pages(rows):
+    return [(row["site"], row["page"], row["title"]) for row in rows]
+
+
+def test_the_migrated_tables_are_those_of_a_new_store(store):
+    with store.collection.database.write() as connection:
+        config = alembic_config(connection)
+        config.attributes["compare"], config.stdout = True, io.StringIO()
+        command.check(config)
+
+
+def test_all_of_it_is_there_before_any_new_job(store):
+    columns = ("site", "page", "title", "product", "model", "basis")
+    found = [(p.ref.site, p.name, p.title, p.product, p.model, p.basis) for p in store.links()]
+    assert found == [tuple(row[name] for name in columns) for row in store.released("links.csv")]
+    store.check_ids_and_decisions()
+    assert [(Path(c.location).name, c.state, c.entries) for c in list_crawls(store.collection)] == [
+        ("2024-05-01", "linked", 41),
+        ("2024-05-02", "linked", 41),
+    ]
+    store.out.mkdir()
+    store.command("decisions", "export", store.folder / "decisions.csv")
+    assert (store.folder / "decisions.csv").read_text() == store.files["decisions.csv"]
+    store.command("catalog")
+    store.command("export")
+
+    def prices(catalog):
+        return [(p["id"], o["page"], o["price"]) for p in map(json.loads, catalog.splitlines()) for o in p["offers"]]
+
+    assert prices((store.out / "catalog.jsonl").read_text()) == prices(store.files["catalog.jsonl"])
+
+
+def test_a_job_keeps_the_pages_of_crawls_whose_files_are_gone(store):
+    assert store.link().reading.parsed == 0
+    assert [(p.ref.site, p.name, p.title) for p in store.links()] == pages(store.released("links.csv"))
+    store.check_ids_and_decisions()
+
+
+def test_an_old_crawl_can_be_withdrawn(store):
+    store.command("withdraw", list_crawls(store.collection)[1].location, "--workers", 1)
+    store.command("catalog")
+    speaker = next(record for record in read_records(store.collection.result()) if record.title == title(0))
+    assert {offer.price for offer in speaker.offers} == {"39.50"}
+    store.check_ids_and_decisions()
