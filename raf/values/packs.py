@@ -133,7 +133,8 @@ def _written_count(text: str, lowered: str) -> PackCount | None:
             packs = packs or PackCount(int(match[1]), *match.span())
     for match in _COUNT_THEN_WORD.finditer(lowered):
         is_count = (match["word"] is None or match["word"] in _PIECES) and int(match[1]) <= LARGEST_COUNT
-        if is_count and not match[0].endswith("1st") and not _is_inside_code(lowered, max(0, match.start() - _NEARBY), match.start()):
+        is_count = is_count and not match[0].endswith("1st")
+        if is_count and not _is_inside_code(lowered, max(0, match.start() - _NEARBY), match.start()):
             count = PackCount(int(match[1]), *match.span())
             if match["word"] in _PACKS:
                 packs = packs or count

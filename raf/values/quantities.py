@@ -153,4 +153,7 @@ def _ends_a_code(first: re.Match[str], last: re.Match[str], unit: Unit) -> bool:
         return False
     if glued[0][-1] in "-/" and len(last[3]) > 1 and first is last:
         return False  # SDXC-64GB
-    return not (_is_glued_word(glued[0]) and (len(last[3]) > 1 or unit.base in ("g", "ml")))
+    if not _is_glued_word(glued[0]):
+        return True
+    # After a word, a unit of one letter counts only for a net quantity: `Protein500g`, but not `WPSM54G`.
+    return len(last[3]) == 1 and (unit.base not in ("g", "ml") or (len(last[1]) < 3 and unit.base == "g"))

@@ -45,18 +45,19 @@ _LABEL = "|".join(sorted((re.escape(lower(word)) for word in SIZE_WORDS), key=la
 _SIZE_IN_SYSTEM = rf"(?:(?P<system>{_SYSTEM})[ :.-]{{0,2}})?{_SIZE}(?:[ ]?\(?(?P<after>{_SYSTEM})\b(?![ ]?\d)\)?)?"
 
 _LABELLED = re.compile(
-    rf"{_START}(?<![а-я])(?:(?P<before>{_SYSTEM})[ ])?(?:{_LABEL}|größe|р\.|р-р|r\.)[ :.]{{0,3}}{_SIZE_IN_SYSTEM}"
+    rf"{_START}(?<![а-я])(?:(?P<before>{_SYSTEM})[ ])?(?:{_LABEL}|größe|р\.|р-р|r\.)"
+    rf"(?![{LATIN}](?<=[{LATIN}].))[ :.]{{0,3}}{_SIZE_IN_SYSTEM}"
 )
 _WAIST_AND_LENGTH = re.compile(rf"{_START}(?:w(\d\d)[ /x]{{0,3}}l(\d\d)|(\d\d)w[ /x]{{0,3}}(\d\d)l){_END}")
 _UNLABELLED = [
     re.compile(pattern)
     for pattern in (
-        rf"(?<![\w/-])(?P<system>eur?|uk|us)[ :]?(?P<size>{_NUMBER}){_END}(?![-/])",
-        rf"(?<![\w/.,-])(?P<size>{_NUMBER})[ ]?(?P<system>eu|uk|us){_END}",
+        rf"(?<![\w/-])(?P<system>eur?|uk|us)[ :]?(?P<size>{_NUMBER}){_END}(?![-/]|[ ]pin)",
+        rf"(?<![\w/.,-])(?P<size>{_NUMBER})[ ]?(?P<system>eu|uk|us){_END}(?![ -]?[{LATIN}])",
         rf"{_START}(?P<size>{_LETTERS}|\d\d?)[ ]?(?:サイズ|사이즈|码|碼|号(?=$|\s)|beden\b)",
         r"(?<![\w-])(?P<size>x{2,5}[sl]|[2-8]xl|x{1,3}-(?:small|large)|one size)(?![\w-])",
         # These also end models' names, so they count only as a part of their own: `Shirt - XL`, `Shirt (M)`.
-        rf"(?:[ ][-–/|][ ]|,[ ]|\()(?P<size>{_LETTERS}|small|medium|large)(?=$|\)|,|[ ][-–/|(])",
+        rf"(?:[ ][-–|][ ]|,[ ]|[ ]\()(?P<size>{_LETTERS}|small|medium|large)(?=$|\)|,|[ ][-–/|(])",
     )
 ]
 _FIELD = re.compile(_SIZE_IN_SYSTEM)

@@ -21,7 +21,7 @@ FOUND = {
 }  # fmt: skip
 CODES = [
     "D3200", "SM-G930F", "U2412M", "EOS 550D", "Nokia 3310 3G", "nokia 3310 3g", "2 in 1", "3-in-1", "2 в 1",
-    "205 Shot", "alcatel 1016g", "12H x 16W", "21 5 inch",
+    "205 Shot", "alcatel 1016g", "12H x 16W", "21 5 inch", "WPSM54G",
     "iPhone 6s", "4K", "KX-200G", "2412M", "223V5", "f/2.8L", "1920 x 1080", "Календарь 2021 г.", "from 2 to 4", "",
 ]  # fmt: skip
 

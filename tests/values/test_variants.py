@@ -15,7 +15,7 @@ SIZES = {
     "Jeans W32 L34": ("32/34", ""),
     "Jeans size 32x34": ("32/34", ""), "Shirt (Large)": ("L", ""), "Boot Size 10 M": ("10", ""),
     "Pixel 2 XL": None, "Screen size 24": None, "Size 500 ml": None, "Pasta 500 gr 12 pz": None, "Plug EU 2 pin": None,
-    "Men's shirt": None,
+    "Men's shirt": None, "Assorted sizes": None, "kokos": None, "1 user(s)": None, "Pop 4 UK sim free": None,
 }  # fmt: skip
 
 
