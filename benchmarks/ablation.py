@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from raf.crawl.model import Capture
 from raf.crawl.read import read_crawl
+from raf.discover.agreement import PageAgreement
 from raf.discover.loop import Discovery, discover, seed
-from raf.discover.survey import Sheet, make_sheets
-from raf.discover.witness import Witness
+from raf.discover.survey import SurveyedSource, survey
 from raf.page.model import Page
 from raf.page.parse import parse_capture
 from raf.page.sources import group_sources
@@ -36,29 +36,29 @@ FAKE_OVERLAP = 0.3
 """The worst case of Appendix A.6: the share of sources with fake identifiers, and the share of those that overlap."""
 
 
-def read_sheets(crawl: Path, change: Callable[[Capture], Capture] = lambda capture: capture) -> list[Sheet]:
+def read_sheets(crawl: Path, change: Callable[[Capture], Capture] = lambda capture: capture) -> list[SurveyedSource]:
     sites: dict[str, dict[str, Summary]] = defaultdict(dict)
     with rare_garbage_collection():
         for capture in read_crawl(str(crawl)):
             if isinstance(capture, Capture) and isinstance(page := parse_capture(change(capture)), Page):
                 sites[page.site][page.key] = summarise(page)
         ordered = ([pages[key] for key in sorted(pages)] for _, pages in sorted(sites.items()))
-        return make_sheets([source for summaries in ordered for source in group_sources(summaries)])
+        return survey([source for summaries in ordered for source in group_sources(summaries)])
 
 
-def ablate(sheets: Sequence[Sheet], level: str) -> Iterator[Labels]:
+def ablate(sources: Sequence[SurveyedSource], level: str) -> Iterator[Labels]:
     """The groups after each of `STAGES`."""
-    titles = Witness(sheets).titles
+    titles = PageAgreement(sources).titles
 
     def link(discovery: Discovery, communities: bool = False, text: bool = False) -> Labels:
         linkage = resolve(discovery, titles, use_communities=communities, use_text=text)
         return {page.name: getattr(page, level) for page in linkage.pages}
 
-    first, whole = discover(sheets, iterations=1), discover(sheets)
-    others = {value for extractor in first.extractors for value in extractor.values} - set(seed(sheets, ())[1].known)
-    yield link(replace(first, verdict=replace(first.verdict, rejected=frozenset(others))))
+    first, whole = discover(sources, iterations=1), discover(sources)
+    others = {value for extractor in first.extractors for value in extractor.values} - set(seed(sources, ())[1].known)
+    yield link(replace(first, filtered=replace(first.filtered, rejected=frozenset(others))))
     yield link(first)
-    yield link(discover(sheets, filtered=False))
+    yield link(discover(sources, filtered=False))
     yield link(whole)
     yield link(whole, communities=True)
     yield link(whole, communities=True, text=True)
@@ -78,6 +78,6 @@ def link_with_fake_identifiers(crawl: Path) -> Labels:
         row = f"<p><span>Manufacturer Part Number:</span> <span>{value}</span></p>"
         return replace(capture, content=capture.content.replace("</body>", f"{row}</body>"))
 
-    sheets = read_sheets(crawl, fake)
+    sources = read_sheets(crawl, fake)
     with rare_garbage_collection():
-        return {page.name: page.model for page in resolve(discover(sheets), Witness(sheets).titles).pages}
+        return {page.name: page.model for page in resolve(discover(sources), PageAgreement(sources).titles).pages}

@@ -16,16 +16,16 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from benchmarks.measure import Targets, Usage, measure
-from raf.discover.arrays import Indexes, incidence, numbered
+from raf.arrays import Indexes, incidence, numbered
+from raf.discover.agreement import PageAgreement
 from raf.discover.chance import Chance
 from raf.discover.extractors import Extractor
 from raf.discover.filtering import keep_all
 from raf.discover.loop import Discovery
-from raf.discover.survey import Sheet
-from raf.discover.witness import Witness
-from raf.offers.titles.reading import Reading
+from raf.discover.survey import SurveyedSource
+from raf.offers.titles.reading import TitleReading
 from raf.page.places import Place
-from raf.page.sources import Source, SourcePage
+from raf.page.sources import SourcePage
 from raf.pipeline.workers import no_garbage_collection
 from raf.resolve.linkage import resolve
 from raf.values.gtin import check_digit
@@ -84,19 +84,21 @@ def title_words(numbers: list[int], source: int) -> tuple[str, ...]:
 
 
 def make_discovery(stock: csr_array) -> Discovery:
-    sheets, extractors, all_titles = [], [], make_titles(stock.shape[1])
+    sources, extractors, all_titles = [], [], make_titles(stock.shape[1])
     for number in range(stock.shape[0]):
         first, last = stock.indptr[number : number + 2].tolist()
         products, site = stock.indices[first:last].tolist(), f"shop{number:05}"
         titles = [title_words(title, number) for title in all_titles[products].tolist()]
         named = zip(map(str, products), map(" ".join, titles), strict=True)
         pages = [SourcePage(key, key, "", title, "", 0, "", "") for key, title in named]
-        readings = [Reading(title, title[0], "", (), ()) for title in titles]
-        sheets.append(Sheet(Source(f"{site}/1", site, "", True, pages, []), readings, first, False))
+        readings = [TitleReading(title, title[0], "", (), ()) for title in titles]
+        sources.append(
+            SurveyedSource(f"{site}/1", site, "", True, pages, [], readings=readings, first_page=first, is_head=False)
+        )
         values = list(map(identifier, products))
         found = list(range(first, last)), values, values
         extractors.append(Extractor(number, Place("field", "/id"), "/id", 1.0, "", True, True, Chance.RARE, *found, []))
-    return Discovery(sheets, extractors, keep_all(extractors), dict.fromkeys(range(len(sheets)), 1))
+    return Discovery(sources, extractors, keep_all(extractors), dict.fromkeys(range(len(sources)), 1))
 
 
 def pairs(*labels: Indexes) -> int:
@@ -108,7 +110,7 @@ def pairs(*labels: Indexes) -> int:
 @no_garbage_collection()
 def run_case(sources: int, products: int) -> None:
     discovery = make_discovery(make_stock(sources, products))
-    titles = Witness(discovery.sheets).titles
+    titles = PageAgreement(discovery.sources).titles
     started = time.perf_counter()
     links = resolve(discovery, titles).pages
     seconds = time.perf_counter() - started

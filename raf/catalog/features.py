@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from raf.arrays import pair_products
 from raf.catalog.quantities import MAX_ROUNDING, Quantity
 from raf.catalog.units import NO_UNIT
 from raf.catalog.values import Value, words
-from raf.discover.arrays import pair_products
 
 Matrix = Any
 """A SciPy sparse array in CSR form."""

@@ -6,11 +6,11 @@ from itertools import product
 import numpy as np
 from scipy.sparse import csr_array
 
-from raf.discover.arrays import Floats, Indexes, Mask, blocks, extremes, incidence
+from raf.arrays import Floats, Indexes, Mask, blocks, extremes, incidence
+from raf.discover.agreement import PageAgreement
 from raf.discover.extractors import Extractor
 from raf.discover.reinforcement import id_weight, principal_beliefs
 from raf.discover.sightings import Sightings
-from raf.discover.witness import Witness
 
 PARTNERS = 4
 """An identifier's page is compared with this many pages on either side of it, so popular ones cost nothing extra."""
@@ -22,7 +22,7 @@ PAIRS_AT_ONCE = 1_000_000
 class Edges:
     """The bipartite graph of section 4: an edge for each valid extractor and identifier, with one of its pages."""
 
-    def __init__(self, extractors: Sequence[Extractor], found: Sightings, witness: Witness) -> None:
+    def __init__(self, extractors: Sequence[Extractor], found: Sightings, witness: PageAgreement) -> None:
         self._witness, self._count = witness, len(extractors)
         self._chances = np.array([extractor.chance for extractor in extractors], np.int8)
         self.values = list(found.numbers)

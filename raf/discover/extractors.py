@@ -10,9 +10,9 @@ from operator import itemgetter
 import numpy as np
 from msgspec import Struct
 
-from raf.discover.arrays import Mask
+from raf.arrays import Mask
 from raf.discover.chance import Chance, chance_of
-from raf.discover.survey import Entry, Index, Sheet
+from raf.discover.survey import CodeIndex, PossibleCodes, SurveyedSource
 from raf.offers.titles.codes import Code, holds_gtins, is_one_code
 from raf.page.places import Place
 from raf.page.sources import Column
@@ -59,14 +59,14 @@ class Extractor(Struct, frozen=True, array_like=True, gc=False):
     """The place holds a code and nothing else, unlike a title, an address or a sentence."""
     chance: Chance
     pages: list[int]
-    """Numbered through all sheets, once for each identifier."""
+    """Numbered through all sources, once for each identifier."""
     values: list[str]
     texts: list[str]
     discarded: list[str]
     """Codes that other sites print, but that lost to another code of their region."""
 
 
-class Shared(Struct, frozen=True):
+class SharedCodes(Struct, frozen=True):
     """The codes that several sites print, with the number of pages that have each.
 
     Only these compete for the highest idScore: the rarest token of all is usually a stock number or a typo.
@@ -77,12 +77,16 @@ class Shared(Struct, frozen=True):
     pages: int
 
     @staticmethod
-    def of(index: Index) -> "Shared":
+    def of(index: CodeIndex) -> "SharedCodes":
         def counts(chosen: Mask) -> dict[str, int]:
             numbers = np.flatnonzero(chosen & (index.value_sites > 1))
             return dict(zip([index.values[n] for n in numbers], index.value_pages[numbers].tolist(), strict=True))
 
-        return Shared(counts(index.stands_alone), counts(index.in_titles), len(index.page_sources))
+        return SharedCodes(counts(index.stands_alone), counts(index.in_titles), len(index.page_sources))
+
+
+def extractor_key(source_key: str, place: Place) -> str:
+    return f"{source_key} {place.key}"
 
 
 def id_score(pages_with_token: int, pages: int) -> float:
@@ -96,17 +100,19 @@ def select_identifier(codes: Iterable[Code], pages_with: Mapping[str, int], page
     return max(known, key=lambda code: id_score(pages_with[code.value], pages), default=None)
 
 
-def extract(sheet: Sheet, number: int, hit: Collection[Place], shared: Shared, *, is_new: bool) -> list[Extractor]:
+def extract(
+    source: SurveyedSource, number: int, hit: Collection[Place], shared: SharedCodes, *, is_new: bool
+) -> list[Extractor]:
     """An extractor for each place that the search hit. A new source also gets its title's and its stock numbers'."""
-    size = len(sheet.source.pages)
-    page_numbers = list(range(sheet.first_page, sheet.first_page + size))
+    size = len(source.pages)
+    page_numbers = list(range(source.first_page, source.first_page + size))
 
     def is_standard(column: Column) -> bool:
         is_stock = bool(column.place.label) and _could_be_stock_numbers(len(set(column.texts)), len(column.texts), size)
         return is_stock or column.place.kind == "title"
 
-    columns = [column for column in sheet.source.columns if column.place in hit or (is_new and is_standard(column))]
-    return [_apply(sheet, number, column, shared, page_numbers) for column in columns]
+    columns = [column for column in source.columns if column.place in hit or (is_new and is_standard(column))]
+    return [_apply(source, number, column, shared, page_numbers) for column in columns]
 
 
 def latest(rounds: Iterable[Iterable[Extractor]]) -> list[Extractor]:
@@ -124,7 +130,7 @@ def _has_colour(code: Code) -> bool:
     return fold(code.text.partition(" ")[2]) in COLOURS
 
 
-def _select(entry: Entry, place: Place, shared: Shared) -> tuple[Code | None, bool]:
+def _select(entry: PossibleCodes, place: Place, shared: SharedCodes) -> tuple[Code | None, bool]:
     """An entry's identifier, and whether it reads like one. The entry as a whole comes before its tokens."""
     if place.kind == "url":
         return select_identifier(entry, shared.alone, shared.pages), True
@@ -135,12 +141,14 @@ def _select(entry: Entry, place: Place, shared: Shared) -> tuple[Code | None, bo
     return code or whole, code is not None
 
 
-def _apply(sheet: Sheet, number: int, column: Column, shared: Shared, page_numbers: list[int]) -> Extractor:
+def _apply(
+    source: SurveyedSource, number: int, column: Column, shared: SharedCodes, page_numbers: list[int]
+) -> Extractor:
     selected: dict[tuple[int, str], str] = {}
     discarded: set[str] = set()
     prose: set[tuple[int, str]] = set()
     whole = 0
-    for page, entries in sheet.entries(column):
+    for page, entries in source.entries(column):
         for entry in entries:
             code, is_clear = _select(entry, column.place, shared)
             if code and _may_name_a_product(code.value):
@@ -150,17 +158,17 @@ def _apply(sheet: Sheet, number: int, column: Column, shared: Shared, page_numbe
                 selected.setdefault((page, code.value), code.text)
                 if len(entry) > 1:
                     discarded.update(other.value for other in entry if other.value in shared.alone and other != code)
-    template = _template_values(sheet, list(selected))
+    template = _template_values(source, list(selected))
     is_field = column.place.kind not in ("title", "url") and whole >= FIELD_SHARE * len(selected)
     kept = {key: text for key, text in selected.items() if key[1] not in template and (is_field or key not in prose)}
     pages, values = [page for page, _ in kept], [value for _, value in kept]
-    size, covered = len(sheet.source.pages), len(set(pages))
+    size, covered = len(source.pages), len(set(pages))
     return Extractor(
         source=number,
         place=column.place,
         xpath=column.xpath or column.place.xpath,
         coverage=covered / size,
-        flaw=_flaw(sheet, column, pages, values, len(prose) / len(selected) if selected else 0.0),
+        flaw=_flaw(source, column, pages, values, len(prose) / len(selected) if selected else 0.0),
         is_unique=_could_be_stock_numbers(len(set(values)), covered, size),
         is_field=is_field,
         chance=chance_of(column.place, values),
@@ -180,20 +188,20 @@ def _may_name_a_product(value: str) -> bool:
     return len(value) < 4 or (len(set(value)) > 1 and value not in "01234567890")
 
 
-def _template_values(sheet: Sheet, selected: Sequence[tuple[int, str]]) -> set[str]:
+def _template_values(source: SurveyedSource, selected: Sequence[tuple[int, str]]) -> set[str]:
     """Values that most pages have, whatever product they show."""
     counts = Counter(map(itemgetter(1), selected))
-    size = len(sheet.source.pages)
+    size = len(source.pages)
     template = set()
     for value in [value for value, count in counts.items() if count > max(1, TEMPLATE_SHARE * size)]:
         pages = [page for page, other in selected if other == value]
-        products = {sheet.readings[page].name or sheet.source.pages[page].title for page in pages}
+        products = {source.readings[page].name or source.pages[page].title for page in pages}
         if len(products) >= min(TEMPLATE_PAGES, size):
             template.add(value)
     return template
 
 
-def _flaw(sheet: Sheet, column: Column, pages: list[int], values: list[str], prose: float) -> str:
+def _flaw(source: SurveyedSource, column: Column, pages: list[int], values: list[str], prose: float) -> str:
     if not values:
         return "no value could identify a product"
     if column.place.kind == "title":
@@ -203,22 +211,22 @@ def _flaw(sheet: Sheet, column: Column, pages: list[int], values: list[str], pro
         return "its label says what the product goes with"
     if not PRICE_WORDS.isdisjoint(label) and all(map(str.isdigit, values)) and not holds_gtins(column):
         return "its values are prices"
-    if column.place.kind == "path" and len(set(column.pages)) < LEAST_COVERAGE * len(sheet.readings):
+    if column.place.kind == "path" and len(set(column.pages)) < LEAST_COVERAGE * len(source.readings):
         return "empty on most pages"
-    if column.place.kind == "path" and len(set(pages)) < LEAST_COVERAGE * len(sheet.readings) / 2:
+    if column.place.kind == "path" and len(set(pages)) < LEAST_COVERAGE * len(source.readings) / 2:
         return "the same value on most pages"
     if prose > MOST_PROSE:
         return "its values are words, not codes"
-    if _distinctness(sheet, pages, values) < UNIQUE_WITHIN:
+    if _distinctness(source, pages, values) < UNIQUE_WITHIN:
         return "the same values on different products"
     return ""
 
 
-def _distinctness(sheet: Sheet, pages: list[int], values: list[str]) -> float:
+def _distinctness(source: SurveyedSource, pages: list[int], values: list[str]) -> float:
     """The chance that the next page with a page's value shows the same model, or that there is no such page."""
     counts = Counter(values)
     models = Counter(
-        (value, sheet.readings[page].name or sheet.source.pages[page].title)
+        (value, source.readings[page].name or source.pages[page].title)
         for page, value in zip(pages, values, strict=True)
         if counts[value] > 1
     )

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
+from raf.discover.agreement import PageAgreement
 from raf.discover.edges import Edges
 from raf.discover.extractors import Extractor
 from raf.discover.prior import Prior, standing_of
 from raf.discover.reinforcement import BELIEVED, relative_beliefs
 from raf.discover.sightings import Sightings
-from raf.discover.witness import Witness
 
 ENOUGH_PARTNERS = 3
 LEAST_AGREEMENT = 0.2
 """A value of believed extractors is dropped if, of this many pairs of its pages or more, a smaller share agrees."""
 
 
-class Verdict(Struct, frozen=True):
+class FilterResult(Struct, frozen=True):
     beliefs: list[float]
     """For each extractor. 0 for one that failed validation."""
     is_compared: list[bool]
@@ -29,7 +29,7 @@ class Verdict(Struct, frozen=True):
     labels: frozenset[str]
 
 
-def filter_extractors(extractors: Sequence[Extractor], found: Sightings, witness: Witness) -> Verdict:
+def filter_extractors(extractors: Sequence[Extractor], found: Sightings, witness: PageAgreement) -> FilterResult:
     edges = Edges(extractors, found, witness)
     first, second = edges.pairs()
     agreement = edges.agree(first, second)
@@ -45,7 +45,7 @@ def filter_extractors(extractors: Sequence[Extractor], found: Sightings, witness
     is_rejected = (compared >= ENOUGH_PARTNERS) & (agreed < LEAST_AGREEMENT * compared)
     is_title = np.array([extractor.place.kind == "title" for extractor in extractors], bool)
     is_rejected[edges.identifiers[is_title[edges.extractors]]] = False
-    return Verdict(
+    return FilterResult(
         beliefs=beliefs.round(4).tolist(),
         is_compared=(meeting.sum(axis=1) > 0).tolist(),
         identifiers=edges.head_first(is_believed, is_rejected),
@@ -54,8 +54,8 @@ def filter_extractors(extractors: Sequence[Extractor], found: Sightings, witness
     )
 
 
-def keep_all(extractors: Sequence[Extractor]) -> Verdict:
+def keep_all(extractors: Sequence[Extractor]) -> FilterResult:
     """The verdict of no filter, to measure what the filter adds."""
     values = sorted({value for extractor in extractors if not extractor.flaw for value in extractor.values})
     beliefs = [float(not extractor.flaw) for extractor in extractors]
-    return Verdict(beliefs, [True] * len(extractors), values, frozenset(), frozenset())
+    return FilterResult(beliefs, [True] * len(extractors), values, frozenset(), frozenset())

@@ -8,16 +8,16 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from raf.discover.arrays import Indexes, Mask, extremes, mask, numbered
+from raf.arrays import Indexes, Mask, extremes, mask, numbered
 from raf.discover.extractors import Extractor
-from raf.discover.filtering import Verdict
+from raf.discover.filtering import FilterResult
 from raf.discover.reinforcement import BELIEVED
 from raf.discover.report import HeadTail
-from raf.discover.search import Found, Frontier
+from raf.discover.search import Frontier, SearchResult
 from raf.discover.sightings import Sightings
 
 
-class Outline(Struct, frozen=True, array_like=True):
+class SourceOutline(Struct, frozen=True, array_like=True):
     """The little that counting needs to know of a source."""
 
     site: str
@@ -32,7 +32,7 @@ class Counts(NamedTuple):
     links: HeadTail
 
 
-def advance(frontier: Frontier, found: Found, verdict: Verdict, iteration: int) -> Frontier:
+def advance(frontier: Frontier, found: SearchResult, verdict: FilterResult, iteration: int) -> Frontier:
     """Identifiers stay known even if their extractor falls later. They only guide the search, and so it must end."""
     return replace(
         frontier,
@@ -44,11 +44,11 @@ def advance(frontier: Frontier, found: Found, verdict: Verdict, iteration: int) 
 
 
 def count(
-    sources: Sequence[Outline],
+    sources: Sequence[SourceOutline],
     reached: Iterable[int],
     extractors: Sequence[Extractor],
     found: Sightings,
-    verdict: Verdict,
+    verdict: FilterResult,
 ) -> Counts:
     is_kept = np.array(verdict.beliefs) > BELIEVED
     is_head = np.array([sources[extractor.source].is_head for extractor in extractors], bool)

@@ -4,52 +4,58 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from raf.discover.extractors import Extractor, Shared, extract, latest
-from raf.discover.filtering import Verdict, filter_extractors, keep_all
+from raf.discover.agreement import PageAgreement
+from raf.discover.extractors import Extractor, SharedCodes, extract, latest
+from raf.discover.filtering import FilterResult, filter_extractors, keep_all
 from raf.discover.iteration import advance
-from raf.discover.search import Found, Frontier, given_seeds, markup_seeds, repeated_seeds, search, start
+from raf.discover.search import Frontier, SearchResult, given_seeds, markup_seeds, repeated_seeds, search, start
 from raf.discover.sightings import Sightings
-from raf.discover.survey import Index, Sheet, make_index
-from raf.discover.witness import Witness
+from raf.discover.survey import CodeIndex, SurveyedSource, make_index
 from raf.offers.titles.codes import cell_codes
 
 
 class Discovery(Struct, frozen=True):
     """What the loop hands to resolution."""
 
-    sheets: Sequence[Sheet]
+    sources: Sequence[SurveyedSource]
     extractors: list[Extractor]
-    verdict: Verdict
+    filtered: FilterResult
     reached: dict[int, int]
 
 
-def seed(sheets: Sequence[Sheet], typed_seeds: Sequence[str]) -> tuple[Index, Frontier]:
-    given, marked_up = given_seeds(typed_seeds), markup_seeds(sheets)
-    index = make_index(sheets, frozenset([*given, *marked_up]))
+def seed(sources: Sequence[SurveyedSource], typed_seeds: Sequence[str]) -> tuple[CodeIndex, Frontier]:
+    given, marked_up = given_seeds(typed_seeds), markup_seeds(sources)
+    index = make_index(sources, frozenset([*given, *marked_up]))
     return index, start(index, given, marked_up, repeated_seeds(index))
 
 
-def extract_sources(sheets: Mapping[int, Sheet], found: Found, index: Index, shared: Shared) -> list[Extractor]:
-    """The extractors for what the search found in these sheets."""
+def extract_sources(
+    sources: Mapping[int, SurveyedSource], found: SearchResult, index: CodeIndex, shared: SharedCodes
+) -> list[Extractor]:
+    """The extractors for what the search found in these sources."""
     extractors = []
-    for number in sorted(sheets.keys() & found.columns.keys()):
-        sheet, first = sheets[number], int(index.column_sources.searchsorted(number))
-        hit = {sheet.source.columns[column - first].place for column in found.columns[number]}
-        extractors += extract(sheet, number, hit, shared, is_new=number in found.admitted)
+    for number in sorted(sources.keys() & found.columns.keys()):
+        source, first = sources[number], int(index.column_sources.searchsorted(number))
+        hit = {source.columns[column - first].place for column in found.columns[number]}
+        extractors += extract(source, number, hit, shared, is_new=number in found.admitted)
     return extractors
 
 
 def discover(
-    sheets: Sequence[Sheet], typed_seeds: Sequence[str] = (), *, iterations: int | None = None, filtered: bool = True
+    sources: Sequence[SurveyedSource],
+    typed_seeds: Sequence[str] = (),
+    *,
+    iterations: int | None = None,
+    filtered: bool = True,
 ) -> Discovery:
     """Run the loop to its end. The keyword arguments cut parts of it out, to measure what they add."""
-    index, frontier = seed(sheets, typed_seeds)
-    witness, shared = Witness(sheets), Shared.of(index)
+    index, frontier = seed(sources, typed_seeds)
+    witness, shared = PageAgreement(sources), SharedCodes.of(index)
     extractors: list[Extractor] = []
     verdict, number = keep_all([]), 0
     while number != iterations and (found := search(index, frontier, number := number + 1)).columns:
-        extractors = latest([extractors, extract_sources(dict(enumerate(sheets)), found, index, shared)])
+        extractors = latest([extractors, extract_sources(dict(enumerate(sources)), found, index, shared)])
         verdict = filter_extractors(extractors, Sightings(extractors), witness) if filtered else keep_all(extractors)
         frontier = advance(frontier, found, verdict, number)
     cell_codes.cache_clear()
-    return Discovery(sheets, extractors, verdict, frontier.reached)
+    return Discovery(sources, extractors, verdict, frontier.reached)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from raf.discover.arrays import Floats, Mask, numbered
+from raf.arrays import Floats, Mask, numbered
 from raf.discover.chance import FEW_VALUES, Chance
 from raf.discover.extractors import Extractor
 from raf.discover.reinforcement import BELIEVED

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from raf.discover.arrays import Floats
+from raf.arrays import Floats
 
 BELIEVED = 0.5
 """The paper's threshold, for extractors and identifiers alike."""

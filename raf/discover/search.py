@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from msgspec import Struct
 
-from raf.discover.arrays import Mask, mask
-from raf.discover.survey import Index, Sheet
+from raf.arrays import Mask, mask
+from raf.discover.survey import CodeIndex, SurveyedSource
 from raf.values.gtin import any_gtin
 from raf.values.tokens import normalise_identifier
 
@@ -36,7 +36,7 @@ class Frontier(Struct, frozen=True):
     """Seeds for when the search runs dry."""
 
 
-class Found(Struct, frozen=True):
+class SearchResult(Struct, frozen=True):
     """The result of a search."""
 
     columns: dict[int, list[int]]
@@ -51,19 +51,21 @@ def given_seeds(typed: Iterable[str]) -> list[str]:
     return list(dict.fromkeys([*values, *filter(None, map(any_gtin, values))]))
 
 
-def markup_seeds(sheets: Sequence[Sheet]) -> list[str]:
-    columns = ((sheet, column) for sheet in sheets for column in sheet.source.columns if column.place.kind == "markup")
-    values = {entry[0].value for sheet, column in columns for _, entries in sheet.entries(column) for entry in entries}
+def markup_seeds(sources: Sequence[SurveyedSource]) -> list[str]:
+    columns = ((source, column) for source in sources for column in source.columns if column.place.kind == "markup")
+    values = {
+        entry[0].value for source, column in columns for _, entries in source.entries(column) for entry in entries
+    }
     return sorted(values)
 
 
-def repeated_seeds(index: Index) -> list[str]:
+def repeated_seeds(index: CodeIndex) -> list[str]:
     """Codes that several sites print: the ones that titles name, and others if they are rare within each site."""
     is_rare = index.stands_alone & (index.value_pages <= PAGES_A_SITE * index.value_sites)
     return [index.values[number] for number in np.flatnonzero((index.value_sites > 1) & (index.in_titles | is_rare))]
 
 
-def start(index: Index, given: Sequence[str], marked_up: Sequence[str], repeated: Sequence[str]) -> Frontier:
+def start(index: CodeIndex, given: Sequence[str], marked_up: Sequence[str], repeated: Sequence[str]) -> Frontier:
     """The user's seeds and the markup come first. With seeds given, what the crawl repeats is not used at all."""
     sites = dict(zip(index.values, index.value_sites.tolist(), strict=True))
 
@@ -76,10 +78,9 @@ def start(index: Index, given: Sequence[str], marked_up: Sequence[str], repeated
     return Frontier(ordered[:HEAD_IDENTIFIERS], reserve=tuple(ordered[HEAD_IDENTIFIERS:]))
 
 
-def search(index: Index, frontier: Frontier, iteration: int) -> Found:
+def search(index: CodeIndex, frontier: Frontier, iteration: int) -> SearchResult:
     """Admits sources by the paper's rule. If that finds nothing new, any match will do, and then the reserve."""
-    sources = int(index.column_sources.max(initial=-1)) + 1
-    sizes = np.bincount(index.page_sources, minlength=sources)
+    sizes = np.bincount(index.page_sources, minlength=int(index.column_sources.max(initial=-1)) + 1)
     is_reached = mask(frontier.reached, len(sizes))
     is_tried = mask(frontier.tried, len(index.column_labels))
     has_label = np.array([label in frontier.labels for label in index.column_labels], bool)
@@ -91,11 +92,11 @@ def search(index: Index, frontier: Frontier, iteration: int) -> Found:
         for column in np.flatnonzero(is_hit & ~is_tried).tolist():
             columns.setdefault(int(index.column_sources[column]), []).append(column)
         if columns:
-            return Found(columns, frozenset(columns.keys() - frontier.reached.keys()))
-    return Found({})
+            return SearchResult(columns, frozenset(columns.keys() - frontier.reached.keys()))
+    return SearchResult({})
 
 
-def _queries(index: Index, frontier: Frontier, iteration: int) -> Iterator[tuple[Mask, bool]]:
+def _queries(index: CodeIndex, frontier: Frontier, iteration: int) -> Iterator[tuple[Mask, bool]]:
     """The values to look for in each attempt, and whether a source needs enough matches."""
 
     def query(keywords: Iterable[str]) -> Mask:

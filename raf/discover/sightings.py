@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from raf.discover.arrays import numbering
+from raf.arrays import numbering
 from raf.discover.extractors import Extractor
 
 

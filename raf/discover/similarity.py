@@ -8,7 +8,7 @@ from math import log, sqrt
 import numpy as np
 from scipy.sparse import csr_array
 
-from raf.discover.arrays import Indexes, extremes, numbering
+from raf.arrays import Indexes, extremes, numbering
 
 
 class TitleVectors:

@@ -5,27 +5,27 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 from scipy.sparse import csr_array
 
-from raf.discover.arrays import Indexes, Mask, incidence, mask, numbering
+from raf.arrays import Indexes, Mask, incidence, mask, numbering
 from raf.offers.titles.codes import Code, cell_codes, holds_gtins, is_one_code, url_codes
-from raf.offers.titles.reading import Reading, read_titles
+from raf.offers.titles.reading import TitleReading, read_titles
 from raf.page.sources import Column, Source
 
-Entry = tuple[Code, ...]
+PossibleCodes = tuple[Code, ...]
 """The readings of one entry of a region, of which an extractor selects one."""
 
 
-class Sheet(Struct, frozen=True, array_like=True, gc=False):
+class SurveyedSource(Source, frozen=True, kw_only=True):
     """A source with its titles read. It is all that extraction needs to know about the source."""
 
-    source: Source
-    readings: list[Reading]
+    readings: list[TitleReading]
     first_page: int
-    """Pages are numbered through all sheets."""
+    """Pages are numbered through all sources."""
     is_head: bool
 
-    def entries(self, column: Column) -> Iterator[tuple[int, Sequence[Entry]]]:
+    def entries(self, column: Column) -> Iterator[tuple[int, Sequence[PossibleCodes]]]:
         """For each cell of the column, its page within the source and its entries."""
         if column.place.kind == "title":
             return ((page, [(code,) for code in self.readings[page].codes]) for page in column.pages)
@@ -36,8 +36,8 @@ class Sheet(Struct, frozen=True, array_like=True, gc=False):
         return ((page, cell_codes(text, are_gtins)) for page, text in cells)
 
 
-class Index(Struct, frozen=True):
-    """Where each code stands. Columns are numbered through all sheets, as pages are."""
+class CodeIndex(Struct, frozen=True):
+    """Where each code stands. Columns are numbered through all sources, as pages are."""
 
     values: list[str]
     value_pages: Indexes
@@ -56,44 +56,45 @@ class Index(Struct, frozen=True):
     column_labels: list[str]
 
 
-def make_sheets(sources: Sequence[Source]) -> list[Sheet]:
+def survey(sources: Sequence[Source]) -> list[SurveyedSource]:
     readings = read_titles(sources, [values for source in sources for values in _cell_values(source)])
     smallest_head = _smallest_head([len(source.pages) for source in sources])
-    sheets, first = [], 0
+    surveyed, first = [], 0
     for source in sources:
         size = len(source.pages)
-        sheets.append(Sheet(source, readings[first : first + size], first, size >= smallest_head))
+        own, is_head = readings[first : first + size], size >= smallest_head
+        surveyed.append(SurveyedSource(*astuple(source), readings=own, first_page=first, is_head=is_head))
         first += size
-    return sheets
+    return surveyed
 
 
-def make_index(sheets: Sequence[Sheet], seeds: frozenset[str]) -> Index:
+def make_index(sources: Sequence[SurveyedSource], seeds: frozenset[str]) -> CodeIndex:
     """Indexes the seeds and the values that two sites print. No other value can lead from one site to another."""
     numbers = numbering()
     values, pages, columns, alone = (array("i") for _ in range(4))
     labels: list[str] = []
-    for sheet in sheets:
-        for column in sheet.source.columns:
+    for source in sources:
+        for column in source.columns:
             is_cell = column.place.kind not in ("title", "url")
-            for page, entries in sheet.entries(column):
+            for page, entries in source.entries(column):
                 for entry in entries:
                     for code in entry:
                         values.append(numbers[code.value])
-                        pages.append(sheet.first_page + page)
+                        pages.append(source.first_page + page)
                     if is_cell and " " not in entry[0].text:
                         alone.append(values[-len(entry)])
             columns.extend([len(labels)] * (len(values) - len(columns)))
             labels.append(column.place.label)
-    everyone = np.arange(len(sheets))
-    page_sources = np.repeat(everyone, [len(sheet.source.pages) for sheet in sheets])
-    column_sources = np.repeat(everyone, [len(sheet.source.columns) for sheet in sheets])
-    sites = np.unique([sheet.source.site for sheet in sheets], return_inverse=True)[1]
-    value_sites = incidence(sites[column_sources[columns]], values, (len(sheets), len(numbers))).sum(axis=0)
+    everyone = np.arange(len(sources))
+    page_sources = np.repeat(everyone, [len(source.pages) for source in sources])
+    column_sources = np.repeat(everyone, [len(source.columns) for source in sources])
+    sites = np.unique([source.site for source in sources], return_inverse=True)[1]
+    value_sites = incidence(sites[column_sources[columns]], values, (len(sources), len(numbers))).sum(axis=0)
     is_kept = value_sites > 1
     is_kept[[numbers[seed] for seed in seeds if seed in numbers]] = True
     by_page = incidence(pages, values, (len(page_sources), len(numbers)))[:, is_kept]
-    in_titles = mask((numbers[c.value] for sheet in sheets for r in sheet.readings for c in r.codes), len(numbers))
-    return Index(
+    in_titles = mask((numbers[c.value] for source in sources for r in source.readings for c in r.codes), len(numbers))
+    return CodeIndex(
         values=[value for value, keep in zip(numbers, is_kept.tolist(), strict=True) if keep],
         value_pages=by_page.sum(axis=0),
         value_sites=value_sites[is_kept],

@@ -8,16 +8,16 @@ from msgspec.structs import replace
 from raf.discover import iteration as iterations
 from raf.discover import loop
 from raf.discover import search as searching
-from raf.discover.extractors import Extractor, Shared, latest
-from raf.discover.filtering import Verdict
+from raf.discover.agreement import PageAgreement
+from raf.discover.extractors import Extractor, SharedCodes, latest
+from raf.discover.filtering import FilterResult
 from raf.discover.filtering import filter_extractors as judge
-from raf.discover.iteration import Outline
+from raf.discover.iteration import SourceOutline
 from raf.discover.loop import Discovery
 from raf.discover.report import IterationReport
-from raf.discover.search import Found, Frontier
+from raf.discover.search import Frontier, SearchResult
 from raf.discover.sightings import Sightings
-from raf.discover.survey import Index, Sheet, make_sheets
-from raf.discover.witness import Witness
+from raf.discover.survey import CodeIndex, SurveyedSource, survey
 from raf.offers.titles.codes import cell_codes
 from raf.page.sources import group_sources
 from raf.pipeline.job import Job
@@ -35,15 +35,15 @@ def seed(job: Job) -> None:
     memory = Memory.of(job)
     if memory.has("frontier/1"):
         return
-    sheets = make_sheets(
+    sources = survey(
         [source for site in sorted(job.pages.sites()) for source in group_sources(job.pages.summaries(site))]
     )
-    index, frontier = loop.seed(sheets, job.seeds)
-    batches = _batches(sheets)
+    index, frontier = loop.seed(sources, job.seeds)
+    batches = _batches(sources)
     for batch, numbers in enumerate(batches):
-        memory.put(f"sheets/{batch}", {number: sheets[number] for number in numbers})
+        memory.put(f"sources/{batch}", {number: sources[number] for number in numbers})
     memory.put("batches", batches)
-    memory.put("outlines", [Outline(sheet.source.site, sheet.is_head) for sheet in sheets])
+    memory.put("outlines", [SourceOutline(source.site, source.is_head) for source in sources])
     memory.put("index", index)
     memory.put("frontier/1", frontier)
 
@@ -62,8 +62,8 @@ def extract(job: Job, iteration: int, batch: int) -> None:
     memory = Memory.of(job)
     if memory.has(f"extractors/{iteration}/{batch}"):
         return
-    found, index = memory.get(f"found/{iteration}", Found), memory.get("index", Index)
-    shared = memory.derive("shared", lambda: Shared.of(index))
+    found, index = memory.get(f"found/{iteration}", SearchResult), memory.get("index", CodeIndex)
+    shared = memory.derive("shared", lambda: SharedCodes.of(index))
     memory.put(f"extractors/{iteration}/{batch}", loop.extract_sources(_sheets(memory, batch), found, index, shared))
 
 
@@ -78,11 +78,13 @@ def filter_extractors(job: Job, iteration: int) -> None:
 def iterate(job: Job, iteration: int) -> IterationReport:
     """Record the iteration. It is the last if what it found leads the search nowhere new."""
     memory = Memory.of(job)
-    before, verdict = memory.get(f"frontier/{iteration}", Frontier), memory.get(f"verdict/{iteration}", Verdict)
-    frontier = iterations.advance(before, memory.get(f"found/{iteration}", Found), verdict, iteration)
+    before, verdict = memory.get(f"frontier/{iteration}", Frontier), memory.get(f"verdict/{iteration}", FilterResult)
+    frontier = iterations.advance(before, memory.get(f"found/{iteration}", SearchResult), verdict, iteration)
     memory.put(f"frontier/{iteration + 1}", frontier)
     extractors, sightings = _extractors(memory, iteration), _sightings(memory, iteration)
-    counts = iterations.count(memory.get("outlines", list[Outline]), frontier.reached, extractors, sightings, verdict)
+    counts = iterations.count(
+        memory.get("outlines", list[SourceOutline]), frontier.reached, extractors, sightings, verdict
+    )
     report = IterationReport(
         iteration,
         *counts,
@@ -96,11 +98,11 @@ def iterate(job: Job, iteration: int) -> IterationReport:
 
 
 def take_discovery(job: Job) -> Discovery:
-    """What the finished loop found, without the sheets' columns. All else that the loop held in memory is freed."""
+    """What the finished loop found, without the sources' columns. All else that the loop held in memory is freed."""
     memory, last = Memory.of(job), job.iterations()[-1].number
     reached = memory.get(f"frontier/{last + 1}", Frontier).reached
-    sheets = [replace(sheet, source=replace(sheet.source, columns=[])) for sheet in _all_sheets(memory)]
-    discovery = Discovery(sheets, _extractors(memory, last), memory.get(f"verdict/{last}", Verdict), reached)
+    sources = [replace(source, columns=[]) for source in _all_sheets(memory)]
+    discovery = Discovery(sources, _extractors(memory, last), memory.get(f"verdict/{last}", FilterResult), reached)
     release(job)
     return discovery
 
@@ -111,29 +113,29 @@ def release(job: Job) -> None:
     cell_codes.cache_clear()
 
 
-def witness(job: Job) -> Witness:
+def witness(job: Job) -> PageAgreement:
     memory = Memory.of(job)
-    return memory.derive("witness", lambda: Witness(_all_sheets(memory)))
+    return memory.derive("witness", lambda: PageAgreement(_all_sheets(memory)))
 
 
-def _found(memory: Memory, iteration: int) -> Found:
+def _found(memory: Memory, iteration: int) -> SearchResult:
     """The iteration before has searched already, to learn whether it was the last."""
     if not memory.has(name := f"found/{iteration}"):
         frontier = memory.get(f"frontier/{iteration}", Frontier)
-        memory.put(name, searching.search(memory.get("index", Index), frontier, iteration))
-    return memory.get(name, Found)
+        memory.put(name, searching.search(memory.get("index", CodeIndex), frontier, iteration))
+    return memory.get(name, SearchResult)
 
 
 def _sightings(memory: Memory, iteration: int) -> Sightings:
     return memory.derive(f"sightings/{iteration}", lambda: Sightings(_extractors(memory, iteration)))
 
 
-def _batches(sheets: Sequence[Sheet]) -> list[list[int]]:
-    pages = sum(len(sheet.readings) for sheet in sheets)
+def _batches(sources: Sequence[SurveyedSource]) -> list[list[int]]:
+    pages = sum(len(source.readings) for source in sources)
     size = max(BATCH_PAGES, pages // MOST_BATCHES + 1)
     batches: dict[int, list[int]] = {}
-    for number, sheet in enumerate(sheets):
-        batches.setdefault(sheet.first_page // size, []).append(number)
+    for number, source in enumerate(sources):
+        batches.setdefault(source.first_page // size, []).append(number)
     return list(batches.values())
 
 
@@ -141,12 +143,12 @@ def _stored_batches(memory: Memory) -> list[list[int]]:
     return memory.get("batches", list[list[int]])
 
 
-def _sheets(memory: Memory, batch: int) -> dict[int, Sheet]:
-    return memory.get(f"sheets/{batch}", dict[int, Sheet])
+def _sheets(memory: Memory, batch: int) -> dict[int, SurveyedSource]:
+    return memory.get(f"sources/{batch}", dict[int, SurveyedSource])
 
 
-def _all_sheets(memory: Memory) -> list[Sheet]:
-    return [sheet for batch in range(len(_stored_batches(memory))) for sheet in _sheets(memory, batch).values()]
+def _all_sheets(memory: Memory) -> list[SurveyedSource]:
+    return [source for batch in range(len(_stored_batches(memory))) for source in _sheets(memory, batch).values()]
 
 
 def _extractors(memory: Memory, iteration: int) -> list[Extractor]:

@@ -7,7 +7,7 @@ import igraph
 import numpy as np
 from scipy.sparse import csr_array, triu, vstack
 
-from raf.discover.arrays import Floats, Indexes, pair_products
+from raf.arrays import Floats, Indexes, pair_products
 
 NEIGHBOURS = 20
 """The paper's graph is complete. Ours joins each source to the ones that share most identifiers with it."""

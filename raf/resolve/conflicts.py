@@ -6,13 +6,13 @@ from itertools import product, repeat, starmap
 
 from msgspec import Struct
 
+from raf.discover.agreement import MUCH_ALIKE
+from raf.discover.identified import IdentifiedPage, value_of
+from raf.discover.model_names import are_related, is_weak, names_differ
 from raf.discover.similarity import TitleVectors
-from raf.discover.witness import MUCH_ALIKE
 from raf.resolve.communities import Communities
 from raf.resolve.groups import Products
 from raf.resolve.habits import Habits
-from raf.resolve.items import Item, value_of
-from raf.resolve.names import are_related, is_weak, names_differ
 from raf.resolve.profiles import Profile
 from raf.resolve.result import EvidenceKind
 from raf.resolve.variants import Variants, Words
@@ -51,7 +51,7 @@ class Conflict(Struct, frozen=True, gc=False):
 
 class Judge:
     def __init__(
-        self, items: Sequence[Item], products: Products, titles: TitleVectors, communities: Communities | None
+        self, items: Sequence[IdentifiedPage], products: Products, titles: TitleVectors, communities: Communities | None
     ) -> None:
         self._items, self._products, self._communities = items, products, communities
         self.titles = titles
@@ -111,7 +111,9 @@ class Judge:
             return False
         return all(known.are_apart(a, b) for a in one.communities for b in two.communities)
 
-    def _variant_conflict(self, first: Item, second: Item, one: Profile, two: Profile, shared: str) -> Conflict | None:
+    def _variant_conflict(
+        self, first: IdentifiedPage, second: IdentifiedPage, one: Profile, two: Profile, shared: str
+    ) -> Conflict | None:
         if one.parts and two.parts:
             own, others = one.parts - {shared}, two.parts - {shared}
             if _disjoint(own, others) and _are_rival_numbers(own, others, first.reading.name):
@@ -124,7 +126,7 @@ class Judge:
         return None
 
     def _kind_conflict(
-        self, first: Item, second: Item, one: Profile, two: Profile, strength: Strength, shared: str
+        self, first: IdentifiedPage, second: IdentifiedPage, one: Profile, two: Profile, strength: Strength, shared: str
     ) -> Conflict | None:
         """Whether the pages are about different things altogether, as when two shops' stock numbers collide."""
         page, other, cosine = first.number, second.number, self.titles.cosine
@@ -166,12 +168,14 @@ def _recurs_by_chance(value: str) -> bool:
     return value.isalpha() or 0 < len(value) < (SHORTEST_NUMBER if value.isdigit() else SHORTEST_PART)
 
 
-def _quote_each_other(first: Item, second: Item) -> bool:
+def _quote_each_other(first: IdentifiedPage, second: IdentifiedPage) -> bool:
     """Whether one page's name is an identifier on the other: one title leads with the part number, say."""
-    return ("+" in first.name) == ("+" in second.name) and (_quotes(second, first) or _quotes(first, second))
+    return ("+" in first.model_name) == ("+" in second.model_name) and (
+        _quotes(second, first) or _quotes(first, second)
+    )
 
 
-def _quotes(item: Item, other: Item) -> bool:
+def _quotes(item: IdentifiedPage, other: IdentifiedPage) -> bool:
     names = {other.reading.name, other.reading.codes[0].value} if other.reading.codes else set()
     return not names.isdisjoint(map(value_of, item.identifiers + item.stock_numbers))
 

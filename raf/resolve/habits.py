@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from raf.resolve.items import Item, by_site, value_of
+from raf.discover.identified import IdentifiedPage, by_site, value_of
 
 ENOUGH_PAGES = 20
 TIDY = 0.9
@@ -16,15 +16,15 @@ FIELDS_KEPT = 4
 
 
 class Habits:
-    def __init__(self, items: Sequence[Item]) -> None:
+    def __init__(self, items: Sequence[IdentifiedPage]) -> None:
         shares = _distinct_shares(items)
         self.tidy_sites = frozenset(site for site, share in shares.items() if share >= TIDY)
         self.marketplaces = frozenset(site for site, share in shares.items() if share < MARKETPLACE)
         self._items = items
 
-    def may_be_aliases(self, first: Item, second: Item) -> bool:
+    def may_be_aliases(self, first: IdentifiedPage, second: IdentifiedPage) -> bool:
         """Whether two shops may call one product by two names. Not if either has a page for the other's name."""
-        is_known = any(two.name in self._names[one.site] for one, two in ((first, second), (second, first)))
+        is_known = any(two.model_name in self._names[one.site] for one, two in ((first, second), (second, first)))
         return not is_known and self.marketplaces.isdisjoint((first.site, second.site))
 
     def share_a_field(self, first: str, second: str) -> bool:
@@ -33,7 +33,7 @@ class Habits:
 
     @cached_property
     def _names(self) -> dict[str, set[str]]:
-        return {site: {item.name for item in own} for site, own in by_site(self._items)}
+        return {site: {item.model_name for item in own} for site, own in by_site(self._items)}
 
     @cached_property
     def _fields(self) -> dict[str, tuple[str, ...]]:
@@ -48,7 +48,7 @@ class Habits:
         return fields
 
 
-def _distinct_shares(items: Sequence[Item]) -> dict[str, float]:
+def _distinct_shares(items: Sequence[IdentifiedPage]) -> dict[str, float]:
     shares = {}
     for site, own in by_site(items):
         printed = [frozenset(map(value_of, item.identifiers)) for item in own if item.identifiers]

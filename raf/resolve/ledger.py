@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from raf.resolve.items import Item
+from raf.discover.identified import IdentifiedPage
 from raf.resolve.result import Evidence, EvidenceKind, Level
 
 MOST_CONFLICTS = 3
@@ -10,7 +10,7 @@ MOST_CONFLICTS = 3
 
 
 class Ledger:
-    def __init__(self, items: Sequence[Item]) -> None:
+    def __init__(self, items: Sequence[IdentifiedPage]) -> None:
         self._items = items
         self._conflicts = bytearray(len(items))
         self._has_reason = {"product": bytearray(len(items)), "model": bytearray(len(items))}

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
-from raf.discover.arrays import incidence, numbered
+from msgspec.structs import replace
+
+from raf.arrays import incidence, numbered
+from raf.discover.identified import IdentifiedPage
+from raf.discover.identify import identify_pages
 from raf.discover.loop import Discovery
+from raf.discover.reporting import extractor_reports, source_reports
 from raf.discover.similarity import TitleVectors
-from raf.resolve.claims import choose_numbers, make_claims
+from raf.resolve.claims import make_claims
 from raf.resolve.communities import Communities
 from raf.resolve.conflicts import Judge
 from raf.resolve.groups import Products
-from raf.resolve.items import Item, make_items
 from raf.resolve.ledger import Ledger
 from raf.resolve.models import link_models
-from raf.resolve.names import name_models
-from raf.resolve.non_products import mark_non_products
 from raf.resolve.products import Linker
 from raf.resolve.profiles import Profiler
-from raf.resolve.reports import extractor_reports, source_reports
 from raf.resolve.result import Basis, Corrections, Evidence, Linkage, PageLink
 from raf.resolve.text import link_by_text
 
@@ -33,14 +34,12 @@ def resolve(
     use_text: bool = True,
 ) -> Linkage:
     """The keyword arguments switch parts off, to measure what they add."""
-    items = make_items(discovery, corrections.not_identifiers)
-    sheets, reached, extractors = discovery.sheets, discovery.reached, extractor_reports(discovery)
+    items = identify_pages(discovery, corrections.not_identifiers)
+    sheets, reached, extractors = discovery.sources, discovery.reached, extractor_reports(discovery)
     del discovery  # The items have all that counts of the extractors' values, and grouping needs the room.
-    mark_non_products(items)
-    name_models(items)
     communities = _communities(items, len(sheets))
     products, models, ledger = _group(items, titles, communities, corrections, use_communities, use_text)
-    keys = [sheet.source.key for sheet in sheets]
+    keys = [source.key for source in sheets]
     first, second, weights = (side.tolist() for side in communities.edges)
     return Linkage(
         pages=sorted(_page_links(items, keys, products, models, ledger), key=attrgetter("ref")),
@@ -51,7 +50,7 @@ def resolve(
 
 
 def _group(
-    items: Sequence[Item],
+    items: list[IdentifiedPage],
     titles: TitleVectors,
     communities: Communities,
     corrections: Corrections,
@@ -59,7 +58,6 @@ def _group(
     use_text: bool,
 ) -> tuple[list[str], list[str], Ledger]:
     """Each page's product and model, and the evidence. What it took to find them is freed on return."""
-    choose_numbers(items)
     products = Products(len(items), Profiler(items, communities.of_source), Ledger(items))
     judge = Judge(items, products, titles, communities if use_communities else None)
     _obey(corrections, items, products)
@@ -69,16 +67,16 @@ def _group(
     return products.labels(), link_models(items, products, judge).labels(), products.ledger
 
 
-def _communities(items: Sequence[Item], sources: int) -> Communities:
+def _communities(items: Sequence[IdentifiedPage], sources: int) -> Communities:
     rows = [item.source for item in items for found in item.identifiers if found.kind != "model"]
     values = [found.value for item in items for found in item.identifiers if found.kind != "model"]
-    rows += [item.source for item in items if item.name]
-    values += [item.name for item in items if item.name]
+    rows += [item.source for item in items if item.model_name]
+    values += [item.model_name for item in items if item.model_name]
     columns = numbered(values)
     return Communities(incidence(rows, columns, (sources, columns.max(initial=0) + 1)))
 
 
-def _obey(corrections: Corrections, items: Sequence[Item], products: Products) -> None:
+def _obey(corrections: Corrections, items: list[IdentifiedPage], products: Products) -> None:
     """Decisions about pages that are gone wait for them to come back."""
     named = {ref for pair in (*corrections.same, *corrections.different) for ref in pair}
     numbers = {item.ref: item.number for item in items if item.ref in named} if named else {}
@@ -90,12 +88,13 @@ def _obey(corrections: Corrections, items: Sequence[Item], products: Products) -
                 products.ledger.part("product", "decision", page, other, "a reviewer set them apart")
     for first, second in corrections.same:
         if first in numbers and second in numbers:
-            items[numbers[first]].is_product = items[numbers[second]].is_product = True
+            for page in (numbers[first], numbers[second]):
+                items[page] = replace(items[page], is_product=True)
             products.join("decision", numbers[first], numbers[second], "", 1.0)
 
 
 def _page_links(
-    items: Sequence[Item], sources: Sequence[str], products: list[str], models: list[str], ledger: Ledger
+    items: Sequence[IdentifiedPage], sources: Sequence[str], products: list[str], models: list[str], ledger: Ledger
 ) -> list[PageLink]:
     links = []
     for item, product, model, evidence in zip(items, products, models, ledger.entries, strict=True):

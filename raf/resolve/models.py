@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from raf.discover.identified import IdentifiedPage
 from raf.resolve.conflicts import OVERRULES, Judge
 from raf.resolve.groups import Partition, Products
-from raf.resolve.items import Item
 
 NAME_WEIGHT = 0.9
 VARIANT_WEIGHT = 0.95
@@ -14,7 +14,7 @@ MOST_MEANINGS = 10
 """Products are compared with this many models of one name at most."""
 
 
-def link_models(items: Sequence[Item], products: Products, judge: Judge) -> Partition:
+def link_models(items: Sequence[IdentifiedPage], products: Products, judge: Judge) -> Partition:
     """A partition of the pages in which every product lies in one part."""
     models = products.copy()
     for name, pages in _products_by_name(items, products).items():
@@ -34,23 +34,23 @@ def link_models(items: Sequence[Item], products: Products, judge: Judge) -> Part
     return models
 
 
-def _products_by_name(items: Sequence[Item], products: Products) -> dict[str, list[int]]:
+def _products_by_name(items: Sequence[IdentifiedPage], products: Products) -> dict[str, list[int]]:
     """For each name that several products mostly give, one page of each of them, the largest product first."""
-    named, roots = [item for item in items if item.name], products.roots
-    votes = Counter((roots[item.number], item.name) for item in named)
-    sizes = Counter(item.name for item in named)
+    named, roots = [item for item in items if item.model_name], products.roots
+    votes = Counter((roots[item.number], item.model_name) for item in named)
+    sizes = Counter(item.model_name for item in named)
 
-    def rank(item: Item) -> tuple[int, int, str]:
-        return votes[roots[item.number], item.name], sizes[item.name], item.name
+    def rank(item: IdentifiedPage) -> tuple[int, int, str]:
+        return votes[roots[item.number], item.model_name], sizes[item.model_name], item.model_name
 
-    speakers: dict[int, Item] = {}
+    speakers: dict[int, IdentifiedPage] = {}
     for item in named:
         speaker = speakers.setdefault(roots[item.number], item)
-        if speaker.name != item.name and rank(item) > rank(speaker):
+        if speaker.model_name != item.model_name and rank(item) > rank(speaker):
             speakers[roots[item.number]] = item
     pages: dict[str, list[int]] = defaultdict(list)
     for item in speakers.values():
-        pages[item.name].append(item.number)
+        pages[item.model_name].append(item.number)
     return {name: sorted(own, key=lambda p: (-products.size(p), p)) for name, own in pages.items() if len(own) > 1}
 
 

@@ -7,11 +7,11 @@ It is made if nothing conflicts with it, and if it does not have to choose blind
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 
-from raf.discover.witness import NEARLY_EQUAL
+from raf.discover.agreement import NEARLY_EQUAL
+from raf.discover.identified import IdentifiedPage
 from raf.resolve.claims import Claim
 from raf.resolve.conflicts import GTIN, NAME, PART, Judge
 from raf.resolve.groups import Products
-from raf.resolve.items import Item
 
 WEIGHTS = {GTIN: 0.99, PART: 0.96, NAME: 0.85}
 """The confidence in a link that nothing contests."""
@@ -35,7 +35,7 @@ MARGIN = 0.08
 
 
 class Linker:
-    def __init__(self, items: Sequence[Item], products: Products, judge: Judge) -> None:
+    def __init__(self, items: Sequence[IdentifiedPage], products: Products, judge: Judge) -> None:
         self._items, self._products, self._judge = items, products, judge
 
     def hear_all(self, claims: Iterable[Claim]) -> None:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from raf.resolve.items import Item
+from raf.discover.identified import IdentifiedPage
 from raf.values.words import COLOURS
 
 T = TypeVar("T")
@@ -69,7 +69,7 @@ def _grown(own: Set[T], added: Set[T]) -> set[T]:
 class Profiler:
     """Makes the profile of a single page."""
 
-    def __init__(self, items: Sequence[Item], communities: Sequence[int]) -> None:
+    def __init__(self, items: Sequence[IdentifiedPage], communities: Sequence[int]) -> None:
         """`communities` has one for each source."""
         self._items = items
         self._communities = [frozenset([community]) for community in communities]
@@ -82,7 +82,7 @@ class Profiler:
         return Profile(
             {item.site},
             self._brands(item.reading.brand),
-            frozenset([item.name]) if item.name else NOTHING,
+            frozenset([item.model_name]) if item.model_name else NOTHING,
             frozenset(item.gtins) if len(item.gtins) == 1 else NOTHING,
             frozenset(item.parts) if item.parts else NOTHING,
             self._colours(_COLOUR_WORDS.intersection(item.reading.words)),

@@ -6,24 +6,11 @@ from msgspec import Struct
 
 from raf.discover.report import ExtractorReport, SourceReport
 from raf.page.model import PageRef
+from raf.values.identifiers import Identifier as Identifier
 
 Level = Literal["product", "model"]
-Kind = Literal["gtin", "part", "model", "sku"]
 EvidenceKind = Literal["identifier", "text", "variant", "decision", "conflict", "community"]
 Basis = Literal["identifier", "text", "decision", "unmatched", "no product"]
-
-
-class Identifier(Struct, frozen=True, array_like=True, gc=False):
-    """An identifier of a page's main product."""
-
-    value: str
-    """Normalised by `raf.values.tokens.normalise_identifier`: all spellings of one identifier have one value."""
-    text: str
-    """As the page prints it."""
-    kind: Kind
-    scope: Literal["global", "local"]
-    extractor: str
-    """The key of an `ExtractorReport`."""
 
 
 class Evidence(Struct, frozen=True, array_like=True, gc=False):

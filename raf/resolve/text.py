@@ -6,12 +6,12 @@ from itertools import islice, takewhile
 import numpy as np
 from scipy.sparse import csr_array
 
-from raf.discover.arrays import Indexes, Mask, mask, numbered, pair_products
+from raf.arrays import Indexes, Mask, mask, numbered, pair_products
+from raf.discover.identified import IdentifiedPage
 from raf.discover.similarity import TitleVectors
 from raf.offers.titles.codes import is_code
 from raf.resolve.conflicts import SHORTEST_PART, TEXT, Judge
 from raf.resolve.groups import Products
-from raf.resolve.items import Item
 from raf.resolve.variants import editions
 from raf.values.tokens import has_digit
 
@@ -44,7 +44,7 @@ _STEPS = 100_000
 """Scores are compared in so many steps, so that rounding errors decide nothing."""
 
 
-def link_by_text(items: Sequence[Item], products: Products, judge: Judge) -> None:
+def link_by_text(items: Sequence[IdentifiedPage], products: Products, judge: Judge) -> None:
     is_usable = np.array([_says_enough(item) for item in items], bool)
     sites, roots = numbered([item.site for item in items]), np.array(products.roots)
     is_on_several_sites = mask(roots[sites != sites[roots]], len(items))[roots]
@@ -65,7 +65,7 @@ def link_by_text(items: Sequence[Item], products: Products, judge: Judge) -> Non
 
 
 def _only_choice(
-    items: Sequence[Item], products: Products, judge: Judge, page: int, candidates: list[tuple[float, int]]
+    items: Sequence[IdentifiedPage], products: Products, judge: Judge, page: int, candidates: list[tuple[float, int]]
 ) -> tuple[float, int] | None:
     """The nearest page that could be the same product, unless a page of another product is nearly as near."""
     rest = iter(candidates)
@@ -73,7 +73,7 @@ def _only_choice(
     best = next((candidate for candidate in near if not judge.conflict(page, candidate[1], TEXT)), None)
     if best is None or not _is_strong(judge.titles, page, best[1], best[0]):
         return None
-    if items[page].name and items[page].name == items[best[1]].name:
+    if items[page].model_name and items[page].model_name == items[best[1]].model_name:
         return None  # The name has been heard already, and stands on several products.
     for cosine, other in rest:
         if best[0] - cosine >= MARGIN:
@@ -84,7 +84,7 @@ def _only_choice(
     return best
 
 
-def _are_rivals(items: Sequence[Item], judge: Judge, first: int, second: int) -> bool:
+def _are_rivals(items: Sequence[IdentifiedPage], judge: Judge, first: int, second: int) -> bool:
     """Two unlinked pages of different sites with nearly one title may both be right."""
     is_same = items[first].site != items[second].site and judge.titles.cosine(first, second) >= SAME_TITLE
     return not is_same or judge.conflict(first, second, TEXT) is not None
@@ -106,7 +106,7 @@ def _is_strong(titles: TitleVectors, page: int, other: int, cosine: float) -> bo
     return own_names == 0 or (own_names == 1 and len(own + others) > 1)
 
 
-def _says_enough(item: Item) -> bool:
+def _says_enough(item: IdentifiedPage) -> bool:
     """A short title on a page that nothing shows to be a product's is more often `Shopping cart`."""
     words = item.reading.words
     is_evident = item.is_record or item.is_numbered or item.page.marked_as == "product"

@@ -46,7 +46,7 @@ def test_example_3_1_one_keyword_gives_an_extractor_for_the_whole_source_and_non
 
     found = discover(sheets_of(pages), ["MF839LLA"])
 
-    own = [(e, belief) for e, belief in zip(found.extractors, found.verdict.beliefs, strict=True) if e.source == 0]
+    own = [(e, belief) for e, belief in zip(found.extractors, found.filtered.beliefs, strict=True) if e.source == 0]
     selected = {
         tuple(etree.HTML(text).xpath(f"string({e.xpath})") for text in texts[:3]): (e, b)
         for e, b in own

@@ -6,9 +6,9 @@ from html import escape
 from itertools import combinations
 
 from raf.crawl.model import Capture
+from raf.discover.agreement import PageAgreement
 from raf.discover.loop import discover
-from raf.discover.survey import make_sheets
-from raf.discover.witness import Witness
+from raf.discover.survey import survey
 from raf.page.parse import parse_capture
 from raf.page.sources import group_sources
 from raf.page.summary import summarise
@@ -72,13 +72,13 @@ def sheets_of(pages):
     sites = defaultdict(list)
     for page in sorted(pages, key=lambda page: page.ref):
         sites[page.site].append(summarise(page))
-    return make_sheets([source for summaries in sites.values() for source in group_sources(summaries)])
+    return survey([source for summaries in sites.values() for source in group_sources(summaries)])
 
 
 class Linked:
     def __init__(self, pages, seeds=(), corrections=NO_CORRECTIONS, **switches):
-        sheets = sheets_of(pages)
-        self.linkage = resolve(discover(sheets, seeds), Witness(sheets).titles, corrections, **switches)
+        sources = sheets_of(pages)
+        self.linkage = resolve(discover(sources, seeds), PageAgreement(sources).titles, corrections, **switches)
         self.pages = {page.name: page for page in self.linkage.pages}
 
     def __getitem__(self, name):

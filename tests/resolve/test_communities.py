@@ -4,7 +4,7 @@ import networkx
 import numpy as np
 import pytest
 
-from raf.discover.arrays import incidence
+from raf.arrays import incidence
 from raf.resolve.communities import Communities, g_beta, source_graph
 from tests.resolve.shops import BRANDS, Linked, code, record, word
 

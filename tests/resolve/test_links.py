@@ -302,4 +302,4 @@ def test_decisions_outweigh_all_evidence():
 
 @pytest.mark.parametrize("pages", [[], [record("a", 1, "")], [record("a", 1, title(1))], background("a")], ids=range(4))
 def test_crawls_with_nothing_to_link(pages):
-    assert Linked([page for page in pages if hasattr(page, "site")]).pairs("model") == set()
+    assert Linked([page for page in pages if hasattr(page, "ref")]).pairs("model") == set()

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
 
-from raf.offers.titles.codes import BREAK, TARGET, Title, is_code, is_short_number
+from raf.offers.titles.codes import BREAK, TARGET, Tokens, is_code, is_short_number
 from raf.values.gtin import is_gtin
 from raf.values.tokens import squash
 
@@ -34,7 +34,7 @@ FIRST_WORDS = 10
 
 
 def learn_brands(
-    sites: Sequence[str], titles: Sequence[Title], stated: Sequence[str], cell_values: Sequence[tuple[str, ...]]
+    sites: Sequence[str], titles: Sequence[Tokens], stated: Sequence[str], cell_values: Sequence[tuple[str, ...]]
 ) -> dict[str, str]:
     """Maps each word that names a brand to that brand.
 
@@ -60,7 +60,7 @@ def learn_brands(
     return _merge_aliases(brands, chain(groups, ([own] for own in words)))
 
 
-def brand_of(title: Title, stated: str, brands: Mapping[str, str]) -> str:
+def brand_of(title: Tokens, stated: str, brands: Mapping[str, str]) -> str:
     """The title's first brand, unless a later part opens with one before any code: `Outlet | Velmora K200`."""
     found = later = ""
     for index, word in enumerate(title[: 2 * FIRST_WORDS]):
@@ -81,13 +81,13 @@ def _may_name_a_product(token: str) -> bool:
     return len(token) > 3 and not is_short_number(token) and is_code(token)
 
 
-def _codes(title: Title, cell_values: tuple[str, ...], codes: Mapping[str, str]) -> list[str]:
+def _codes(title: Tokens, cell_values: tuple[str, ...], codes: Mapping[str, str]) -> list[str]:
     """Codes that likely name the product. Bare numbers in cells are mostly stock numbers, unless they are GTINs."""
     in_title = [codes[token] for token in title if token in codes]
     return in_title or [value for value in cell_values if is_gtin(value) or (len(value) > 5 and not value.isdigit())]
 
 
-def _titles_by_code(sites: Sequence[str], codes: Iterable[list[str]], words: Sequence[Title]) -> list[list[Title]]:
+def _titles_by_code(sites: Sequence[str], codes: Iterable[list[str]], words: Sequence[Tokens]) -> list[list[Tokens]]:
     pages: dict[str, list[int]] = defaultdict(list)
     for page, own in enumerate(codes):
         for code in own:
@@ -97,7 +97,7 @@ def _titles_by_code(sites: Sequence[str], codes: Iterable[list[str]], words: Seq
     return [[words[page] for page in seen] for seen in pages.values() if len(seen) > 1]
 
 
-def _common_words(titles: Sequence[Title]) -> list[str]:
+def _common_words(titles: Sequence[Tokens]) -> list[str]:
     """The words that most of the titles have, the earliest first."""
     places: dict[str, list[int]] = defaultdict(list)
     for words in titles:
@@ -107,7 +107,7 @@ def _common_words(titles: Sequence[Title]) -> list[str]:
     return [word for _, word in sorted((sum(at) / len(at), word) for word, at in places.items() if len(at) >= needed)]
 
 
-def _merge_aliases(brands: Mapping[str, int], groups: Iterable[Sequence[Title]]) -> dict[str, str]:
+def _merge_aliases(brands: Mapping[str, int], groups: Iterable[Sequence[Tokens]]) -> dict[str, str]:
     """Joins a maker's spellings and product lines to the maker, and drops words such as `New` that go with others."""
     seen: Counter[tuple[str, bool]] = Counter()
     beside: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)

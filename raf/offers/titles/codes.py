@@ -49,7 +49,7 @@ _EDITION = re.compile(r"(?:MARK|MK)(I{2,3}|IV|[2-7])")
 is_one_code = re.compile(r"\S+|(?=(?:\D*\d){7}|[A-Z]{1,2} \d{3})[0-9A-Z]+(?:[ ./-][0-9A-Z]+)+").fullmatch
 """One token, or groups of digits and capitals such as `4 006381 333931` and `W 712/75`."""
 
-Title = tuple[str, ...]
+Tokens = tuple[str, ...]
 
 
 class Code(Struct, frozen=True, array_like=True, gc=False):
@@ -67,7 +67,7 @@ class Mention(Struct, frozen=True, gc=False):
     """The text starts with the word before the code, which other titles write as one with it."""
 
 
-def title_tokens(title: str) -> Title:
+def title_tokens(title: str) -> Tokens:
     """A title's tokens. Those that say what the product is `for`, up to the next break, are marked as `TARGET`."""
     folded = fold(title).replace(" W/", " WITH ")
     if "E+" in folded:  # The plus would cut the number into tokens that look like codes.
@@ -77,7 +77,7 @@ def title_tokens(title: str) -> Title:
     return _mark_targets(tokens) if has_target else tokens
 
 
-def _mark_targets(title: Title) -> Title:
+def _mark_targets(title: Tokens) -> Tokens:
     tokens: list[str] = []
     is_target = False
     for token in title:
@@ -104,7 +104,7 @@ def is_short_number(code: str) -> bool:
     return code.isdigit() and len(code) <= SHORT_NUMBER
 
 
-def mentions(tokens: Title, written: Container[str], brands: Container[str]) -> Iterator[Mention]:
+def mentions(tokens: Tokens, written: Container[str], brands: Container[str]) -> Iterator[Mention]:
     """The codes among a title's tokens. Neighbours join only into a value that is `written` as one somewhere."""
     padded = (BREAK, BREAK, *tokens, BREAK, BREAK, BREAK)
     end = 0
@@ -134,7 +134,7 @@ def mentions(tokens: Title, written: Container[str], brands: Container[str]) -> 
         yield Mention(squash(text), text, edition, has_prefix)
 
 
-def _suffixes(value: str, following: Title, written: Container[str]) -> int:
+def _suffixes(value: str, following: Tokens, written: Container[str]) -> int:
     """How many of the following tokens belong to the code. A short number is more likely a size: `V1 10 MP`."""
     count = 0
     for index, token in enumerate(following, start=1):

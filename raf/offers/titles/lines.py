@@ -10,8 +10,8 @@ from sys import intern
 
 from msgspec.structs import replace
 
-from raf.offers.titles.candidates import Candidate, Candidates
-from raf.offers.titles.codes import Code, Title, is_short_number
+from raf.offers.titles.codes import Code, Tokens, is_short_number
+from raf.offers.titles.naming import NamedCode, TitleCodes
 from raf.values.gtin import is_gtin
 from raf.values.words import BUNDLES, COLOURS
 
@@ -28,7 +28,7 @@ MOST_WORDINGS = 8
 Lead = tuple[str, ...]
 
 
-def name_lines(titles: Sequence[Candidates], tokens: Sequence[Title], brands: Container[str]) -> list[Candidates]:
+def name_lines(titles: Sequence[TitleCodes], tokens: Sequence[Tokens], brands: Container[str]) -> list[TitleCodes]:
     """The titles, with each code that several lines share joined to the words of its line."""
     pages: dict[tuple[str, str], list[int]] = defaultdict(list)
     for page, title in enumerate(titles):
@@ -49,7 +49,7 @@ def name_lines(titles: Sequence[Candidates], tokens: Sequence[Title], brands: Co
     return result
 
 
-def _lead(title: Candidates, name: str, tokens: Title, brands: Container[str]) -> Lead:
+def _lead(title: TitleCodes, name: str, tokens: Tokens, brands: Container[str]) -> Lead:
     """The words before the code. Those after it describe variants, unless the code is a mere number."""
     text = next(candidate.code.text for candidate in title.candidates if candidate.name == name)
     end = None if is_short_number(name) else tokens.index(text.partition(" ")[0])
@@ -75,9 +75,9 @@ def _line_words(leads: Iterable[tuple[str, Lead]], sites: int) -> set[str]:
     return {word for pair in rivals if not any(wording.issuperset(pair) for wording in everywhere) for word in pair}
 
 
-def _join(words: list[str], candidate: Candidate) -> Candidate | None:
+def _join(words: list[str], candidate: NamedCode) -> NamedCode | None:
     """A title that names no line says too little to keep the code."""
     if not words:
         return None
     line, code = "".join(words), candidate.code
-    return Candidate(intern(line + candidate.name), Code(line + code.value, " ".join([*words, code.text])))
+    return NamedCode(intern(line + candidate.name), Code(line + code.value, " ".join([*words, code.text])))

@@ -9,9 +9,9 @@ from operator import itemgetter
 from msgspec import Struct
 
 from raf.offers.titles.brands import brand_of, learn_brands
-from raf.offers.titles.candidates import TEMPLATE_TITLES, Candidates, find_candidates
-from raf.offers.titles.codes import BREAK, Code, Title, title_tokens
+from raf.offers.titles.codes import BREAK, Code, Tokens, title_tokens
 from raf.offers.titles.lines import name_lines
+from raf.offers.titles.naming import TEMPLATE_TITLES, TitleCodes, find_candidates
 from raf.offers.titles.spelling import stem
 from raf.offers.titles.usage import Usage
 from raf.offers.titles.words import Wording
@@ -22,7 +22,7 @@ TEMPLATE_SITES = 2
 """A word on this share of a source's titles, and on no more sites than this, is the shop's own."""
 
 
-class Reading(Struct, frozen=True, array_like=True, gc=False):
+class TitleReading(Struct, frozen=True, array_like=True, gc=False):
     """What a title says."""
 
     words: tuple[str, ...]
@@ -35,7 +35,7 @@ class Reading(Struct, frozen=True, array_like=True, gc=False):
     """The identifiers in the title. If there is a name, the first is the one that holds it."""
 
 
-def read_titles(sources: Sequence[Source], cell_values: Sequence[tuple[str, ...]]) -> list[Reading]:
+def read_titles(sources: Sequence[Source], cell_values: Sequence[tuple[str, ...]]) -> list[TitleReading]:
     """One reading for each page of the sources, in their order. `cell_values` has the codes in each page's cells."""
     sites = [source.site for source in sources for _ in source.pages]
     tokens = [title_tokens(page.title) for source in sources for page in source.pages]
@@ -46,7 +46,7 @@ def read_titles(sources: Sequence[Source], cell_values: Sequence[tuple[str, ...]
     titles = name_lines(find_candidates(sources, tokens, cell_values, brands, page_brands), tokens, brands)
     usage, word_sites = Usage(titles), _count_sites(sites, tokens)
     wording = Wording(word_sites)
-    readings: list[Reading] = []
+    readings: list[TitleReading] = []
     for source in sources:
         span = slice(len(readings), len(readings) + len(source.pages))
         left_out = {BREAK, *_template_words(tokens[span], word_sites) - brands.keys()}
@@ -55,20 +55,20 @@ def read_titles(sources: Sequence[Source], cell_values: Sequence[tuple[str, ...]
     return readings
 
 
-def _read(usage: Usage, title: Candidates, words: list[str]) -> Reading:
+def _read(usage: Usage, title: TitleCodes, words: list[str]) -> TitleReading:
     names, codes = usage.choose(title)
     words += map(stem, [*names[:1], *[code.value for code in codes]])
-    return Reading(tuple(dict.fromkeys(words)), title.brand, names[0] if names else "", tuple(names[1:]), codes)
+    return TitleReading(tuple(dict.fromkeys(words)), title.brand, names[0] if names else "", tuple(names[1:]), codes)
 
 
-def _count_sites(sites: Sequence[str], titles: Sequence[Title]) -> Counter[str]:
+def _count_sites(sites: Sequence[str], titles: Sequence[Tokens]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for _, pages in groupby(zip(sites, titles, strict=True), key=itemgetter(0)):
         counts.update(set().union(*(title for _, title in pages)))
     return counts
 
 
-def _template_words(titles: Sequence[Title], word_sites: Counter[str]) -> set[str]:
+def _template_words(titles: Sequence[Tokens], word_sites: Counter[str]) -> set[str]:
     often = max(TEMPLATE_WORD * len(titles), TEMPLATE_TITLES)
     counts = Counter(chain.from_iterable(titles))
     common = (token for token, count in counts.items() if count >= often and word_sites[token] <= TEMPLATE_SITES)

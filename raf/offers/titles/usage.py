@@ -8,8 +8,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from raf.offers.titles.candidates import Candidate, Candidates
 from raf.offers.titles.codes import Code, is_short_number
+from raf.offers.titles.naming import NamedCode, TitleCodes
 from raf.values.gtin import is_gtin
 
 FEATURE_BRANDS = 3
@@ -32,7 +32,7 @@ _has_word = re.compile(r"[A-Z]{8}").search
 class Usage:
     """How each brand's codes are used across the crawl."""
 
-    def __init__(self, titles: Sequence[Candidates]) -> None:
+    def __init__(self, titles: Sequence[TitleCodes]) -> None:
         self._titles = Counter((title.brand, name) for title in titles for name in {c.name for c in title.candidates})
         self._sites = Counter(
             key[1:] for key in {(title.site, title.brand, c.name) for title in titles for c in title.candidates}
@@ -44,7 +44,7 @@ class Usage:
         self._rejected = self._find_followers(titles)
         self._series = self._find_series(titles)
 
-    def choose(self, title: Candidates) -> tuple[list[str], tuple[Code, ...]]:
+    def choose(self, title: TitleCodes) -> tuple[list[str], tuple[Code, ...]]:
         """The names that the title may give its model, the likeliest first, and its identifiers."""
         if not title.candidates or not (plausible := self._plausible(title)):
             return [], ()
@@ -64,7 +64,7 @@ class Usage:
             return 0.0
         return self._titles[brand, name] / (self._branded[name] + self._titles["", name])
 
-    def _plausible(self, title: Candidates) -> list[Candidate]:
+    def _plausible(self, title: TitleCodes) -> list[NamedCode]:
         """Drops features, which many brands have. A code that starts with a letter may be two brands' by chance."""
         return [
             candidate
@@ -73,7 +73,7 @@ class Usage:
             if title.brand or (len(candidate.name) > 3 and not is_short_number(candidate.name))
         ]
 
-    def _find_followers(self, titles: Sequence[Candidates]) -> set[tuple[str, str]]:
+    def _find_followers(self, titles: Sequence[TitleCodes]) -> set[tuple[str, str]]:
         follows: dict[tuple[str, str], list[str]] = defaultdict(list)
         for title in titles:
             if len(title.candidates) > 1:
@@ -87,7 +87,7 @@ class Usage:
             if len(set(names)) >= FOLLOWED_CODES and len(names) > (1 - LEADS) * self._titles[key]
         }
 
-    def _find_series(self, titles: Sequence[Candidates]) -> set[tuple[str, str]]:
+    def _find_series(self, titles: Sequence[TitleCodes]) -> set[tuple[str, str]]:
         continued: dict[tuple[str, str], list[str]] = defaultdict(list)
         for title in titles:
             if len(title.candidates) > 1 and len(plausible := self._plausible(title)) > 1:
@@ -100,7 +100,7 @@ class Usage:
         self._rejected -= {(key[0], name) for key in series for name in continued[key]}
         return series
 
-    def _is_part_number(self, brand: str, candidate: Candidate) -> bool:
+    def _is_part_number(self, brand: str, candidate: NamedCode) -> bool:
         key, value = (brand, candidate.name), candidate.code.value
         is_wordy = " " in candidate.code.text or (self._sites[key] < 2 and _has_word(value))
         return len(value) > 4 and not is_wordy and key not in self._rejected and self._share(*key) >= OWN_BRAND

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Container
 from sys import intern
 
-from raf.offers.titles.codes import Title
+from raf.offers.titles.codes import Tokens
 from raf.values.tokens import UNITS, squash
 from raf.values.words import COLOURS, SIZE, SIZE_WORDS
 
@@ -19,7 +19,7 @@ class Wording:
         self._words = {token: COLOURS.get(token) or intern(squash(token)) for token in vocabulary}
         self._followers = {token for token in vocabulary if token in UNITS or _is_size(token) or _is_amount(token)}
 
-    def words(self, tokens: Title, left_out: Container[str]) -> list[str]:
+    def words(self, tokens: Tokens, left_out: Container[str]) -> list[str]:
         words: list[str] = []
         for token in tokens:
             if token in self._followers and words and (joined := _joined(words[-1], token)):

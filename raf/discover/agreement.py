@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from raf.discover.arrays import Indexes, Mask, numbered, pair_products
+from raf.arrays import Indexes, Mask, numbered, pair_products
 from raf.discover.chance import Chance
 from raf.discover.similarity import TitleVectors
-from raf.discover.survey import Sheet
+from raf.discover.survey import SurveyedSource
 from raf.offers.titles.spelling import stem
 
 ALIKE = 0.25
@@ -21,11 +21,11 @@ NEARLY_EQUAL = 0.7
 """From this cosine on titles agree even if their first codes differ."""
 
 
-class Witness:
-    def __init__(self, sheets: Sequence[Sheet]) -> None:
-        readings = [reading for sheet in sheets for reading in sheet.readings]
+class PageAgreement:
+    def __init__(self, sources: Sequence[SurveyedSource]) -> None:
+        readings = [reading for source in sources for reading in source.readings]
         self.titles = TitleVectors([reading.words for reading in readings])
-        self.sites = np.repeat(numbered([sheet.source.site for sheet in sheets]), [len(s.readings) for s in sheets])
+        self.sites = np.repeat(numbered([source.site for source in sources]), [len(s.readings) for s in sources])
         self.has_title = np.array([bool(reading.words) for reading in readings], bool)
         self._brands = numbered([reading.brand for reading in readings])
         self._names = _Keys(self.sites, numbered([reading.name and stem(reading.name) for reading in readings]))

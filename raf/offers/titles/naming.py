@@ -8,7 +8,7 @@ from sys import intern
 
 from msgspec import Struct
 
-from raf.offers.titles.codes import Code, Mention, Title, is_code, mentions
+from raf.offers.titles.codes import Code, Mention, Tokens, is_code, mentions
 from raf.offers.titles.spelling import Parts, learn_parts
 from raf.page.sources import Source
 from raf.values.gtin import long_gtin
@@ -25,26 +25,26 @@ MINOR_PREFIX = 0.15
 """A prefix this much rarer than the commonest one of its core is a misspelling of it."""
 
 
-class Candidate(Struct, frozen=True, gc=False):
+class NamedCode(Struct, frozen=True, gc=False):
     name: str
     code: Code
 
 
-class Candidates(Struct, frozen=True, gc=False):
+class TitleCodes(Struct, frozen=True, gc=False):
     """Those of one title, in its order."""
 
     site: str
     brand: str
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[NamedCode, ...]
 
 
 def find_candidates(
     sources: Sequence[Source],
-    tokens: list[Title],
+    tokens: list[Tokens],
     cell_values: Iterable[Iterable[str]],
     brand_words: Container[str],
     brands: list[str],
-) -> list[Candidates]:
+) -> list[TitleCodes]:
     """`tokens`, `cell_values` and `brands` have an entry for each page of the sources."""
     sites = [source.site for source in sources for _ in source.pages]
     found = _mentions(sources, tokens, _written(tokens, cell_values), brand_words)
@@ -56,18 +56,18 @@ def find_candidates(
     names = _names(brands, found, parts)
     candidate = cache(lambda mention, brand: _candidate(mention, parts, names, brand))
     return [
-        Candidates(site, brand, tuple([candidate(mention, brand) for mention in own]))
+        TitleCodes(site, brand, tuple([candidate(mention, brand) for mention in own]))
         for site, brand, own in zip(sites, brands, found, strict=True)
     ]
 
 
-def _written(titles: Iterable[Title], cell_values: Iterable[Iterable[str]]) -> set[str]:
+def _written(titles: Iterable[Tokens], cell_values: Iterable[Iterable[str]]) -> set[str]:
     """The values that the crawl writes as one token, in a title or a cell."""
     return {squash(token) for token in set().union(*titles) if is_code(token)}.union(*cell_values)
 
 
 def _mentions(
-    sources: Sequence[Source], tokens: list[Title], written: Container[str], brands: Container[str]
+    sources: Sequence[Source], tokens: list[Tokens], written: Container[str], brands: Container[str]
 ) -> list[tuple[Mention, ...]]:
     shared: dict[Mention, Mention] = {}
     found = [tuple({shared.setdefault(m, m): None for m in mentions(title, written, brands)}) for title in tokens]
@@ -114,12 +114,12 @@ def _names(
     return names
 
 
-def _candidate(mention: Mention, parts: dict[str, Parts], names: dict[tuple[str, Parts], str], brand: str) -> Candidate:
+def _candidate(mention: Mention, parts: dict[str, Parts], names: dict[tuple[str, Parts], str], brand: str) -> NamedCode:
     value = mention.value
     own = parts[value]
     name = f"{names.get((brand, own)) or ''.join(own)}+{mention.edition}".rstrip("+")
     text = f"{mention.text} {mention.edition}".rstrip()
-    return Candidate(intern(name), Code(intern(long_gtin(value) or value + mention.edition), intern(text)))
+    return NamedCode(intern(name), Code(intern(long_gtin(value) or value + mention.edition), intern(text)))
 
 
 def _dominant(counts: Counter[str], share: float) -> str:

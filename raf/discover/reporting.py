@@ -2,23 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 
-from raf.discover.extractors import Extractor
+from raf.discover.extractors import Extractor, extractor_key
+from raf.discover.identified import IdentifiedPage
 from raf.discover.loop import Discovery
 from raf.discover.reinforcement import BELIEVED
 from raf.discover.report import ExtractorReport, SourceReport
-from raf.discover.survey import Sheet
-from raf.resolve.items import Item, extractor_key
+from raf.discover.survey import SurveyedSource
 
 SAMPLES = 5
 
 
 def extractor_reports(discovery: Discovery) -> list[ExtractorReport]:
-    verdict = discovery.verdict
+    filtered = discovery.filtered
     return [
         ExtractorReport(
-            key=extractor_key(discovery.sheets, extractor),
-            source=discovery.sheets[extractor.source].source.key,
-            site=discovery.sheets[extractor.source].source.site,
+            key=extractor_key(discovery.sources[extractor.source].key, extractor.place),
+            source=discovery.sources[extractor.source].key,
+            site=discovery.sources[extractor.source].site,
             xpath=extractor.xpath,
             label=extractor.place.label or extractor.place.kind,
             kept=belief > BELIEVED,
@@ -28,16 +28,19 @@ def extractor_reports(discovery: Discovery) -> list[ExtractorReport]:
             samples=tuple(dict.fromkeys(extractor.texts[: 4 * SAMPLES]))[:SAMPLES],
         )
         for extractor, belief, is_compared in zip(
-            discovery.extractors, verdict.beliefs, verdict.is_compared, strict=True
+            discovery.extractors, filtered.beliefs, filtered.is_compared, strict=True
         )
     ]
 
 
 def source_reports(
-    sheets: Sequence[Sheet], reached: Mapping[int, int], items: Sequence[Item], communities: Sequence[int]
+    sources: Sequence[SurveyedSource],
+    reached: Mapping[int, int],
+    pages: Sequence[IdentifiedPage],
+    communities: Sequence[int],
 ) -> list[SourceReport]:
-    fruitful = {item.source for item in items if item.identifiers}
-    with_products = {item.source for item in items if item.is_product}
+    fruitful = {page.source for page in pages if page.identifiers}
+    with_products = {page.source for page in pages if page.is_product}
     numbers = {community: n for n, community in enumerate(dict.fromkeys(communities[s] for s in sorted(fruitful)))}
 
     def reason(number: int) -> str:
@@ -49,16 +52,16 @@ def source_reports(
 
     return [
         SourceReport(
-            key=sheet.source.key,
-            site=sheet.source.site,
-            category=sheet.source.category,
-            pages=len(sheet.readings),
-            is_head=sheet.is_head,
+            key=source.key,
+            site=source.site,
+            category=source.category,
+            pages=len(source.readings),
+            is_head=source.is_head,
             iteration=reached.get(number),
             community=numbers[communities[number]] if number in fruitful else None,
             reason="" if number in fruitful else reason(number),
         )
-        for number, sheet in enumerate(sheets)
+        for number, source in enumerate(sources)
     ]
 
 
