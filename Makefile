@@ -23,7 +23,7 @@ up: .venv/has-airflow ## Run Postgres and Airflow until Ctrl-C
 	$(BIN)/raf up $(ARGS)
 
 test: .venv/has-dev ## Run every test
-	@scripts/ensure-programs postgres redis chromium compose git
+	@scripts/ensure-programs postgres pgbouncer redis chromium compose git
 	$(BIN)/pytest $(ARGS)
 
 quick: .venv/has-dev ## Run the tests that are not marked slow

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from raf.errors import RafError
 from raf.store.schema import is_current, migrate
-from raf.store.urls import parse_url, without_password
+from raf.store.urls import address, parse_url
 
 SQLITE_BUSY_SECONDS = 3600
 """SQLite has one writer at a time, and saving the result of millions of pages keeps it for minutes."""
@@ -21,6 +21,9 @@ SQLITE_CACHE_KIB = 65536
 """Indexes of hashes are written at random places, which the default cache of 2 MB serves badly."""
 
 CONNECT_SECONDS = 10
+
+KEEP_ALIVE_SECONDS = 60
+"""Firewalls and load balancers drop a connection that has been silent for a few minutes."""
 
 
 class StoreError(RafError):
@@ -49,7 +52,7 @@ class Database:
         return database
 
     def __str__(self) -> str:
-        return str(self.file) if self.file else without_password(self.url)
+        return address(self.url)
 
     def read(self) -> AbstractContextManager[Connection]:
         return self._transaction(writes=False)
@@ -92,10 +95,19 @@ def _shared(url: URL) -> Database:
     return Database(url)
 
 
+def postgres_options(url: URL) -> dict[str, object]:
+    """RAF's defaults for what the URL leaves open."""
+    defaults = {
+        "connect_timeout": CONNECT_SECONDS,
+        "keepalives_idle": KEEP_ALIVE_SECONDS,
+        "application_name": "raf",
+        "client_encoding": "utf8",
+    }
+    return {name: value for name, value in defaults.items() if name not in url.query}
+
+
 def _postgres_engine(url: URL) -> Engine:
-    defaults = {"connect_timeout": CONNECT_SECONDS, "application_name": "raf", "client_encoding": "utf8"}
-    options = {name: value for name, value in defaults.items() if name not in url.query}
-    return create_engine(url, pool_pre_ping=True, pool_size=2, hide_parameters=True, connect_args=options)
+    return create_engine(url, pool_pre_ping=True, pool_size=2, hide_parameters=True, connect_args=postgres_options(url))
 
 
 def _sqlite_engine(url: URL) -> Engine:

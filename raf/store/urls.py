@@ -8,6 +8,7 @@ from sqlalchemy.exc import ArgumentError
 from raf.errors import RafError
 
 _EXAMPLES = "postgresql://USER@HOST/DATABASE or sqlite:///FILE"
+_ADDRESS_PARAMETERS = ("host", "hostaddr", "port", "dbname", "service", "options")
 
 
 def parse_url(text: str) -> URL:
@@ -33,6 +34,18 @@ def sqlite_url(file: Path) -> URL:
 
 
 def without_password(url: URL) -> str:
-    query = {name: value for name, value in url.query.items() if "password" not in name.lower()}
+    """All that is needed to connect again, but for the password."""
+    return _with_parameters(url, [name for name in url.query if "password" not in name.lower()])
+
+
+def address(url: URL) -> str:
+    """Which store it is, for messages and comparisons. It leaves out how to get in, such as the path of a key."""
+    if url.get_backend_name() == "sqlite":
+        return url.database or ""
+    return _with_parameters(url, [name for name in url.query if name in _ADDRESS_PARAMETERS])
+
+
+def _with_parameters(url: URL, names: list[str]) -> str:
+    query = {name: url.query[name] for name in names}
     public = URL.create(url.get_backend_name(), url.username, None, url.host, url.port, url.database, query)
     return public.render_as_string()
