@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from raf.page.model import PageRef
-from raf.pipeline.folder import create_collection, find_collection, folder_of
+from raf.pipeline.folder import create_collection, find_collection, find_to_write
 from raf.pipeline.plan import make_request
-from raf.pipeline.run import Progress, run_job
+from raf.pipeline.run import run_job
+from raf.pipeline.turns import Progress
 from raf.resolve.result import PageLink
 from raf.store.model import JobSummary
 from raf.store.result import Result
@@ -29,8 +30,8 @@ def link(
         request = make_request(listed, out, seeds)
         found = create_collection(out, db, collection)
     else:
-        found = find_collection(out, db, collection)
-        request = make_request((), folder_of(found, out), seeds)
+        found, folder = find_to_write(out, db, collection)
+        request = make_request((), folder, seeds)
     return run_job(found, request, workers, progress or _ignore)
 
 
@@ -44,8 +45,8 @@ def withdraw(
     progress: Progress | None = None,
 ) -> JobSummary:
     """Take the crawls out of the collection, which brings back the captures that they replaced, and link again."""
-    found = find_collection(out, db, collection)
-    request = make_request((), folder_of(found, out), withdraw=_listed(crawls))
+    found, folder = find_to_write(out, db, collection)
+    request = make_request((), folder, withdraw=_listed(crawls))
     return run_job(found, request, workers, progress or _ignore)
 
 

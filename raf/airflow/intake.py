@@ -10,7 +10,7 @@ from tempfile import mkdtemp
 from raf.airflow.home import Home
 from raf.errors import RafError
 from raf.example import write_example
-from raf.pipeline.folder import create_collection, leave_note
+from raf.pipeline.folder import FolderRefused, create_collection, leave_note
 from raf.pipeline.inbox import DONE_MARK, scan_inbox
 from raf.pipeline.job import Job
 from raf.pipeline.plan import check_withdrawals, make_request
@@ -52,7 +52,13 @@ def submit_order(order: Order, home: Home, database_url: str, key: str) -> Job |
     withdrawn = [home.locate(crawl) for crawl in order.withdraw]
     make_request(crawls, out, seeds, withdrawn)  # Before the collection is made, which a bad path would leave behind.
 
-    collection = create_collection(out, database_url, out.name if out == home.results(out.name) else None)
+    new_name = out.name if out == home.results(out.name) else None
+    # Only crawls that a person names can be other goods than those that the folder held before.
+    may_restore = not order.crawls or out == home.results(EXAMPLE)
+    try:
+        collection = create_collection(out, database_url, new_name=new_name, may_restore=may_restore)
+    except FolderRefused as refusal:
+        raise RafError(refusal.without_options) from None
     leave_note(out, collection)
     if order.is_only_inbox and not has_news(order, home, collection):
         return None

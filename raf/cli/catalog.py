@@ -3,7 +3,8 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from raf.cli.options import Commands, add_store_options, open_collection
+from raf.cli.options import Commands, add_store_options
+from raf.cli.progress import showing_progress
 from raf.text import printable
 
 if TYPE_CHECKING:
@@ -23,16 +24,17 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from raf.pipeline.catalog import build_catalog
-    from raf.pipeline.catalog_files import JSON_LD_FILE, write_files
-    from raf.pipeline.folder import folder_of
+    from raf.pipeline.catalog import publish_catalog
+    from raf.pipeline.folder import find_to_write, leave_note
     from raf.pipeline.job import Job
+    from raf.pipeline.turns import between_jobs
     from raf.store.catalog import read_summary
 
-    job = Job.last_finished(open_collection(options))
-    folder = folder_of(job.collection, options.out)
-    build_catalog(job)
-    names = write_files(job.result(), folder, json_ld=options.json_ld or (folder / JSON_LD_FILE).exists())
+    collection, folder = find_to_write(options.out, options.db, options.collection)
+    with showing_progress(quiet=False) as progress, between_jobs(collection, progress):
+        job = Job.last_finished(collection)
+        leave_note(folder, collection)
+        names = publish_catalog(job, folder, json_ld=options.json_ld)
     if summary := read_summary(job.result()):
         print(_describe(summary))
     print(f"Wrote    {', '.join(names)} in {printable(str(folder))}")

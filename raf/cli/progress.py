@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from raf.text import printable
 
 if TYPE_CHECKING:
-    from raf.pipeline.run import Progress
+    from raf.pipeline.turns import Progress
     from raf.store.model import JobSummary
 
 LOG_SECONDS = 30

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from raf.errors import RafError
-from raf.pipeline.folder import NOTE_FILE, out_folder
+from raf.pipeline.folder import out_folder
+from raf.pipeline.folder_note import NOTE_FILE
 from raf.pipeline.job import Job
 from raf.pipeline.stored_pages import stored_pages
 from raf.pipeline.workers import available_cores

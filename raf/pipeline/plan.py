@@ -7,7 +7,8 @@ from pathlib import Path
 from raf.crawl.files import Root
 from raf.crawl.shards import plan_shards
 from raf.errors import RafError
-from raf.pipeline.folder import NOTE_FILE, RESULT_FILES, is_output_folder, out_folder
+from raf.pipeline.folder import RESULT_FILES, is_output_folder, out_folder
+from raf.pipeline.folder_note import NOTE_FILE
 from raf.pipeline.job import Job
 from raf.store.collection import Collection
 from raf.store.model import Request

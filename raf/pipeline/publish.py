@@ -3,12 +3,11 @@
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 
-from raf.errors import RafError
 from raf.pipeline import outputs
 from raf.pipeline.catalog import write_catalog
-from raf.pipeline.folder import NOTE_FILE, note_for
+from raf.pipeline.drafts import check_no_users_file, drafting, drafts_folder
+from raf.pipeline.folder_note import NOTE_FILE, note_for
 from raf.pipeline.job import Job
 from raf.pipeline.notices import lost_entries, warnings
 from raf.store.finish import finish_job
@@ -16,22 +15,17 @@ from raf.store.model import JobSummary
 from raf.store.shards import read_skips
 from raf.tabular.write import Row, write_csv
 
-DRAFTS = ".raf-drafts"
-"""All files are written here before the first takes its place, so a full disk leaves the old set whole."""
-
 CHANGES_BY_JOB = "changes"
 
 
 def publish(job: Job) -> JobSummary:
     if summary := job.status().summary:
         return summary
-    drafts = _drafts(job)
-    try:
-        for stale in job.out.glob(f"{DRAFTS}-*"):
-            shutil.rmtree(stale)
+    with drafting(job.out, job.id) as drafts:
         changes = sum(job.map(_write_draft, outputs.RESULT_TABLES, job.result().counts.pages), Counter[str]())
-        files = (*(f"{table.__name__}.csv" for table in outputs.RESULT_TABLES), *write_catalog(job, drafts))
-        summary = _summarise(job, changes, files)
+        tables = [f"{table.__name__}.csv" for table in outputs.RESULT_TABLES]
+        check_no_users_file(job.out, job.collection, tables)
+        summary = _summarise(job, changes, (*tables, *write_catalog(job, drafts)))
         (drafts / NOTE_FILE).write_bytes(note_for(job.out, job.collection))
         archived = f"{CHANGES_BY_JOB}/job-{job.id:06}.csv"
         (drafts / CHANGES_BY_JOB).mkdir()
@@ -41,15 +35,7 @@ def publish(job: Job) -> JobSummary:
             finish_job(connection, job.record, summary)
             for name in (NOTE_FILE, archived, *summary.files):
                 (drafts / name).replace(job.out / name)
-    except OSError as error:
-        raise RafError(f"Cannot write the result to {job.out}: {error.strerror}. Run the same command again") from error
-    finally:
-        shutil.rmtree(drafts, ignore_errors=True)
     return summary
-
-
-def _drafts(job: Job) -> Path:
-    return job.out / f"{DRAFTS}-{job.id}"
 
 
 def _write_draft(job: Job, make_table: Callable[[Job], outputs.Table]) -> Counter[str]:
@@ -58,7 +44,7 @@ def _write_draft(job: Job, make_table: Callable[[Job], outputs.Table]) -> Counte
     kinds: Counter[str] = Counter()
     if make_table is outputs.changes:
         rows = _counting(rows, list(columns).index("change"), kinds)
-    write_csv(_drafts(job) / f"{make_table.__name__}.csv", list(columns), rows)
+    write_csv(drafts_folder(job.out, job.id) / f"{make_table.__name__}.csv", list(columns), rows)
     return kinds
 
 

@@ -1,13 +1,12 @@
 """A whole job in one process and its workers, stage after stage as the DAGs run it."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 
 from raf.errors import RafError
 from raf.pipeline import loop
-from raf.pipeline.catalog import build_catalog
+from raf.pipeline.catalog import build_catalog, keeps_catalog
 from raf.pipeline.folder import leave_note
 from raf.pipeline.ingest import choose_pages, ingest_all
 from raf.pipeline.job import Job
@@ -15,18 +14,12 @@ from raf.pipeline.offers import extract_offers
 from raf.pipeline.plan import check_withdrawals, plan
 from raf.pipeline.publish import publish
 from raf.pipeline.resolve import resolve
+from raf.pipeline.turns import Progress, job_turn
 from raf.pipeline.workers import available_cores, rare_garbage_collection
-from raf.store.catalog import has_catalog
 from raf.store.collection import Collection
 from raf.store.database import StoreError
 from raf.store.jobs import JobRecord
 from raf.store.model import JobSummary, Request
-from raf.store.presence import presence
-
-Progress = Callable[[str, str], None]
-"""Is told the stage, and how far it has come."""
-
-QUEUE_POLL_SECONDS = 0.5
 
 
 def run_job(collection: Collection, request: Request, workers: int | None, progress: Progress) -> JobSummary:
@@ -34,7 +27,7 @@ def run_job(collection: Collection, request: Request, workers: int | None, progr
     if workers is not None and workers < 1:
         raise RafError(f"A job needs at least one worker, not {workers}")
     job = Job(JobRecord.create(collection, request, "", attended=True), workers or available_cores())
-    with closing(job.database), _recording_failure(job), _turn(job, progress), rare_garbage_collection():
+    with closing(job.database), _recording_failure(job), job_turn(job, progress), rare_garbage_collection():
         leave_note(job.out, collection)
         read_crawls(job, progress)
         _enter(job, "offers", progress)
@@ -46,7 +39,7 @@ def run_job(collection: Collection, request: Request, workers: int | None, progr
                 break
         _enter(job, "resolve", progress)
         resolve(job)
-        if (previous := job.result().previous()) and has_catalog(previous):
+        if keeps_catalog(job):
             _enter(job, "catalog", progress)
             build_catalog(job)
         _enter(job, "export", progress)
@@ -80,17 +73,6 @@ def _iterate(job: Job, number: int, progress: Progress) -> bool:
 def _enter(job: Job, stage: str, progress: Progress) -> None:
     job.record.enter_stage(stage)
     progress(stage, "")
-
-
-@contextmanager
-def _turn(job: Job, progress: Progress) -> Iterator[None]:
-    while True:
-        with presence(job.collection) as is_free:
-            if is_free and job.record.take_turn():
-                yield
-                return
-        progress("queued", "another job is at work on this collection")
-        time.sleep(QUEUE_POLL_SECONDS)
 
 
 @contextmanager

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from raf.pipeline.folder import NOTE_FILE, create_collection, find_collection
+from raf.pipeline.folder import create_collection, find_collection
+from raf.pipeline.folder_note import NOTE_FILE
 from raf.pipeline.ingest import choose_pages, ingest_all
 from raf.pipeline.job import Job
 from raf.pipeline.plan import make_request, plan

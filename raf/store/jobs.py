@@ -46,7 +46,7 @@ class JobRecord:
     @staticmethod
     def by_id(database: Database, job_id: int) -> "JobRecord":
         if (record := _newest(database, jobs.c.id == job_id)) is None:
-            raise RafError(f"The store at {database} has no job {job_id}")
+            raise RafError(f"The store has no job {job_id}")
         return record
 
     @staticmethod
@@ -74,6 +74,11 @@ class JobRecord:
             requests = connection.scalars(finished.order_by(jobs.c.ended.desc())).all()
         given = (unpack(request, Request).seeds for request in requests)
         return next((seeds for seeds in given if seeds is not None), ())
+
+    def is_alive(self) -> bool:
+        """Whether its tasks are still at work. For an attended job, only the presence lock can tell."""
+        with self.collection.database.read() as connection:
+            return _is_alive(_job(connection, self.id))
 
     def is_over(self) -> bool:
         with self.collection.database.read() as connection:
