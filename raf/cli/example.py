@@ -19,7 +19,8 @@ def add_parser(commands: Commands) -> None:
     parser = commands.add_parser(
         "example",
         help="write a crawl of invented shops, with its truth",
-        description="Write DIR/crawl and DIR/truth.csv: twelve invented shops, or with --pages a crawl of any size.",
+        description="Write DIR/crawl and DIR/truth.csv: sixteen invented shops, with a second day in DIR/day2 and a "
+        "catalogue of your own in DIR/master.csv. With --pages, one crawl of any size.",
     )
     parser.add_argument("folder", type=Path, metavar="DIR")
     parser.add_argument("--seed", type=_count, default=0, metavar="N", help="another number gives another crawl")

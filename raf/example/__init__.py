@@ -6,7 +6,7 @@ Everything follows from a seed. The parts compose:
     truth = write_crawl(folder, shop_pages(shop, make_products(20)))
 """
 
-from raf.example.market import chain_of_shops, example_shops, write_example
+from raf.example.market import chain_of_shops, example_shops, general_stores, write_example
 from raf.example.offers import attribute_name, specifications, stated_values
 from raf.example.pages import ExamplePage, product_page, shop_pages
 from raf.example.products import Product, accessory_for, make_products
@@ -23,6 +23,7 @@ __all__ = [
     "attribute_name",
     "chain_of_shops",
     "example_shops",
+    "general_stores",
     "make_products",
     "make_shop",
     "product_page",

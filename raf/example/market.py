@@ -1,18 +1,24 @@
 """Ready-made sets of shops: the example crawl, and a chain that takes the loop several iterations."""
 
-import json
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from raf.errors import RafError
+from msgspec.structs import replace
+
 from raf.example.categories import CATEGORIES
+from raf.example.days import known_changes, listed
+from raf.example.goods.families import Good, make_family
+from raf.example.goods.vocabulary import KINDS
+from raf.example.master import write_master
 from raf.example.pages import shop_pages
 from raf.example.products import PRODUCTS_PER_MODEL, Product, accessory_for, make_products
 from raf.example.shops import Shop, make_shop
-from raf.example.write import Form, TruthRow, write_crawl, write_truth
+from raf.example.write import Form, page_name, write_crawl, write_once, write_truth
+from raf.tabular.write import write_csv
 
 MODELS_PER_CATEGORY = 24
 _ACCESSORY_EVERY = 6
@@ -33,6 +39,18 @@ _SHOPS: tuple[tuple[float, int, dict[str, Any]], ...] = (
     (0.15, 1, {"prints": {"gtin", "part", "sku"}, "markup": "", "language": "de"}),
     (0.1, 1, {"prints": {"part", "sku"}, "markup": "", "language": "en"}),
 )
+_GENERAL_STORES: tuple[tuple[float, dict[str, Any]], ...] = (
+    (0.7, {"prints": {"gtin", "sku"}, "markup": "json-ld", "language": "en"}),
+    (0.7, {"prints": {"sku"}, "markup": "", "language": "en"}),
+    (0.6, {"prints": {"sku"}, "markup": "", "language": "en"}),
+    (0.4, {"prints": {"gtin", "sku"}, "markup": "", "language": "de"}),
+)
+_KINDS = ("drinks", "pet-food", "shoes", "phones", "books")
+_FAMILIES_PER_KIND = 4
+_EXCLUSIVE_MODELS = 10
+"""They are in the master catalogue alone."""
+_SECOND_DATE = "2026-01-16"
+_OUTPUTS = ("crawl", "truth.csv", "day2", "day2-truth.csv", "day2-changes.csv", "master.csv", "master-truth.csv")
 _FORMS: tuple[Form, ...] = ("folders", "warc.gz", "folders", "warc.gz", "jsonl", "records")
 
 Stocked = tuple[Shop, list[Product]]
@@ -65,24 +83,34 @@ def chain_of_shops(length: int = 5, overlap: int = 20, seed: int = 0) -> list[St
     ]
 
 
+def general_stores(seed: int = 0) -> list[tuple[Shop, list[Good]]]:
+    """Four shops that sell packs, sizes and accessories. Most of their offers have no identifier."""
+    goods = [
+        good for key in _KINDS for rank in range(_FAMILIES_PER_KIND) for good in make_family(KINDS[key], rank, seed)
+    ]
+    stocked = []
+    for number, (share, habits) in enumerate(_GENERAL_STORES, len(_SHOPS)):
+        random = Random(f"{seed}/stock/{number}")
+        stocked.append((make_shop(number, seed, **habits), [good for good in goods if random.random() < share]))
+    return stocked
+
+
 def write_example(folder: str | os.PathLike[str], seed: int = 0) -> Path:
-    """Writes `folder/crawl`, in several formats, and `folder/truth.csv`. Gives the path of the crawl."""
-
-    def write(crawl: Path) -> Iterable[TruthRow]:
-        for shop, stock in example_shops(seed):
-            yield from write_crawl(crawl, shop_pages(shop, stock), _FORMS[shop.number % len(_FORMS)])
-
-    return write_once(Path(folder), {"seed": seed}, write)
+    """Writes two days' crawls in several formats, a master catalogue, and their truth. Gives the first crawl's path."""
+    return write_once(Path(folder), {"seed": seed}, _OUTPUTS, partial(_write_example, Path(folder), seed))
 
 
-def write_once(folder: Path, settings: Mapping[str, int], write: Callable[[Path], Iterable[TruthRow]]) -> Path:
-    """Leaves a finished example with these settings as it is, and never writes over another crawl."""
-    crawl, truth, note = folder / "crawl", folder / "truth.csv", folder / "example.json"
-    stated = f"{json.dumps(settings)}\n"
-    if (crawl.exists() or truth.exists()) and not (note.exists() and note.read_text() == stated):
-        raise RafError(f"{folder} already holds another crawl or truth.csv. Choose a new folder for the example.")
-    if not (crawl.exists() and truth.exists()):
-        folder.mkdir(parents=True, exist_ok=True)
-        note.write_text(stated)
-        write_truth(truth, write(crawl))
-    return crawl
+def _write_example(folder: Path, seed: int) -> None:
+    stocked: list[tuple[Shop, Sequence[Product | Good]]] = [*example_shops(seed), *general_stores(seed)]
+    truth, later_truth, changes = [], [], []
+    for shop, stock in stocked:
+        form, later = _FORMS[shop.number % len(_FORMS)], replace(shop, day=1)
+        truth += write_crawl(folder / "crawl", shop_pages(shop, listed(shop, stock)), form)
+        later_truth += write_crawl(folder / "day2", shop_pages(later, listed(later, stock)), form, _SECOND_DATE)
+        changes += [(page_name(page, form), shop.site, *rest) for page, *rest in known_changes(shop, later, stock)]
+    sold = {product.key: product for shop, stock in stocked for product in listed(shop, stock)}
+    exclusives = make_products(_EXCLUSIVE_MODELS, first=MODELS_PER_CATEGORY * len(CATEGORIES), seed=seed)
+    write_master(folder, sold.values(), exclusives, seed)
+    write_csv(folder / "day2-changes.csv", ("page", "site", "change", "old", "new"), changes)
+    write_truth(folder / "day2-truth.csv", dict.fromkeys(truth + later_truth))
+    write_truth(folder / "truth.csv", truth)

@@ -1,9 +1,11 @@
 """What a shop says about a product, in its own words and with its own mistakes."""
 
+from hashlib import blake2b
 from random import Random
 from zlib import crc32
 
 from raf.example.categories import Attribute, Value, Words
+from raf.example.goods.families import Good
 from raf.example.products import Product
 from raf.example.shops import Printed, Shop
 
@@ -22,11 +24,21 @@ _FOR = ("for", "für", "pour")
 _FITS = ("Compatible with", "Passend für", "Compatible avec")
 _NO_AND_YES = (("No", "Nein", "Non"), ("Yes", "Ja", "Oui"))
 _FIRST_STOCK_NUMBER = 104_200
+_DAILY_EVENTS = {"price cut": (0.07, 0.8), "price rise": (0.03, 1.15)}
+"""The share of a shop's products that each befalls on one day, and what it does to the price."""
+_SOLD_OUT_SHARE = 0.05
+_LEAST_ROUNDED_PRICE = 5
 
 
-def stock_number(shop: Shop, product: Product) -> str:
+def happens(shop: Shop, product: Product | Good, event: str, share: float) -> bool:
+    """Whether the product is among the `share` to which this happens on the shop's day."""
+    digest = blake2b(f"{shop.seed}/{shop.site}/{product.key}/{event}/{shop.day}".encode(), digest_size=4).digest()
+    return int.from_bytes(digest) < share * 2**32
+
+
+def stock_number(shop: Shop, product: Product | Good) -> str:
     """All shops count through the same numbers, each from its own start."""
-    return str(_FIRST_STOCK_NUMBER + product.number + 4 * shop.number)
+    return f"{'A' * isinstance(product, Good)}{_FIRST_STOCK_NUMBER + product.number + 4 * shop.number}"
 
 
 def title(shop: Shop, product: Product) -> str:
@@ -42,25 +54,34 @@ def title(shop: Shop, product: Product) -> str:
     return form.format(name, noun, size, product.colour[tongue]) + part
 
 
-def price(shop: Shop, product: Product) -> str:
+def price(shop: Shop, product: Product | Good) -> str:
     """As a plain number."""
-    return f"{int(product.price * shop.price_factor)}.{('99', '00', '90', '49')[(product.number + shop.number) % 4]}"
+    amount = product.price * shop.price_factor
+    for event, (share, factor) in _DAILY_EVENTS.items() if shop.day else ():
+        amount *= factor if happens(shop, product, event, share) else 1
+    cents = ("99", "00", "90", "49")[(product.number + shop.number) % 4]
+    return f"{int(amount)}.{cents}" if amount >= _LEAST_ROUNDED_PRICE else f"{amount:.2f}"
 
 
-def printed_price(shop: Shop, product: Product) -> str:
+def availability(shop: Shop, product: Product | Good) -> str:
+    """As schema.org names it."""
+    return "OutOfStock" if shop.day and happens(shop, product, "sold out", _SOLD_OUT_SHARE) else "InStock"
+
+
+def printed_price(shop: Shop, product: Product | Good) -> str:
     if shop.currency == "EUR":
         return f"{price(shop, product).replace('.', ',')} €"
     return f"{'$' if shop.currency == 'USD' else '£'}{price(shop, product)}"
 
 
-def identifiers(shop: Shop, product: Product, sku: str) -> list[tuple[Printed, str, str]]:
+def identifiers(shop: Shop, product: Product | Good, sku: str) -> list[tuple[Printed, str, str]]:
     """The labelled identifiers of a page: kind, label and text. In dollars a GTIN is printed as a UPC if it is one."""
     gtin = product.gtin.removeprefix("0") if shop.currency == "USD" else product.gtin
     texts = {"sku": sku, "part": product.part_number, "gtin": gtin}
     return [
         (kind, labels[shop.wording // 3 % len(labels)][shop.tongue], texts[kind])
         for kind, labels in _ID_LABELS.items()
-        if kind in shop.prints
+        if kind in shop.prints and texts[kind]
     ]
 
 

@@ -1,4 +1,4 @@
-"""Invented products. Each follows from the seed and its number alone, so a crawl of any size needs no table."""
+"""Invented devices. Each follows from the seed and its number alone, so a crawl of any size needs no table."""
 
 from collections.abc import Mapping
 from random import Random
@@ -6,6 +6,7 @@ from random import Random
 from msgspec import Struct
 
 from raf.example.categories import CATEGORIES, COLOURS, Category, Value, Words
+from raf.example.goods.names import with_check_digit
 
 PRODUCTS_PER_MODEL = 4
 """Numbers set aside for each model: up to three colours, and an accessory."""
@@ -112,5 +113,4 @@ def _part_number(brand: int, model_name: str, colour: str, number: int) -> str:
 
 def _gtin(brand: int, number: int, seed: int) -> str:
     digits = f"{_GS1_PREFIXES[brand % len(_GS1_PREFIXES)]}{(number * 387_420_489 + 271_828_183 + seed) % 10**9:09}"
-    total = sum(map(int, digits[::2])) + 3 * sum(map(int, digits[1::2]))
-    return f"{digits}{-total % 10}"
+    return with_check_digit(digits)

@@ -1,32 +1,37 @@
 """Crawls of any size, with sources as uneven as those of a real one. One shop is in memory at a time."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from random import Random
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from raf.errors import RafError
 from raf.example.categories import CATEGORIES
-from raf.example.market import write_once
+from raf.example.goods.families import Good, make_family
+from raf.example.goods.vocabulary import KINDS
 from raf.example.pages import ExamplePage, product_page, shop_pages
 from raf.example.products import Product, accessory_for, model_number, model_products
 from raf.example.shops import Shop, make_shop
-from raf.example.write import TruthRow, write_crawl
+from raf.example.write import TruthRow, write_crawl, write_once, write_truth
 
 PAGES_PER_SOURCE = 266
 """The paper's crawl has 1.9 million pages in 7,145 sources."""
 LARGEST_SHARE = 19
 """One page in so many is of the largest source: 100,000 of 1.9 million."""
-PAGES_PER_MODEL = 6
+PAGES_PER_FAMILY = 12
 SOURCES_PER_SHOP = 2
-_ACCESSORY_SHARE = 0.03
-_COLOUR_SHARE = 0.8
+_LEAST_SOURCES = 20
+_LEAST_SOURCES_PER_DEPARTMENT = 4
+_ACCESSORY_EVERY = 20
+_SIBLING_SHARE = 0.7
+_DEVICES = [category.key for category in CATEGORIES]
+_DEPARTMENTS = [key for pair in zip_longest(_DEVICES, KINDS) for key in pair if key]
 
 
 class Scale(Struct, frozen=True):
@@ -54,12 +59,14 @@ def write_large_example(
     `largest` is the number of pages of the largest source. `repeats` of them list one and the same product.
     With `workers=None` every core writes.
     """
-    sources = sources or max(2 * SOURCES_PER_SHOP * len(CATEGORIES), pages // PAGES_PER_SOURCE)
+    sources = sources or max(_LEAST_SOURCES, pages // PAGES_PER_SOURCE)
     largest = largest or max(pages // LARGEST_SHARE, -(-2 * pages // (sources + 1)), repeats)
     if not 0 <= repeats <= largest or not largest + sources - 1 <= pages <= largest * sources:
         raise RafError(f"{pages:,} pages do not fit {sources:,} sources of which the largest has {largest:,}.")
     scale = Scale(pages, sources, largest, repeats, padding, seed)
-    return write_once(Path(folder), asdict(scale), partial(_write_shops, scale, workers))
+    truth = _write_shops(scale, workers, Path(folder, "crawl"))
+    write = partial(write_truth, Path(folder, "truth.csv"), truth)
+    return write_once(Path(folder), asdict(scale), ("crawl", "truth.csv"), write)
 
 
 def source_sizes(pages: int, sources: int, largest: int) -> list[int]:
@@ -92,30 +99,39 @@ def _write_shops(scale: Scale, workers: int | None, crawl: Path) -> Iterator[Tru
 
 def _write_shop(scale: Scale, crawl: Path, number: int, sizes: list[int]) -> list[TruthRow]:
     shop = make_shop(number, scale.seed, padding=scale.padding)
+    if number % 2:
+        shop = replace(shop, prints=frozenset({"sku"}))
+    elif "gtin" not in shop.prints:  # Many goods have no part number to print.
+        shop = replace(shop, prints=frozenset({"gtin", *shop.prints}))
     sources = (_source(scale, shop, place, size) for place, size in enumerate(sizes))
     return write_crawl(crawl, chain.from_iterable(sources))
 
 
 def _source(scale: Scale, shop: Shop, place: int, size: int) -> Iterator[ExamplePage]:
-    category = (shop.number + place) % len(CATEGORIES)
+    """Two neighbouring shops, of which only the first prints identifiers, have the same departments."""
+    departments = _DEPARTMENTS[: max(SOURCES_PER_SHOP, scale.sources // _LEAST_SOURCES_PER_DEPARTMENT)]
+    department = departments[(shop.number // 2 + place) % len(departments)]
     repeats = scale.repeats if shop.number == place == 0 else 0
-    best_seller = model_products(model_number(category, 0), scale.seed)[0]
-    yield from (product_page(shop, best_seller, listing=listing) for listing in range(1, repeats + 1))
-    pages = shop_pages(shop, _stock(scale, shop, category, size))
+    best_seller = _family(department, 0, scale.seed)[0]
+    yield from (product_page(shop, best_seller, repeat) for repeat in range(1, repeats + 1))
+    families = max(scale.pages // PAGES_PER_FAMILY // len(departments), size // 2)
+    pages = shop_pages(shop, _stock(shop, department, families))
     yield from islice((page for page in pages if page.status == 200), size - repeats)
 
 
-def _stock(scale: Scale, shop: Shop, category: int, size: int) -> Iterator[Product]:
-    """Products without end. Models of low rank are the popular ones, which even small shops sell."""
-    random = Random(f"{scale.seed}/stock/{shop.number}/{category}")
-    models = max(scale.pages // PAGES_PER_MODEL // len(CATEGORIES), size)
+def _stock(shop: Shop, department: str, families: int) -> Iterator[Product | Good]:
+    """Products without end. Families of low rank are the popular ones, which even small shops sell."""
+    random = Random(f"{shop.seed}/stock/{shop.number}/{department}")
     sold: set[int] = set()
     while True:
-        rank = int(max(models, len(sold) * 5 // 4 + 1) * random.random() ** 2)
-        if rank in sold:
-            continue
-        sold.add(rank)
-        colours = model_products(model_number(category, rank), scale.seed)
-        yield from (product for product in colours if random.random() < _COLOUR_SHARE)
-        if random.random() < _ACCESSORY_SHARE:
-            yield accessory_for(colours[0])
+        rank = int(max(families, len(sold) * 5 // 4 + 1) * random.random() ** 2)
+        if rank not in sold:
+            sold.add(rank)
+            yield from (product for product in _family(department, rank, shop.seed) if random.random() < _SIBLING_SHARE)
+
+
+def _family(department: str, rank: int, seed: int) -> Sequence[Product | Good]:
+    if department in KINDS:
+        return make_family(KINDS[department], rank, seed)
+    colours = model_products(model_number(_DEVICES.index(department), rank), seed)
+    return colours if rank % _ACCESSORY_EVERY else [*colours, accessory_for(colours[0])]

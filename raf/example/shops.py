@@ -50,6 +50,8 @@ class Shop(Struct, frozen=True):
     price_factor: float = 1.0
     padding: int = 0
     """Bytes of menus and scripts added to each page."""
+    day: int = 0
+    """On each day after the first, some prices are different and some products are out of stock."""
 
     @property
     def tongue(self) -> int:

@@ -3,12 +3,13 @@
 import json
 import uuid
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from http import HTTPStatus
 from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from raf.errors import RafError
 from raf.example.pages import ExamplePage
 from raf.tabular.write import write_csv
 
@@ -50,11 +51,29 @@ def write_truth(path: Path, truth: Iterable[TruthRow]) -> None:
     write_csv(path, TruthRow._fields, truth)
 
 
+def page_name(page: ExamplePage, form: Form) -> str:
+    """As `links.csv` will have it."""
+    return f"{page.site}/{page.path}" if form == "folders" else page.url
+
+
+def write_once(folder: Path, settings: Mapping[str, int], outputs: Sequence[str], write: Callable[[], None]) -> Path:
+    """Leaves a finished example with these settings as it is, and never writes over another's files."""
+    note, stated = folder / "example.json", f"{json.dumps(settings)}\n"
+    present = [name for name in outputs if (folder / name).exists()]
+    if present and not (note.exists() and note.read_text() == stated):
+        raise RafError(f"{folder} already holds another {present[0]}. Choose a new folder for the example.")
+    if len(present) < len(outputs):
+        folder.mkdir(parents=True, exist_ok=True)
+        note.write_text(stated)
+        write()
+    return folder / "crawl"
+
+
 def _noting(pages: Iterable[ExamplePage], form: Form, truth: list[TruthRow]) -> Iterator[ExamplePage]:
     """The pages that this form can hold. Those that a reader will take are added to the truth."""
     for page in pages:
         if page.status == HTTPStatus.OK and (page.record or form != "records"):
-            name = f"{page.site}/{page.path}" if form == "folders" else page.url
+            name = page_name(page, form)
             labels = (page.product.key, page.product.model) if page.product else (name, name)
             truth.append(TruthRow(name, page.site, *labels))
             yield page

@@ -1,5 +1,8 @@
+import re
+import shutil
 from collections import Counter, defaultdict
 from itertools import combinations
+from statistics import mean
 
 import biip.gtin
 import pytest
@@ -33,7 +36,7 @@ def test_the_truth_names_exactly_the_pages_that_are_read(tmp_path):
     truth = read_table(tmp_path / "truth.csv", ["page", "site"])
     assert sorted(zip(found.names, found.sites, strict=True)) == sorted((row["page"], row["site"]) for row in truth)
     assert set(found.reasons) == {"HTTP error"}
-    assert len({page.site for page in found.pages if page.markup.values}) == 2
+    assert len({page.site for page in found.pages if page.markup.values}) == 3
 
 
 def test_the_seed_alone_decides_the_files(tmp_path):
@@ -47,6 +50,52 @@ def test_another_crawl_is_never_written_over(tmp_path):
     for folder in ("a", "b"):
         with pytest.raises(RafError, match="already holds"):
             write_example(tmp_path / folder, seed=1)
+
+
+def test_an_example_of_one_day_gains_the_second(tmp_path):
+    whole = contents(write_example(tmp_path).parent)
+    shutil.rmtree(tmp_path / "day2")
+    assert contents(write_example(tmp_path).parent) == whole
+
+
+def test_the_known_changes_are_those_between_the_two_days_pages(tmp_path):
+    def stated(crawl):
+        pages = {page.name: " ".join(page.regions.texts) for page in Reading(crawl).pages if page.name in products}
+        return {
+            name: {
+                "price": re.search(r"(?<=[$£])\d+\.\d\d|\d+,\d\d(?= €)", text)[0].replace(",", "."),
+                "availability": "InStock" if re.search("In stock|Auf Lager|En stock", text) else "OutOfStock",
+            }
+            for name, text in pages.items()
+        }
+
+    write_example(tmp_path)
+    truth = read_table(tmp_path / "day2-truth.csv", ["page", "product"])
+    products = {row["page"] for row in truth if row["product"] != row["page"]}
+    before, after = stated(tmp_path / "crawl"), stated(tmp_path / "day2")
+    expected = {(name, "gone" if name in before else "new", "", "") for name in before.keys() ^ after.keys()}
+    expected |= {
+        (name, change, old, after[name][change])
+        for name in before.keys() & after.keys()
+        for change, old in before[name].items()
+        if old != after[name][change]
+    }
+    columns = ["page", "change", "old", "new"]
+    assert {tuple(row[c] for c in columns) for row in read_table(tmp_path / "day2-changes.csv", columns)} == expected
+    assert {change for _, change, _, _ in expected} == {"new", "gone", "price", "availability"}
+
+
+def test_the_master_has_each_product_once_and_some_that_nobody_else_sells(tmp_path):
+    write_example(tmp_path)
+    master = read_table(tmp_path / "master.csv", ["id", "gtin"])
+    own = {
+        row["master_id"]: row["product"] for row in read_table(tmp_path / "master-truth.csv", ["master_id", "product"])
+    }
+    sold = {row["product"] for row in read_table(tmp_path / "day2-truth.csv", ["product"])}
+    assert [row["id"] for row in master] == list(own)
+    assert 0 < len(set(own.values()) - sold) < len(own) / 5
+    assert len(set(own.values())) == len(own)
+    assert 0.4 < sum(bool(row["gtin"]) for row in master) / len(master) < 0.7
 
 
 def test_identifiers_are_valid_and_each_names_one_thing():
@@ -109,3 +158,15 @@ def test_a_large_example_has_the_shape_that_was_asked_for(tmp_path):
     assert min(len(capture.content) for capture in found.captures) > 3_000
     products = Counter(row["product"] for row in read_table(tmp_path / "a/truth.csv", ["product"]))
     assert max(products.values()) > 100
+
+
+def test_half_of_a_large_examples_offers_have_no_identifier_and_its_words_grow_with_it(tmp_path):
+    def words_and_share(pages):
+        found = Reading(write_large_example(tmp_path / str(pages), pages)).pages
+        texts = [page.regions.texts for page in found if any("button" in path for path in page.regions.paths)]
+        words = {word for page in texts for word in page[0].lower().split() if word.isalpha()}
+        return len(words), mean(any(re.search(r"\b\d{12,13}$", text) for text in page) for page in texts)
+
+    (few, _), (many, share) = words_and_share(400), words_and_share(1_600)
+    assert many > 1.5 * few
+    assert share == pytest.approx(0.5, abs=0.1)

@@ -50,7 +50,7 @@ def test_the_goods_of_a_model_differ_only_in_colour_size_region_or_kit():
             for good in goods
             if getattr(good, name) != getattr(goods[0], name)
         }
-    assert varied == {"colour", "size", "region", "kit", "key", "price", "gtin", "part_number"}
+    assert varied == {"colour", "size", "region", "kit", "number", "price", "gtin", "part_number"}
 
 
 def test_no_two_products_have_one_description():

@@ -12,6 +12,7 @@ from raf.example.goods.vocabulary import KINDS, VOCABULARY, Kind, Term
 
 FAMILIES_PER_BRAND = 5
 _MOST_SIBLINGS = 11
+_NUMBERS_PER_FAMILY = _MOST_SIBLINGS + 2
 _LETTERS = "ABCDEFGHKLMNPRSTVWXZ"
 _GS1_PREFIXES = ("301", "405", "460", "495", "506", "590", "800")
 _UNCODED_SHARE = 0.1
@@ -27,7 +28,7 @@ _REPACKED_SHARE = 0.4
 class Good(Struct, frozen=True):
     """A trade item. Goods with one `model` differ only in colour, size, region or kit."""
 
-    key: str
+    number: int
     model: str
     kind: Kind
     brand: Term
@@ -50,6 +51,11 @@ class Good(Struct, frozen=True):
     """What an accessory is for."""
     gtin: str = ""
     part_number: str = ""
+
+    @property
+    def key(self) -> str:
+        """The numbers of its family, and of itself in the family."""
+        return "g{}.{}".format(*divmod(self.number, _NUMBERS_PER_FAMILY))
 
 
 def make_family(kind: Kind, rank: int, seed: int = 0) -> list[Good]:
@@ -83,7 +89,7 @@ def _first_good(kind: Kind, rank: int, seed: int, random: Random) -> Good:
     else:
         line = own_line
     return Good(
-        key="",
+        number=0,
         model="",
         kind=kind,
         brand=brand,
@@ -168,11 +174,11 @@ def _multipack(good: Good, random: Random) -> Good:
 def _accessory(good: Good, random: Random) -> Good:
     """Of the product's own brand or another's. What fits a sibling is another accessory."""
     brand = random.choice((good.brand, invent_term(Random(f"{good.kind.key}/{good.brand}")), invent_term(random)))
-    fits = replace(good, key="", model="", price=0, colour="", region="", gtin="", part_number="")
+    fits = replace(good, number=0, model="", price=0, colour="", region="", gtin="", part_number="")
     if good.kind.code == "part":
         fits = replace(fits, amount="", code="")
     noun, price = random.choice(good.kind.accessories), 4 + good.price * random.uniform(0.02, 0.15)
-    return Good("", "", good.kind, brand, (), noun, good.extras[:1], price, fits=fits)
+    return Good(0, "", good.kind, brand, (), noun, good.extras[:1], price, fits=fits)
 
 
 def _near_code(code: str, random: Random) -> str:
@@ -209,10 +215,10 @@ class _Maker:
 
     def register(self, good: Good, parent: Good | None) -> Good:
         self.count += 1
-        key = f"g{self.family_number}.{self.count}"
+        good = replace(good, number=self.family_number * _NUMBERS_PER_FAMILY + self.count)
         first = self.models.get(_model_traits(good))
         code = first.code if first else self._code_of_new_model(good, parent)
-        good = replace(good, key=key, model=first.model if first else f"m{key}", code=code)
+        good = replace(good, model=first.model if first else f"m{good.key}", code=code)
         if self.coded:
             prefix = "978" if good.author else self.gtin_prefix
             gtin = with_check_digit(f"{prefix}{self.gtin_stem}{self.count:02}")

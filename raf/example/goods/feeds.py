@@ -13,7 +13,7 @@ from raf.example.goods.families import FAMILIES_PER_BRAND, Good, make_family
 from raf.example.goods.names import invent_term, with_check_digit
 from raf.example.goods.style import Style, make_style
 from raf.example.goods.vocabulary import KINDS, LANGUAGES, VOCABULARY, synonyms
-from raf.example.goods.wording import word_listing
+from raf.example.goods.wording import word_good
 from raf.tabular.write import write_csv
 
 TINY = 100
@@ -122,9 +122,9 @@ def _listed(feed: _Feed, goods: list[Good], random: Random) -> Iterator[Good]:
 
 def _record(feed: _Feed, good: Good, random: Random) -> dict[str, str]:
     style = random.choice(feed.sellers)
-    listing = word_listing(good, style, random)
-    record = {"site": feed.site, "title": listing.title}
-    record |= {feed.columns[key]: text for key, text in listing.fields.items()}
+    wording = word_good(good, style, random)
+    record = {"site": feed.site, "title": wording.title}
+    record |= {feed.columns[key]: text for key, text in wording.fields.items()}
     if random.random() < feed.gtin_share:
         careless = feed.made_up_gtin and (not good.gtin or random.random() < _MADE_UP_GTIN_SHARE)
         if gtin := feed.made_up_gtin if careless else good.gtin:

@@ -21,22 +21,18 @@ _FACT_OMISSION = 0.08
 _LONG_WORD = re.compile(r"[^\W\d_]{7,}")
 
 
-class Listing(Struct, frozen=True):
+class Wording(Struct, frozen=True):
     title: str
     fields: dict[str, str]
     """By the keys of the vocabulary's labels."""
 
 
-def word_listing(good: Good, style: Style, random: Random) -> Listing:
+def word_good(good: Good, style: Style, random: Random) -> Wording:
     """The GTIN and the price are not wording, and are left to the caller."""
     writer = _Writer(style, random)
     facts = writer.facts(good)
     fields = {key: text for key, text in facts.items() if text and style.places[key] in ("field", "both")}
-    if random.random() < style.copies:
-        of_maker = _Writer(_makers_style(good.brand, style.language), Random(good.model))
-        title = of_maker.title(good, of_maker.facts(good))
-    else:
-        title = writer.title(good, facts)
+    title = makers_title(good, style.language) if random.random() < style.copies else writer.title(good, facts)
     if random.random() < style.conditions:
         condition = writer.say(random.choice(VOCABULARY.conditions))
         title = random.choice((f"{condition} {title}", f"{title} ({condition})"))
@@ -48,14 +44,21 @@ def word_listing(good: Good, style: Style, random: Random) -> Listing:
     if random.random() < style.typos:
         title = _with_typo(title, random)
     title = {"": title, "upper": title.upper(), "lower": title.lower()}[style.case]
-    return Listing(title if good.pack > 1 or good.kit else title[: style.longest_title].strip(), fields)
+    return Wording(title if good.pack > 1 or good.kit else title[: style.longest_title].strip(), fields)
+
+
+def makers_title(good: Good, language: str) -> str:
+    """It states all that tells the good from its siblings."""
+    writer = _Writer(_makers_style(good.brand, language), Random(good.model))
+    return writer.title(good, writer.facts(good))
 
 
 @lru_cache(maxsize=1_024)
 def _makers_style(brand: Term, language: str) -> Style:
     style = make_style(Random(brand), language)
-    stated: dict[str, Place] = dict.fromkeys(("brand", "amount", "colour", "size", "variety"), "title")
-    return replace(style, places=style.places | stated, omissions=0)
+    places: dict[str, Place] = dict.fromkeys(("brand", "amount", "colour", "size", "variety"), "title")
+    places["mpn"] = "nowhere"
+    return replace(style, places=style.places | places, omissions=0)
 
 
 def _with_typo(title: str, random: Random) -> str:
@@ -65,7 +68,7 @@ def _with_typo(title: str, random: Random) -> str:
         return title
     word = random.choice(words)
     place = random.randrange(word.start() + 1, word.end() - 1)
-    one, other = title[place : place + 2]
+    one, other = title[place], title[place + 1]
     return title[:place] + random.choice((other, one + one + other, other + one)) + title[place + 2 :]
 
 
