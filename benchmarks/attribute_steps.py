@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from raf.page.model import Page, PageRef
+from raf.wrappers.choice import GUESSED_PAGES, SAMPLE_SIZE, choose_wrappers
 from raf.wrappers.guess.crf import NOISE, Crf, Features, train_crf
 from raf.wrappers.guess.features import PageFeatures
 from raf.wrappers.guess.segments import Segment, Template
@@ -11,7 +12,6 @@ from raf.wrappers.guess.training import region_labels
 from raf.wrappers.rules import apply_wrapper
 from raf.wrappers.teaching import MAX_CRF_PAGES, Label, locate
 from raf.wrappers.trained import Trained
-from raf.wrappers.verdicts import GUESSED_PAGES, SAMPLE_SIZE, judge_site
 
 Values = dict[tuple[str, str], str]
 """By page name and attribute."""
@@ -71,8 +71,8 @@ def _unwrapped(steps: Steps) -> Method:
 
 def with_steps(steps: Steps) -> Method:
     def method(trained: Trained, pages: Sequence[Page]) -> Values:
-        verdicts = judge_site(trained, pages[0].site, pages[:SAMPLE_SIZE], steps)
-        return {(p.name, name): apply_wrapper(v.wrapper, p.regions) for p in pages for name, v in verdicts.items()}
+        choices = choose_wrappers(trained, pages[0].site, pages[:SAMPLE_SIZE], steps)
+        return {(p.name, name): apply_wrapper(v.wrapper, p.regions) for p in pages for name, v in choices.items()}
 
     return method
 

@@ -28,12 +28,12 @@ def run(options: argparse.Namespace) -> None:
     extraction = extract(options.crawl, options.model, options.out, options.workers)
     for site in extraction.sites[:SHOWN_SITES]:
         print(printable(site.site))
-        width = max(map(len, site.verdicts))
-        for attribute, verdict in site.verdicts.items():
+        width = max(map(len, site.choices))
+        for attribute, choice in site.choices.items():
             pages = f"{site.found.get(attribute, 0):,} of {site.pages:,} pages"
-            print(printable(f"  {attribute:{width}}  {pages:>22}  {verdict.note}"))
+            print(printable(f"  {attribute:{width}}  {pages:>22}  {choice.note}"))
     if more := extraction.sites[SHOWN_SITES:]:
-        abstained = sum(not verdict.wrapper for site in more for verdict in site.verdicts.values())
+        abstained = sum(not choice.wrapper for site in more for choice in site.choices.values())
         print(f"... and {len(more):,} more sites, with {abstained:,} abstentions: wrappers.csv lists them")
     for reason, count in extraction.skipped.items():
         print(f"Skipped {count:,}: {reason}")

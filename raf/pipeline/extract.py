@@ -14,11 +14,11 @@ from raf.pipeline.job import Job
 from raf.pipeline.stored_pages import stored_pages
 from raf.pipeline.workers import available_cores
 from raf.tabular.write import write_csv
+from raf.wrappers.choice import SAMPLE_SIZE, WrapperChoice, choose_wrappers
 from raf.wrappers.export import WrapperRow, rule_rows
 from raf.wrappers.rules import apply_wrapper
 from raf.wrappers.sampling import sample_order
 from raf.wrappers.trained import Trained, load_trained
-from raf.wrappers.verdicts import SAMPLE_SIZE, Verdict, judge_site
 
 VALUES_FILE, WRAPPERS_FILE = "attributes.csv", "wrappers.csv"
 
@@ -29,7 +29,7 @@ Value = tuple[str, str, str, str]
 class SiteExtraction(NamedTuple):
     site: str
     pages: int
-    verdicts: dict[str, Verdict]
+    choices: dict[str, WrapperChoice]
     found: dict[str, int]
     """For each attribute, the pages that gave a value."""
 
@@ -75,19 +75,19 @@ def _extract_site(trained: Trained, job: Job, site: str) -> tuple[SiteExtraction
     chunks = job.pages.chunks(site)
     keys = [key for chunk in chunks for key in chunk.keys]
     sample = job.pages.find(site, nsmallest(SAMPLE_SIZE, keys, key=sample_order))
-    verdicts = judge_site(trained, site, sorted(sample, key=lambda page: sample_order(page.key)))
+    choices = choose_wrappers(trained, site, sorted(sample, key=lambda page: sample_order(page.key)))
     values = [
         (page.name, attribute, value, site)
         for chunk in chunks
         for page in job.pages.read(chunk)
-        for attribute, verdict in verdicts.items()
-        if (value := apply_wrapper(verdict.wrapper, page.regions))
+        for attribute, choice in choices.items()
+        if (value := apply_wrapper(choice.wrapper, page.regions))
     ]
-    return SiteExtraction(site, len(keys), verdicts, Counter(value[1] for value in values)), sorted(values)
+    return SiteExtraction(site, len(keys), choices, Counter(value[1] for value in values)), sorted(values)
 
 
 def _wrapper_rows(site: SiteExtraction) -> Iterator[WrapperRow]:
-    for attribute, (wrapper, note) in site.verdicts.items():
+    for attribute, (wrapper, note) in site.choices.items():
         yield from rule_rows(site.site, attribute, wrapper, note)
         if not wrapper:
             yield WrapperRow(site.site, attribute, "", note=note)

@@ -12,7 +12,7 @@ from raf.wrappers.proposals import rules_for
 from raf.wrappers.rules import Rule, Wrapper
 from raf.wrappers.text import COLONS, has_digit, overlap, squash, words
 
-MAX_CANDIDATES = 60
+MAX_TRIED_RULES = 60
 """Only the rules that the most pages propose are tried on all of them."""
 MAX_RULES = 5
 MIN_RULE_PRECISION = 0.7
@@ -65,7 +65,7 @@ def induce_wrapper(
     The attribute's `name` decides between rules that fit equally well, if one's label has a word of it.
     """
     values = [{_key(m.value(e.page.regions)) for m in e.mentions} for e in examples]
-    trials = [_try(rule, examples, values, others) for rule in _candidates(examples, others, min_support)]
+    trials = [_try(rule, examples, values, others) for rule in _proposed_rules(examples, others, min_support)]
     trials = [trial for trial in trials if trusted or _is_precise(len(trial.right), len(trial.wrong))]
     trials.sort(key=lambda trial: _promise(trial, name))
     chosen: list[Rule] = []
@@ -181,7 +181,7 @@ def _frailty(rule: Rule) -> int:
     return _ALONE if rule.sole else _FIRST_ROW
 
 
-def _candidates(examples: Sequence[Example], others: Sequence[Page], min_support: int) -> list[Rule]:
+def _proposed_rules(examples: Sequence[Example], others: Sequence[Page], min_support: int) -> list[Rule]:
     numeric = all(_is_numeric(page.regions, mention) for page, mentions in examples for mention in mentions)
     proposed: Counter[Rule] = Counter()
     for page, mentions in examples:
@@ -189,7 +189,7 @@ def _candidates(examples: Sequence[Example], others: Sequence[Page], min_support
     pages = [page.regions for page in (*(example.page for example in examples), *others)]
     rules = [rule for rule, count in proposed.items() if count >= min_support and _is_credible(rule, count, pages)]
     rules.sort(key=lambda rule: (-proposed[rule], _frailty(rule), rule))
-    return [replace(rule, needs_digit=numeric) for rule in rules[:MAX_CANDIDATES]]
+    return [replace(rule, needs_digit=numeric) for rule in rules[:MAX_TRIED_RULES]]
 
 
 def _is_credible(rule: Rule, support: int, pages: list[Regions]) -> bool:

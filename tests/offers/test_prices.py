@@ -4,7 +4,7 @@ import pytest
 
 from raf.offers.prices import own_price, read_declared_price, read_price
 from raf.offers.wrappers import Sampled, apply_wrappers, learn_wrappers
-from tests.attributes.helpers import page
+from tests.wrappers.helpers import page
 
 
 @pytest.mark.parametrize(

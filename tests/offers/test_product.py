@@ -7,8 +7,8 @@ from raf.offers.wrappers import Sampled, apply_wrappers, learn_wrappers
 from raf.page.parse import parse_record
 from raf.wrappers.export import product_rows
 from raf.wrappers.text import squash
-from tests.attributes.helpers import page, pairs_by_xpath
-from tests.attributes.test_wrappers import ELEMENTS
+from tests.wrappers.helpers import page, pairs_by_xpath
+from tests.wrappers.test_wrappers import ELEMENTS
 
 LAYOUTS = [
     ("<table>{}</table>", "<tr><td>{}</td><td>{}</td></tr>"),

@@ -11,7 +11,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.linked_offers import main_offers
 from raf.pipeline.offers import read_offers
 from raf.tabular.read import read_table
-from tests.attributes.helpers import value_by_xpath
+from tests.wrappers.helpers import value_by_xpath
 
 PRODUCTS = make_products(40, category="monitors", variants=False)
 OLD, NEW = PRODUCTS[:30], PRODUCTS[30:]

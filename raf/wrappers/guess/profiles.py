@@ -27,7 +27,7 @@ STEM = 5
 """Words with so many first letters in common count as one: `publisher` and `published`."""
 
 
-class Profile(Struct, frozen=True):
+class AttributeProfile(Struct, frozen=True):
     name: str
     values: list[str]
     labels: list[str]
@@ -41,7 +41,7 @@ class Profile(Struct, frozen=True):
 class Likeness:
     """Compares texts with one attribute's profile."""
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: AttributeProfile) -> None:
         self._values = [_traits(value) for value in profile.values]
         self._own = _stems(words(profile.name) if profile.name.islower() else name_words(profile.name))
         self._labels = [stems for label in profile.labels if (stems := _stems(words(label)))]

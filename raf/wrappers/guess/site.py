@@ -12,7 +12,7 @@ from raf.wrappers.guess.correction import Tokens, vote
 from raf.wrappers.guess.crf import Crf, Matrix
 from raf.wrappers.guess.extents import choose_spans, without_template_word
 from raf.wrappers.guess.features import PageFeatures
-from raf.wrappers.guess.profiles import Likeness, Profile
+from raf.wrappers.guess.profiles import AttributeProfile, Likeness
 from raf.wrappers.guess.segments import Segment, Template, restore_static_nodes
 from raf.wrappers.guess.selection import favour_proximity, select_unique
 from raf.wrappers.induction import Example
@@ -39,7 +39,7 @@ class Steps(NamedTuple):
 
 class Guesser(Struct, frozen=True):
     crf: Crf
-    profiles: list[Profile]
+    profiles: list[AttributeProfile]
     """In the order of the CRF's labels."""
     keeps_names: bool = False
     """Whether the user's labels include the `Name:` where a region reads `Name: value`."""

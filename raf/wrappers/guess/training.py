@@ -9,7 +9,7 @@ import numpy as np
 from raf.page.model import Page
 from raf.wrappers.guess.crf import NOISE, Features, train_crf
 from raf.wrappers.guess.features import PageFeatures
-from raf.wrappers.guess.profiles import MAX_VALUES, Profile
+from raf.wrappers.guess.profiles import MAX_VALUES, AttributeProfile
 from raf.wrappers.guess.segments import Segment, Template
 from raf.wrappers.guess.site import Guesser
 from raf.wrappers.mentions import Mention
@@ -86,7 +86,7 @@ def _sequences(
             yield [region.features(without) for region in described], [labels.get(index, NOISE) for index in indexes]
 
 
-def _profile(name: str, pages: list[_Prepared]) -> Profile:
+def _profile(name: str, pages: list[_Prepared]) -> AttributeProfile:
     found = [(page, mention) for page, mentions in pages for mention in mentions.get(name, ())]
     values = list(dict.fromkeys(_bare_value(page, mention) for page, mention in found))
     labels = Counter(label for page, mention in found if (label := page.label(mention.start)))
@@ -96,7 +96,7 @@ def _profile(name: str, pages: list[_Prepared]) -> Profile:
         for page, mentions in pages
         if name in mentions
     ]
-    return Profile(
+    return AttributeProfile(
         name,
         values[::step],
         sorted(label for label, count in labels.items() if count > 1),

@@ -27,25 +27,27 @@ MIN_MATCHED = 0.1
 """A taught wrapper that matches fewer of a template's pages than this was taught on another design."""
 
 
-class Verdict(NamedTuple):
+class WrapperChoice(NamedTuple):
     wrapper: Wrapper
     note: str
     """Where the wrapper came from, or why there is none."""
 
 
-def judge_site(trained: Trained, site: str, sample: Sequence[Page], steps: Steps | None = None) -> dict[str, Verdict]:
+def choose_wrappers(
+    trained: Trained, site: str, sample: Sequence[Page], steps: Steps | None = None
+) -> dict[str, WrapperChoice]:
     taught = trained.taught.get(site)
     if taught is None:
-        verdicts = dict.fromkeys(trained.attributes, Verdict((), "abstained: no template shows most attributes"))
+        choices = dict.fromkeys(trained.attributes, WrapperChoice((), "abstained: no template shows most attributes"))
     else:
-        verdicts = {name: _taught_verdict(taught.get(name)) for name in trained.attributes}
+        choices = {name: _taught_choice(taught.get(name)) for name in trained.attributes}
     open_names = trained.attributes if taught is None else [name for name, wrapper in taught.items() if wrapper]
-    known = [verdict.wrapper for verdict in verdicts.values()]
+    known = [choice.wrapper for choice in choices.values()]
     guesses = [
         guess
         for template in _templates(sample)
         for pages in _divided(template, known)
-        if any(_matched_share(verdicts[name].wrapper, pages) < MIN_MATCHED for name in open_names)
+        if any(_matched_share(choices[name].wrapper, pages) < MIN_MATCHED for name in open_names)
         for guess in _guess_by_design(trained.guesser, pages[:GUESSED_PAGES], steps or Steps())
     ]
     shown = [sum(bool(guessed[name].wrapper) for name in open_names) for _, guessed in guesses]
@@ -53,23 +55,23 @@ def judge_site(trained: Trained, site: str, sample: Sequence[Page], steps: Steps
     for (pages, guessed), count in zip(guesses, shown, strict=True):
         # A template that shows few of the attributes is a listing or a help page, whose heading is nobody's name.
         for name in open_names if count >= MIN_SHOWN * most else ():
-            verdicts[name] = _extended(verdicts[name], guessed[name], pages, is_taught=taught is not None)
-    return verdicts
+            choices[name] = _extended(choices[name], guessed[name], pages, is_taught=taught is not None)
+    return choices
 
 
-def _taught_verdict(wrapper: Wrapper | None) -> Verdict:
+def _taught_choice(wrapper: Wrapper | None) -> WrapperChoice:
     if wrapper is None:
-        return Verdict((), "abstained: the site's labelled pages have no label for it")
-    return Verdict(wrapper, "labelled" if wrapper else "abstained: no rule fits the site's labels")
+        return WrapperChoice((), "abstained: the site's labelled pages have no label for it")
+    return WrapperChoice(wrapper, "labelled" if wrapper else "abstained: no rule fits the site's labels")
 
 
-def _extended(old: Verdict, new: Verdict, pages: Sequence[Page], is_taught: bool) -> Verdict:
+def _extended(old: WrapperChoice, new: WrapperChoice, pages: Sequence[Page], is_taught: bool) -> WrapperChoice:
     if not old.wrapper:
         return new
     if not new.wrapper or _matched_share(old.wrapper, pages) >= MIN_MATCHED:
         return old
     note = "labelled, and guessed anew where that no longer matches" if is_taught else old.note
-    return Verdict(tuple(dict.fromkeys(old.wrapper + new.wrapper)), note)
+    return WrapperChoice(tuple(dict.fromkeys(old.wrapper + new.wrapper)), note)
 
 
 def _templates(sample: Sequence[Page]) -> list[list[Page]]:
@@ -98,9 +100,9 @@ def _divided(pages: Sequence[Page], wrappers: Iterable[Wrapper]) -> list[Sequenc
 
 def _guess_by_design(
     guesser: Guesser, pages: Sequence[Page], steps: Steps
-) -> list[tuple[Sequence[Page], dict[str, Verdict]]]:
+) -> list[tuple[Sequence[Page], dict[str, WrapperChoice]]]:
     guessed = _guess(guesser, pages, steps)
-    parts = _divided(pages, (verdict.wrapper for verdict in guessed.values()))
+    parts = _divided(pages, (choice.wrapper for choice in guessed.values()))
     return [(pages, guessed)] if len(parts) == 1 else [(part, _guess(guesser, part, steps)) for part in parts]
 
 
@@ -108,16 +110,18 @@ def _matched_share(wrapper: Wrapper, pages: Sequence[Page]) -> float:
     return sum(bool(apply_wrapper(wrapper, page.regions)) for page in pages) / len(pages)
 
 
-def _guess(guesser: Guesser, pages: Sequence[Page], steps: Steps) -> dict[str, Verdict]:
-    return {name: _guessed_verdict(guess, pages, steps) for name, guess in guess_site(guesser, pages, steps).items()}
+def _guess(guesser: Guesser, pages: Sequence[Page], steps: Steps) -> dict[str, WrapperChoice]:
+    return {name: _guessed_choice(guess, pages, steps) for name, guess in guess_site(guesser, pages, steps).items()}
 
 
-def _guessed_verdict(guess: Guess, pages: Sequence[Page], steps: Steps) -> Verdict:
+def _guessed_choice(guess: Guess, pages: Sequence[Page], steps: Steps) -> WrapperChoice:
     if steps.abstention and guess.score < MIN_SCORE:
-        return Verdict((), f"abstained: nothing looks enough like it (score {guess.score:.1f}, needs {MIN_SCORE})")
+        return WrapperChoice(
+            (), f"abstained: nothing looks enough like it (score {guess.score:.1f}, needs {MIN_SCORE})"
+        )
     guessed = [example.page for example in guess.examples]
     others = [page for page in pages if not any(page is other for other in guessed)]
     wrapper = induce_wrapper(guess.examples, others, min_support=1 if len(pages) < MIN_PAGES else 2)
     if not wrapper or (steps.abstention and _matched_share(wrapper, guessed) < MIN_GUESSES_FITTED):
-        return Verdict((), "abstained: the guesses do not agree from page to page")
-    return Verdict(wrapper, f"guessed (score {guess.score:.1f})")
+        return WrapperChoice((), "abstained: the guesses do not agree from page to page")
+    return WrapperChoice(wrapper, f"guessed (score {guess.score:.1f})")

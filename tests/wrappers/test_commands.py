@@ -5,8 +5,8 @@ import pytest
 
 from raf.cli.main import main
 from raf.tabular.read import read_table
-from tests.attributes.books import ATTRIBUTES, book, book_html
-from tests.attributes.helpers import value_by_xpath
+from tests.wrappers.books import ATTRIBUTES, book, book_html
+from tests.wrappers.helpers import value_by_xpath
 
 SITES = ("rows.example", "terms.example", "lines.example", "sparse.example")
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from raf.wrappers.rules import Rule, apply_wrapper
 from raf.wrappers.xpaths import rule_xpath
-from tests.attributes.helpers import page, value_by_xpath, wrapper_for
+from tests.wrappers.helpers import page, value_by_xpath, wrapper_for
 
 
 def table(**rows):

@@ -4,10 +4,10 @@ from raf.wrappers.guess.correction import vote
 from raf.wrappers.guess.editing import align
 from raf.wrappers.guess.extents import choose_spans, without_template_word
 from raf.wrappers.guess.features import PageFeatures
-from raf.wrappers.guess.profiles import Likeness, Profile
+from raf.wrappers.guess.profiles import AttributeProfile, Likeness
 from raf.wrappers.guess.segments import Segment, Template, restore_static_nodes
 from raf.wrappers.guess.selection import favour_proximity, select_unique
-from tests.attributes.helpers import page
+from tests.wrappers.helpers import page
 
 
 def listing(n, heading="<h3>Hours</h3>"):
@@ -72,8 +72,10 @@ def picks(pages, index):
 def test_a_value_spans_segments_when_the_whole_looks_more_like_the_labels():
     html = "<h1>Cafe</h1><p><i>{0}1 Mill Rd</i><span>Leeds</span>,<span>WY</span><b>1234{0}</b></p><p>Map</p>"
     pages = [page(html.format(n)) for n in range(1, 5)]
-    addresses = Profile("address", ["12 High St York, NY 54321", "7 Quay Rd Hull, EY 11223"], [], [], [0, 0, 0])
-    streets = Profile("street", ["12 High St", "17 Quay Rd"], [], [], [0, 0, 0])
+    addresses = AttributeProfile(
+        "address", ["12 High St York, NY 54321", "7 Quay Rd Hull, EY 11223"], [], [], [0, 0, 0]
+    )
+    streets = AttributeProfile("street", ["12 High St", "17 Quay Rd"], [], [], [0, 0, 0])
     assert choose_spans(picks(pages, 1), Likeness(addresses)) == [(1, 6)] * 4
     assert choose_spans(picks(pages, 1), Likeness(streets)) == [(1, 2)] * 4
 

@@ -1,10 +1,10 @@
 import pytest
 
 from raf.page.parse import parse_html, parse_record
+from raf.wrappers.choice import choose_wrappers
 from raf.wrappers.rules import apply_wrapper
 from raf.wrappers.teaching import Label, teach
-from raf.wrappers.verdicts import judge_site
-from tests.attributes.books import ATTRIBUTES, book_pages, labels_of, values_of
+from tests.wrappers.books import ATTRIBUTES, book_pages, labels_of, values_of
 
 FULL_SITES = ("rows.example", "terms.example", "lines.example", "bold.example")
 
@@ -20,9 +20,9 @@ def trained():
 
 
 def extracted(trained, pages):
-    verdicts = judge_site(trained, pages[0].site, pages)
-    values = [{name: apply_wrapper(v.wrapper, page.regions) for name, v in verdicts.items()} for page in pages]
-    return values, {name: verdict.note for name, verdict in verdicts.items()}
+    choices = choose_wrappers(trained, pages[0].site, pages)
+    values = [{name: apply_wrapper(v.wrapper, page.regions) for name, v in choices.items()} for page in pages]
+    return values, {name: choice.note for name, choice in choices.items()}
 
 
 @pytest.mark.parametrize("site", FULL_SITES)

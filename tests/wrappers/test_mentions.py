@@ -1,7 +1,7 @@
 import pytest
 
 from raf.wrappers.mentions import PageText
-from tests.attributes.helpers import page
+from tests.wrappers.helpers import page
 
 
 @pytest.mark.parametrize(
