@@ -23,7 +23,7 @@ class Learnt(Struct, frozen=True):
 
 def learn(sample: Sequence[Sampled]) -> Learnt:
     html = [sampled for sampled in sample if not sampled.page.is_record]
-    wrappers = learn_wrappers(html)
+    wrappers = learn_wrappers(html or sample)
     matches = Counter(part for sampled in html for part in matching(wrappers, sampled.page))
     return Learnt(wrappers, len(sample), {part: count / len(html) for part, count in sorted(matches.items())})
 

@@ -1,8 +1,9 @@
 """A page, to its offers."""
 
 from raf.offers.model import Offer
+from raf.offers.pages import html_offers
 from raf.offers.records import record_offer
-from raf.offers.wrappers import ProductWrappers, apply_wrappers
+from raf.offers.wrappers import ProductWrappers
 from raf.page.model import Page
 
 READER_VERSION = 1
@@ -11,4 +12,4 @@ READER_VERSION = 1
 
 def page_offers(page: Page, title: str, wrappers: ProductWrappers) -> list[Offer]:
     """The main offer first. `title` is the page's own, without the parts that its site puts on every page."""
-    return [record_offer(page, title) if page.is_record else apply_wrappers(wrappers, page, title)]
+    return [record_offer(page, title, wrappers.decimal_mark)] if page.is_record else html_offers(page, title, wrappers)

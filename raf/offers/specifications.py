@@ -8,9 +8,10 @@ from statistics import median
 from typing import NamedTuple
 
 from raf.offers.layouts import Layout, Pair, possible_layouts, read_pair
-from raf.offers.prices import MAX_PRICE_LENGTH, read_price
+from raf.offers.printed_prices import MAX_LABEL_LENGTH
 from raf.page.model import Regions
-from raf.wrappers.text import COLONS, SEPARATORS, has_digit, name_words, squash
+from raf.values.money import find_money
+from raf.wrappers.text import COLONS, SEPARATORS, has_digit, name_words
 
 MIN_BLOCK = 3
 """Specifications come in blocks. A pair or two on their own are a stock number or a delivery time."""
@@ -19,12 +20,6 @@ LONG_BLOCK = 10
 LONG_EXPLICIT_BLOCK = 5
 """The same, for a table, a definition list or names with colons."""
 MIN_PAGES_TO_COMPARE = 3
-MIN_CONFIRMED = 0.25
-"""The share of values that the linked pages print too. Shops word much of one specification differently."""
-MIN_CHECKS_TO_REFUTE = 8
-"""If the linked pages print hardly any of so many values, a short block is about the shop and not the product."""
-MAX_CHANCE = 0.1
-"""The share of values, such as a country, that a linked page prints by chance."""
 MIN_VARYING = 0.15
 """The share of pairs that are not on every page. Similar products have most of their specification in common."""
 MAX_NAME_WORDS = 5
@@ -61,21 +56,20 @@ class _Seen(NamedTuple):
     """The name has its cell to itself. Where it has not, the layout may have taken a whole row for the cell."""
 
 
-def learn_layouts(pages: Sequence[Regions], witnesses: Sequence[str]) -> tuple[Layout, ...]:
-    """`witnesses` has for each page the squashed text of a page of its product on another site, or nothing."""
+def learn_layouts(pages: Sequence[Regions]) -> tuple[Layout, ...]:
     seen: defaultdict[Layout, list[_Seen]] = defaultdict(list)
     for number, found in enumerate(_pairs_by_layout(pages)):
         blocks = _block_sizes(pages[number], found)
         for layout, pairs in found.items():
             seen[layout] += [_see(pages[number], number, layout, p, blocks[layout, p.start]) for p in pairs]
-    kept = [layout for layout in seen if _is_specification(layout, seen[layout], witnesses)]
+    kept = [layout for layout in seen if _holds_specifications(layout, seen[layout])]
     kept.sort(key=lambda layout: (_strength(layout, seen[layout]), layout))
     return tuple(sorted(_without_shifted({layout.path: layout for layout in kept}.values(), seen)))
 
 
-def is_about_the_offer(name: str) -> bool:
+def is_specification(name: str, value: str) -> bool:
     """Marketplaces put the terms of sale into the same table as the product's specification."""
-    return name.lower() in _OFFER_NAMES
+    return name.lower() not in _OFFER_NAMES
 
 
 def _see(regions: Regions, page: int, layout: Layout, pair: Pair, block: int) -> _Seen:
@@ -133,23 +127,19 @@ def _block_sizes(regions: Regions, found: dict[Layout, list[Pair]]) -> dict[tupl
     return sizes
 
 
-def _is_specification(layout: Layout, seen: list[_Seen], witnesses: Sequence[str]) -> bool:
+def _holds_specifications(layout: Layout, seen: list[_Seen]) -> bool:
     block = sorted(s.block for s in seen)[len(seen) * 3 // 4]
     if block < MIN_BLOCK or not _looks_like_pairs(seen):
         return False
-    checks = _checks(seen, witnesses)
-    if block < LONG_BLOCK and len(checks) >= MIN_CHECKS_TO_REFUTE and sum(checks) < MAX_CHANCE * len(checks):
-        return False
-    is_confirmed = bool(checks) and sum(checks) >= MIN_CONFIRMED * len(checks)
     is_explicit = layout.form in ("colon", "line") or _is_tabular(layout)
     is_long = block >= (LONG_EXPLICIT_BLOCK if is_explicit else LONG_BLOCK)
     pages = len({s.page for s in seen})
     pairs = Counter((s.pair.name, s.pair.value) for s in seen)
     varies = pages == 1 or sum(n for n in pairs.values() if n < 0.8 * pages) >= MIN_VARYING * len(seen)
     if pages < MIN_PAGES_TO_COMPARE:
-        return is_confirmed or (varies and is_long)
+        return varies and is_long
     names_recur = 2 * sum(n for n in Counter(s.pair.name for s in seen).values() if n > 1) >= len(seen)
-    return (is_explicit and (is_confirmed or (varies and is_long))) or (varies and names_recur)
+    return varies and (names_recur or (is_explicit and is_long))
 
 
 def _is_tabular(layout: Layout) -> bool:
@@ -176,11 +166,4 @@ def _looks_like_pairs(seen: list[_Seen]) -> bool:
 
 
 def _is_price(value: str) -> bool:
-    price = read_price(value[:MAX_PRICE_LENGTH])
-    return bool(price and price.currency)
-
-
-def _checks(seen: list[_Seen], witnesses: Sequence[str]) -> list[bool]:
-    """Whether the linked page prints each value. One of a character or two is in any text, and does not count."""
-    values = [(squash(s.pair.value), witnesses[s.page]) for s in seen if witnesses[s.page]]
-    return [value in witness for value, witness in values if len(value) > 2]
+    return bool(find_money(value[:MAX_LABEL_LENGTH]))

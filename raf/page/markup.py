@@ -2,43 +2,73 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from lxml import etree
+from msgspec.structs import replace
 
 from raf.crawl.urls import page_key
-from raf.page.markup_choice import CODES, Surroundings, count_products, main_product, shown_variant
-from raf.page.markup_items import Item, Value, connect, element_text, json_ld_items, microdata_items
+from raf.page.json_ld import json_ld_items
+from raf.page.markup_choice import Surroundings, count_products, main_product, shown_variant
+from raf.page.markup_codes import CODES, GTINS, gather_codes
+from raf.page.markup_items import Item, Value, connect, element_text
+from raf.page.markup_terms import terms_of_sale
+from raf.page.microdata import Syntax, marked_items
 from raf.page.model import Markup, MarkupValue
+from raf.page.state import state_product
 
 MAX_HEADINGS = 5
 """The title and the first `h1` elements. Themes that use more make a heading of every teaser."""
 MAX_HEADING_LENGTH = 500
 MAX_DESCRIPTIONS = 10
 """Of one product on one page. Themes and widgets make two or three."""
+MAX_VARIANTS = 500
+"""Of one page: a shoe in 20 sizes and 25 colours."""
 
 _DESCRIPTIVE = ("name", "brand", "manufacturer", "model", "color", "size", "material", "category")
-_SPELLINGS = {"productid": "productID", "pricecurrency": "priceCurrency", "lowprice": "price"}
+_SPELLINGS = {"productid": "productID"}
 _VARIANT_IN_URL = re.compile(r"[?&](?:variant|variant_?id|variation_id)=[^&#]+", re.IGNORECASE)
 
 
-def read_markup(root: etree._Element, scripts: Sequence[etree._Element], has_microdata: bool, url: str) -> Markup:
-    """`scripts` are the page's JSON-LD blocks."""
-    items = [*json_ld_items(scripts), *(microdata_items(root) if has_microdata else ())]
-    if not any(item.properties for item in items):
-        return Markup(group=group_of_url(url))
+def read_markup(
+    root: etree._Element, scripts: Sequence[etree._Element], syntaxes: Sequence[Syntax], url: str
+) -> Markup:
+    """The state of the page's scripts adds what its markup leaves out."""
+    blocks = [script for script in scripts if "ld+json" in script.get("type", "").lower()]
+    items = [*json_ld_items(blocks), *(item for syntax in syntaxes for item in marked_items(root, syntax))]
     headings = islice(root.iter("title", "h1"), MAX_HEADINGS)
     page = Surroundings(url, [element_text(heading)[:MAX_HEADING_LENGTH] for heading in headings])
     connect(items)
+    gather_codes(items)
     product = main_product(items, page)[:MAX_DESCRIPTIONS]
-    if not product:
-        return Markup(group=group_of_url(url), is_listing=count_products(items) > 1)
+    if not product and count_products(items) > 1:
+        markup = Markup(group=group_of_url(url), is_listing=True)
+    else:
+        markup = _markup(product, page)
+    names = {value.name for value in markup.values if not value.additional}
+    if "price" in names and (markup.variants or not names.isdisjoint(GTINS)):
+        return markup
+    others = [(number, script) for number, script in enumerate(scripts, 1) if script not in blocks]
+    embedded = state_product(others, page.headings, has_price="price" in names)
+    return _with_state(markup, names, _markup([embedded], page)) if embedded else markup
+
+
+def _markup(product: Sequence[Item], page: Surroundings) -> Markup:
     values: dict[tuple[str, str, bool], MarkupValue] = {}
     for item in product:
         for value in _describe(item, page):
             values.setdefault((value.name, value.text, value.additional), value)
-    group = next(filter(None, (_group(item, url) for item in product)), group_of_url(url))
-    return Markup(tuple(values.values()), group)
+    group = next(filter(None, (_group(item, page.url) for item in product)), group_of_url(page.url))
+    variants = next(filter(None, (_further_variants(item, page) for item in product)), ())
+    return Markup(tuple(values.values()), group, variants=variants)
+
+
+def _with_state(markup: Markup, names: set[str], state: Markup) -> Markup:
+    """Where the markup offers a choice of variants, the codes in the state are just those of the first."""
+    known = names | set(GTINS if not names.isdisjoint(GTINS) else ()) | set(CODES if markup.group and names else ())
+    added = tuple(replace(value, embedded=True) for value in state.values if value.name not in known)
+    variants = tuple(tuple(replace(value, embedded=True) for value in variant) for variant in state.variants)
+    return Markup(markup.values + added, markup.group, False, markup.variants or variants)
 
 
 def group_of_url(url: str) -> str:
@@ -66,12 +96,29 @@ def _group(product: Item, url: str) -> str:
 
 def _describe(product: Item, page: Surroundings) -> Iterator[MarkupValue]:
     """A variant's own values come before its group's. The codes of a group, or of a sibling, are left out."""
-    if variants := product.items("hasvariant"):
-        if variant := shown_variant(variants, page):
-            yield from _describe_item(variant, page)
-        yield from (value for value in _describe_item(product, page) if value.name.lower() not in CODES)
-    else:
+    variants = product.items("hasvariant")
+    if not variants:
         yield from _describe_item(product, page)
+        return
+    if variant := shown_variant(variants, page):
+        yield from _describe_item(variant, page)
+    elif not _offers(product):
+        yield from terms_of_sale([offer for variant in variants for offer in _offers(variant)], product)
+    yield from (value for value in _describe_item(product, page) if value.name.lower() not in CODES)
+    if not variant:
+        numbers = [*product.values("sku"), *product.values("productgroupid")]
+        yield from (MarkupValue("productGroupID", *number) for number in numbers[:1])
+
+
+def _further_variants(product: Item, page: Surroundings) -> tuple[tuple[MarkupValue, ...], ...]:
+    """Each variant, or each offer of another variant, that has a GTIN. One may be the variant that the page shows."""
+    described = [tuple(_describe_item(variant, page)) for variant in product.items("hasvariant")[:MAX_VARIANTS]]
+    if not described and _offers_variants(product):
+        for offer in _offers(product)[:MAX_VARIANTS]:
+            own = (_statements(holder, (*_DESCRIPTIVE, *CODES)) for holder in (*offer.items("itemoffered"), offer))
+            described.append((*chain.from_iterable(own), *terms_of_sale([offer], product)))
+    with_gtin = tuple(values for values in described if any(value.name in GTINS for value in values))
+    return with_gtin if len(described) > 1 else ()
 
 
 def _describe_item(product: Item, page: Surroundings) -> Iterator[MarkupValue]:
@@ -83,7 +130,7 @@ def _describe_item(product: Item, page: Surroundings) -> Iterator[MarkupValue]:
     differing = _differing_codes(offers)
     for holder in (*offers, *(offered for offer in offers[:1] for offered in offer.items("itemoffered"))):
         yield from _statements(holder, [name for name in CODES if name not in differing])
-    yield from next(filter(None, (_price(offer) for offer in (*offers, *_offers(product), product))), [])
+    yield from terms_of_sale(offers or _offers(product), product)
     for pair in product.items("additionalproperty"):
         if (name := pair.text("name") or pair.text("propertyid")) and (values := pair.values("value")):
             text = f"{', '.join(value.text for value in values)} {pair.text('unittext')}".strip()
@@ -127,16 +174,9 @@ def _default_offers(product: Item) -> list[Item]:
 
 
 def _differing_codes(offers: Sequence[Item]) -> set[str]:
-    texts = {name: {text for offer in offers if (text := offer.text(name))} for name in CODES if len(offers) > 1}
+    holders = [holder for offer in offers for holder in (offer, *offer.items("itemoffered"))] if len(offers) > 1 else []
+    texts = {name: {text for holder in holders if (text := holder.text(name))} for name in CODES}
     return {name for name, distinct in texts.items() if len(distinct) > 1}
-
-
-def _price(offer: Item) -> list[MarkupValue]:
-    for holder in (offer, *offer.items("pricespecification")):
-        if prices := list(_statements(holder, ("price", "lowprice"))):
-            currencies = (value for item in (holder, offer) for value in _statements(item, ("pricecurrency",)))
-            return [prices[0], *islice(currencies, 1)]
-    return []
 
 
 def _statements(item: Item, names: Sequence[str]) -> Iterator[MarkupValue]:

@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import urljoin
 
 from raf.crawl.urls import page_key
-from raf.page.markup_items import Item
+from raf.page.markup_codes import CODES
+from raf.page.markup_items import Item, Value
 
 PRODUCT_TYPES = frozenset(
     {"product", "productgroup", "productmodel", "individualproduct", "someproducts", "book", "car", "vehicle"}
 )
-CODES = ("gtin", "gtin8", "gtin12", "gtin13", "gtin14", "isbn", "mpn", "sku", "productid")
 MIN_NAME_AGREEMENT = 0.75
 """The share of a name's words that a heading must have, for it to be the page's among several. It lets a heading
 lack the brand. A list's heading has only the brand or the category."""
@@ -46,7 +46,7 @@ def main_product(items: Sequence[Item], page: Surroundings) -> list[Item]:
     if addressed := _best(products, addresses, least=1):
         return addressed
     scores = [max(_name_score(item, page.headings) for item in product) for product in products]
-    return _best(products, scores, least=MIN_NAME_AGREEMENT) or []
+    return _best(products, scores, least=MIN_NAME_AGREEMENT) or _as_group([product[0] for product in products], page)
 
 
 def count_products(items: Sequence[Item]) -> int:
@@ -82,13 +82,33 @@ def _reach(items: Iterable[Item], properties: Sequence[str]) -> Iterator[Item]:
             waiting += [inner for name in properties for inner in item.items(name)][::-1]
 
 
+def _as_group(products: Sequence[Item], page: Surroundings) -> list[Item]:
+    """Some themes describe each size as a product, with no group around them. They have the page's name or address."""
+    named = [product for product in products if _name_score(product, page.headings)[0] >= MIN_NAME_AGREEMENT]
+    if len({product.text("name") for product in named}) != 1:
+        openings = [words for heading in page.headings if (words := _words(heading))]
+        named = [
+            product
+            for product in products
+            if _has_path_of(product, page.url) and any(_words(product.text("name"))[: len(o)] == o for o in openings)
+        ]
+    if len(named) < 2:
+        return []
+    shared = {name: named[0].properties[name] for name in ("name", "brand") if name in named[0].properties}
+    if len({product.text("name") for product in named}) > 1:
+        del shared["name"]
+    return [Item(frozenset({"productgroup"}), {**shared, "url": [Value(page.url, "")], "hasvariant": [*named]})]
+
+
 def _is_teaser(item: Item, page: Surroundings) -> bool:
     """A microdata product without the page's heading, whose name is a link to another page."""
     if item.element is None or next(item.element.iter("h1"), None) is not None:
         return False
     if _address_score(item, page.url)[0] or _name_score(item, page.headings)[0] == 1:
         return False
-    name = next((inner for inner in item.element.iter() if inner.get("itemprop") == "name"), None)
+    name = next(
+        (inner for inner in item.element.iter() if "name" in (inner.get("itemprop"), inner.get("property"))), None
+    )
     links = () if name is None else (*name.iterancestors("a"), *name.iter("a"))
     return any(not link.get("href", "#").startswith("#") for link in links)
 
@@ -129,9 +149,17 @@ def _conflict(one: dict[str, str], other: dict[str, str]) -> bool:
 def _address_score(item: Item, url: str) -> tuple[float, int]:
     """1 if the item's URL is the page's, which may have further parameters. Then the number of those in common."""
     path, parameters = _address(url, "")
-    own = (part.text(name) for part in (item, *item.items("offers")) for name in ("url", "@id"))
-    addresses = [_address(url, address) for address in own if url and address and not address.startswith("#")]
+    addresses = _addresses(item, url)
     return max(((1, len(given)) for at, given in addresses if at == path and given <= parameters), default=(0, 0))
+
+
+def _has_path_of(item: Item, url: str) -> bool:
+    return any(path == _address(url, "")[0] for path, _ in _addresses(item, url))
+
+
+def _addresses(item: Item, url: str) -> list[tuple[str, frozenset[str]]]:
+    own = (part.text(name) for part in (item, *item.items("offers")) for name in ("url", "@id"))
+    return [_address(url, address) for address in own if url and address and not address.startswith("#")]
 
 
 @lru_cache(maxsize=256)

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from raf.values.roles import StatedRoles
+
 
 class PageRef(NamedTuple):
     """A page's identity in a collection. The key is its canonical URL, or else its name."""
@@ -38,16 +40,20 @@ class MarkupValue(Struct, frozen=True, array_like=True, gc=False):
     xpath: str
     """Selects the value, or the JSON-LD script that holds it."""
     additional: bool = False
+    embedded: bool = False
+    """It comes from the state of the page's scripts, which no standard rules: a price there may be in cents."""
 
 
 class Markup(Struct, frozen=True, array_like=True, gc=False):
-    """What JSON-LD and microdata say about the main product. Related products are left out."""
+    """What JSON-LD, microdata, RDFa and embedded JSON say about the main product. Related products are left out."""
 
     values: tuple[MarkupValue, ...] = ()
     group: str = ""
     """Names the `ProductGroup` that the product is a variant of. It is unique within the site only."""
     is_listing: bool = False
     """The markup describes several products, and none of them is the page's own."""
+    variants: tuple[tuple[MarkupValue, ...], ...] = ()
+    """What is said of each further variant that the page sells, if that has a GTIN of its own."""
 
 
 class Meta(Struct, frozen=True, array_like=True, gc=False):
@@ -71,6 +77,7 @@ class Page(Struct, frozen=True, array_like=True, gc=False):
     regions: Regions
     markup: Markup = Markup()
     metas: tuple[Meta, ...] = ()
+    roles: StatedRoles = ()
 
     @property
     def ref(self) -> PageRef:

@@ -11,8 +11,10 @@ from raf.crawl.limits import MAX_ATTRIBUTES, MAX_FIELD_PATH, MAX_HTML_DEPTH, MAX
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
 from raf.page.markup import group_of_url, read_markup
+from raf.page.microdata import syntaxes_in
 from raf.page.model import Markup, Meta, Page, Regions
 from raf.page.regions import read_regions
+from raf.values.roles import Role, StatedRoles, field_roles
 
 _ATTRIBUTE = rb"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
 _CROWDED_TAG = re.compile(rb"<[a-zA-Z][^\s/>]*+(?:%s){%d}" % (_ATTRIBUTE, MAX_ATTRIBUTES + 1))
@@ -24,7 +26,7 @@ def parse_capture(capture: Capture) -> Page | Skip:
     try:
         if isinstance(capture.content, str):
             return parse_html(capture.site, capture.key, capture.name, capture.url, capture.content)
-        return parse_record(capture.site, capture.key, capture.name, capture.url, capture.content)
+        return parse_record(capture.site, capture.key, capture.name, capture.url, capture.content, capture.roles)
     except Refused as refusal:
         return refusal.at(capture.where)
 
@@ -39,10 +41,10 @@ def parse_html(site: str, key: str, name: str, url: str, html: str) -> Page:
         for element in root.iter("meta", "script"):
             if element.tag == "meta":
                 metas += _metas(element)
-            elif "ld+json" in element.get("type", "").lower():
+            else:
                 scripts.append(element)
     url = url or _declared_url(roots[0], metas)
-    markup = read_markup(roots[0], scripts, _may_have_microdata(data), url)
+    markup = read_markup(roots[0], scripts, syntaxes_in(data), url)
     regions = read_regions(roots)
     if not (regions.texts or markup.values or metas):
         raise Refused(reasons.EMPTY, "it has no text")
@@ -62,7 +64,9 @@ def parse_roots(utf8: bytes) -> list[etree._Element]:
     return [root, *root.itersiblings(etree.Element)]
 
 
-def parse_record(site: str, key: str, name: str, url: str, fields: Mapping[str, object]) -> Page:
+def parse_record(
+    site: str, key: str, name: str, url: str, fields: Mapping[str, object], roles: StatedRoles = ()
+) -> Page:
     """Raises `Refused`."""
     paths: list[str] = []
     texts: list[str] = []
@@ -73,7 +77,9 @@ def parse_record(site: str, key: str, name: str, url: str, fields: Mapping[str, 
     if "\0" in "".join(texts):
         texts = [text.replace("\0", "\ufffd") for text in texts]
     regions = Regions(paths, texts, [1] * count, [0] * count, [False] * count)
-    return Page(site, key, name, url, True, regions, Markup(group=group_of_url(url)))
+    groups = field_roles(tuple(paths), roles).get(Role.ITEM_GROUP)
+    group = texts[paths.index(groups[0])] if groups else group_of_url(url)
+    return Page(site, key, name, url, True, regions, Markup(group=group), (), roles)
 
 
 def field_name(path: str) -> str:
@@ -119,11 +125,6 @@ def _check_tags(utf8: bytes) -> None:
             tag, checked = utf8.rfind(b"<", checked, start + 1), start + 1
             if tag >= 0 and _CROWDED_TAG.match(utf8, tag):
                 raise Refused(reasons.TOO_LARGE, f"a tag with more than {MAX_ATTRIBUTES:,} attributes")
-
-
-def _may_have_microdata(utf8: bytes) -> bool:
-    """Searching the bytes costs a fraction of searching the tree. React spells the attribute in camel case."""
-    return b"schema.org/" in utf8 and (b"itemscope" in utf8 or b"itemScope" in utf8)
 
 
 def _metas(element: etree._Element) -> list[Meta]:

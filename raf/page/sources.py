@@ -71,7 +71,6 @@ class Membership(NamedTuple):
     source: str
     title: str
     """Without the parts that the site puts on every page."""
-    is_record: bool
 
 
 def group_sources(summaries: Sequence[Summary]) -> list[Source]:
@@ -84,7 +83,7 @@ def memberships(summaries: Sequence[Summary]) -> dict[str, Membership]:
     """By key, as `group_sources` would have them."""
     titles = _TitleReader(summaries)
     return {
-        page.key: Membership(source, titles.trim(title.text) if (title := titles.choose(page)) else "", page.is_record)
+        page.key: Membership(source, titles.trim(title.text) if (title := titles.choose(page)) else "")
         for source, _, members in _groups(summaries)
         for page in members
     }

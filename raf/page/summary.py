@@ -11,8 +11,8 @@ from zlib import crc32
 from msgspec import Struct
 
 from raf.page.cells import Cell, html_cells, record_cells, stated_cells
+from raf.page.labelled import stated_brand
 from raf.page.model import Page, PageRef
-from raf.page.parse import field_name
 from raf.page.titles import html_titles, record_titles
 
 SKETCH_SIZE = 16
@@ -21,11 +21,6 @@ SKETCH_SIZE = 16
 TEASER_WORDS = 4
 """A link with this many words reads like a product's title, not like a menu entry."""
 
-_BRAND_LABELS = frozenset(
-    label + end
-    for label in ("Brand", "Brand Name", "Manufacturer", "Marke", "Hersteller", "Marque", "Marca", "Merk", "Produttore")
-    for end in ("", ":", " :")
-)
 _CRUMB_MARKS = frozenset(">»›→/")
 _LONGEST_NAME = 40
 
@@ -74,29 +69,13 @@ def summarise(page: Page) -> Summary:
         is_record=page.is_record,
         titles=titles,
         cells=(*cells, *stated_cells(page)),
-        brand=_brand(page)[:_LONGEST_NAME],
+        brand=stated_brand(page)[:_LONGEST_NAME],
         category=_category(page)[:_LONGEST_NAME],
         sketch=() if page.is_record else _sketch(set(page.regions.paths)),
         teasers=0 if page.is_record else _teasers(page),
         variant_group=page.markup.group,
         marked_as="listing" if page.markup.is_listing else "product" if page.markup.values else "",
     )
-
-
-def _brand(page: Page) -> str:
-    for value in page.markup.values:
-        if value.name == "brand":
-            return value.text
-    paths, texts = page.regions.paths, page.regions.texts
-    if page.is_record:
-        return next(compress(texts, map(_is_brand_field, paths)), "")
-    labels = [texts.index(label) for label in _BRAND_LABELS.intersection(texts[:-1])]
-    return texts[min(labels) + 1].strip(": ") if labels else ""
-
-
-@lru_cache(maxsize=1 << 12)
-def _is_brand_field(path: str) -> bool:
-    return field_name(path).strip().replace("_", " ").title() in _BRAND_LABELS
 
 
 def _category(page: Page) -> str:

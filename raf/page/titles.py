@@ -7,6 +7,7 @@ from raf.page.cells import Cell
 from raf.page.model import Page
 from raf.page.paths import literal, path_xpath, region_xpath
 from raf.page.places import Place
+from raf.values.roles import Role, field_roles, is_about_other_things
 from raf.values.tokens import atoms, fold
 
 TITLE = Place("title", "")
@@ -44,11 +45,14 @@ def html_titles(page: Page) -> tuple[Cell, ...]:
 
 
 def record_titles(page: Page) -> tuple[Cell, ...]:
-    """The outermost field called title or name, or else the first that reads like a title."""
+    """The field whose role is the title, or one called title at any depth, or else the first that reads like one."""
     paths, texts = page.regions.paths, page.regions.texts
-    if path := min(filter(_is_title_field, paths), key=lambda path: path.count("/"), default=""):
+    roles = field_roles(tuple(paths), page.roles)
+    taken = {path for role, of_role in roles.items() if role is not Role.DESCRIPTION for path in of_role}
+    named = (path for path in paths if _is_title_field(path) and path not in taken and not is_about_other_things(path))
+    if path := next(iter(roles.get(Role.TITLE, ())), "") or min(named, key=lambda path: path.count("/"), default=""):
         return _cells([(texts[paths.index(path)], path)])
-    fields = zip(texts, paths, strict=True)
+    fields = (field for field in zip(texts, paths, strict=True) if field[1] not in taken)
     return _cells([field for field in fields if 2 <= field[0].count(" ") < 30 and "://" not in field[0]][:1])
 
 

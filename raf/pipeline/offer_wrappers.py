@@ -39,11 +39,9 @@ def _drifted(job: Job, pages: dict[str, Membership], kept: dict[str, Learnt], ne
 
 
 def _by_source(keys: Iterable[str], pages: dict[str, Membership]) -> dict[str, list[str]]:
-    """Records need no wrappers, and are left out."""
     members = defaultdict(list)
     for key in keys:
-        if not pages[key].is_record:
-            members[pages[key].source].append(key)
+        members[pages[key].source].append(key)
     return members
 
 

@@ -4,7 +4,7 @@ Offers are kept chunk by chunk, under a name that says what they were made from,
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from heapq import heapreplace
 from typing import NoReturn, TypeVar
 
@@ -18,7 +18,9 @@ from raf.offers.drift import Learnt
 from raf.offers.model import Offer
 from raf.offers.reading import READER_VERSION, page_offers
 from raf.offers.wrappers import ProductWrappers
+from raf.page.model import Page
 from raf.page.sources import Membership, memberships
+from raf.page.summary import summarise
 from raf.pipeline import released_offers
 from raf.pipeline.job import Job
 from raf.pipeline.offer_wrappers import source_wrappers
@@ -114,6 +116,17 @@ def read_offers(job: Job) -> Iterator[Offer]:
         yield offer if offer.brand else replace(offer, brand=brand_in_title(offer.title, brands))
 
 
+def offer_reader(job: Job, site: str) -> Callable[[Page], list[Offer]]:
+    """Reads any stored capture of the site, such as an older one of a page, with the job's wrappers."""
+    pages, sources = memberships(job.pages.summaries(site)), _site(job, job.id, site).sources
+
+    def read(page: Page) -> list[Offer]:
+        source, title = pages.get(page.key) or ("", summarise(page).title)
+        return page_offers(page, title, sources[source].wrappers if source in sources else ProductWrappers())
+
+    return read
+
+
 def wrapper_rows(job: Job) -> Iterator[WrapperRow]:
     """Of the sources that have a product page."""
     selling = {link.source for link in job.result().links() if link.product}
@@ -136,7 +149,7 @@ def _extract_site(job: Job, site: str) -> None:
     digests = {source: fingerprint(repr(learnt.wrappers)) for source, learnt in sources.items()}
     offers = {}
     for chunk in chunks:
-        made_from = [(key, digests.get(pages[key].source), pages[key].title) for key in chunk.keys]
+        made_from = [(key, digests[pages[key].source], pages[key].title) for key in chunk.keys]
         name = f"{_PREFIX}chunks/{chunk.id}/{fingerprint(repr((READER_VERSION, made_from))).hex()}"
         offers[name] = earlier.offers.get(name) or _extract_chunk(job, chunk, name, pages, sources)
     job.kept.put(_site_name(job.id, site), msgspec.msgpack.encode(_Site(sources, offers, READER_VERSION)))
@@ -147,8 +160,8 @@ def _extract_chunk(
 ) -> _ChunkOffers:
     found: list[Offer] = []
     for page in job.pages.read(chunk):
-        learnt = sources.get(pages[page.key].source)
-        found += page_offers(page, pages[page.key].title, learnt.wrappers if learnt else ProductWrappers())
+        source, title = pages[page.key]
+        found += page_offers(page, title, sources[source].wrappers)
     job.kept.put(name, msgspec.msgpack.encode(found))
     return _ChunkOffers(chunk.id, stated_brands(found))
 

@@ -6,6 +6,7 @@ import re
 # GTIN-8 numbers that start with 0 or 2 are of the same kind.
 _RESTRICTED = re.compile(r"[0-8](?:0[245]|2|9[89])|000000[02]")
 _PLACEHOLDER = re.compile(r"0*(?:(\d)\1{6,}\d|1234567\d*|9876543\d*)")
+_DIGITAL_LINK = re.compile(r"https?://\S*?/(?:01|gtin)/(\d{8,14})(?:[/?#]|$)")
 _ISBN_10 = re.compile(r"\d{9}[\dX]")
 
 
@@ -33,6 +34,21 @@ def any_gtin(value: str) -> str | None:
     if len(value) == 8 and value.isdigit():
         return (long_gtin(_expand_upc_e(value)) if value[0] in "01" else None) or long_gtin(value.zfill(14))
     return long_gtin(value.zfill(12)) if len(value) >= 11 else None
+
+
+def printed_gtin(text: str) -> str | None:
+    """The GTIN in a field or a property that is known to hold one, however it is spaced or hyphenated.
+
+    >>> printed_gtin("1-86207-114-4"), printed_gtin("https://id.brand.example/01/04007113204178/21/7")
+    ('09781862071148', '04007113204178')
+    """
+    return any_gtin(re.sub(r"[\s‐‑–.-]", "", without_link(text)).upper())
+
+
+def without_link(text: str) -> str:
+    """The digits of a GS1 Digital Link. Any other text stays as it is."""
+    link = _DIGITAL_LINK.match(text)
+    return link[1] if link else text
 
 
 def names_a_trade_item(gtin: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
-from raf.values.gtin import any_gtin
+from raf.values.gtin import any_gtin, names_a_trade_item, printed_gtin
 
 EXPONENT_FORM = r"\d(?:(?:[.,]\d+[ ]?)?[Ee]\+0*|[.,]\d+[Ee])(?:[7-9]|1\d)"
 """A number of 8 digits or more, such as `4.00638E+12`. With no plus it takes decimals to tell it from a code."""
@@ -14,6 +14,7 @@ MOST_DROPPED_ZEROS = 2
 
 _FLOAT = re.compile(rf"(?<![\w./-])(?:\d{{8,14}}[.,]0+|{EXPONENT_FORM})(?![\w/-]|\.\d)")
 _EXPONENT = re.compile(rf"(?<![\w.])0?{EXPONENT_FORM}\b")
+_PADDED = re.compile(r"\d{5,8}0{6}")
 _in_thousands = re.compile(r"(\d{1,3}([,.'’\s])\d{3}(?:\2\d{3}){2,3})(?:(?!\2)[.,]0+)?").fullmatch
 _may_be_formatted = re.compile(r"\d(?:[.,'’\s]\d|[Ee]\+)").search
 
@@ -33,6 +34,24 @@ def without_number_format(text: str, read_gtin: Callable[[str], str | None] = an
     if (grouped := _in_thousands(text)) and read_gtin(digits := grouped[1].replace(grouped[2], "")):
         return digits
     return _FLOAT.sub(restored, text)
+
+
+def read_gtins(text: str) -> list[str]:
+    """The GTINs of trade items in a field that is known to hold one or a list, whatever its number format.
+
+    >>> read_gtins("4006381333931.0; 4 006 381 333 948; 0000000000000")
+    ['04006381333931', '04006381333948']
+    """
+    text = without_number_format(text.strip())
+    found = [whole] if (whole := printed_gtin(text)) else []
+    for part in [] if whole else re.split(r"[,;|/\n]", text):
+        found += [gtin] if (gtin := printed_gtin(part)) else filter(None, map(printed_gtin, part.split()))
+    return [gtin for gtin in found if names_a_trade_item(gtin) and not is_padded(gtin)]
+
+
+def is_padded(digits: str) -> bool:
+    """Whether these are the digits of a rounded number as the next program writes them: `4006380000000`."""
+    return _PADDED.fullmatch(digits) is not None
 
 
 def without_exponents(text: str) -> str:

@@ -191,7 +191,7 @@ def test_a_variant_beside_its_group_is_the_page_s_product():
     found = markup(script([group, *variants]), f"{URL}?c=blue")
     assert ([value.text for value in found.values if value.name == "sku"], found.group) == (["blue"], "KT")
     found = markup(script([group, *variants]))
-    assert ([value.text for value in found.values], found.is_listing) == (["Kettle"], False)
+    assert ([value.text for value in found.values], found.is_listing) == (["Kettle", "KT"], False)
 
 
 def test_a_variant_in_the_url_makes_a_group_without_markup():

@@ -1,70 +1,116 @@
-from decimal import Decimal
-
 import pytest
 
-from raf.offers.prices import own_price, read_declared_price, read_price
-from raf.offers.wrappers import Sampled, apply_wrappers, learn_wrappers
-from tests.wrappers.helpers import page
+from tests.offers.support import offer, page, product, record_offers, source_offers
 
-
-@pytest.mark.parametrize(
-    ("text", "amount", "currency"),
-    [
-        ("$1,299.00", "1299.00", "$"),
-        ("US $15.50", "15.50", "USD"),
-        ("1.299,00 € *", "1299.00", "EUR"),
-        ("1 299,90 zł", "1299.90", "PLN"),
-        ("CHF 1'299.–", "1299", "CHF"),
-        ("€ 178, 99", "178.99", "EUR"),
-        ("£ 12 50", "12.50", "GBP"),
-        ("2 for EUR 9,99", "9.99", "EUR"),
-        ("UVP 29,00 €", "29.00", "EUR"),
-        ("12,800円", "12800", "JPY"),
-        ("399", "399", ""),
-    ],
-)
-def test_printed_prices(text, amount, currency):
-    assert read_price(text) == (Decimal(amount), currency)
-
-
-def test_a_full_stop_in_markup_is_a_decimal_point():
-    assert read_declared_price("224.904").amount == Decimal("224.904")
-    assert read_declared_price("178,64").amount == Decimal("178.64")
+RELATED = "<ul>" + "<li><a href=/x>Other</a><a href=/x><b class=price>$9.00</b></a></li>" * 4 + "</ul>"
 
 
 @pytest.mark.parametrize(
     ("html", "amount"),
     [
         ("<del>$30.00</del><span class=price>$20.00</span>", "20.00"),
+        ("<p class=price><s>$30.00</s> <b>$20.00</b></p>", "20.00"),
         ("<b>List price:</b><i>$30.00</i><b>Price:</b><u>$20.00</u><b>You save:</b><em>$10.00</em>", "20.00"),
         ("<p class=price><span>€</span><span>20,</span><sup>50</sup></p>", "20.50"),
         ("<p class=price>20,<sup>50</sup></p>", "20.50"),
+        ("<p class=price><b>$20</b><i>-</i><b>$30</b></p>", "20"),
         ("<p>UVP 30,00 €</p><div>20,00 €</div>", "20.00"),
         ("<p>Was $30.00</p><div>$20.00</div>", "20.00"),
+        ("<p class=price>Was £90, now £60</p>", "60"),
+        ("<p class=price>60,00 € statt 90,00 €</p>", "60.00"),
+        ("<p class=price>Antes 90,00 € Ahora 60,00 €</p>", "60.00"),
+        ("<p><b class=a>80,00 Ft</b><b class=b>60,00 Ft</b><i>-25%</i></p>", "60.00"),
         ("<b class=regular-price>$30.00</b><b class=special-price>$20.00</b>", "20.00"),
         ("<p>Regular price</p><div>$30.00</div><p>Sale price</p><b>$20.00</b>", "20.00"),
         ("<p>Regular price</p><div>$30.00</div>", "30.00"),
-        ("<p class=shipping>$4.00</p>", None),
-        ("<ul>" + "<li><a href=/x>Other</a><a href=/x><b>$9.00</b></a></li>" * 4 + "</ul>", None),
+        ("<b class=price>199,60 €/kg</b><i class=price>49,90 €</i>", "49.90"),
+        ("<p class=price><b>1,99 €</b><i>pro 100 ml</i></p><div>9,95 €</div>", "9.95"),
+        ("<p class=price>4,99 € / Stück</p>", "4.99"),
+        ("<p class=price>100,00 € HT</p><div>120,00 € TTC</div>", "120.00"),
+        ("<p class=price>119,00 € inkl. MwSt., zzgl. Versand</p>", "119.00"),
+        ("<p class=price>12x de R$ 10,00</p><div>R$ 110,00</div>", "110.00"),
+        ("<p class=price>$12/mo</p><div>$240.00</div>", "240.00"),
+        ("<p>Used from $12.00</p><div>$24.00</div>", "24.00"),
+        ("<p class=shipping>$4.00</p>", ""),
+        (RELATED, ""),
     ],
 )
-def test_the_products_own_price(html, amount):
-    own = own_price(page(f"<p class=cart>$0.00</p><h1>Lamp</h1>{html}").regions, 1, None)
-    assert (own and str(own.price.amount)) == amount
+def test_the_printed_price_to_pay(html, amount):
+    assert offer(html).price_text == amount
 
 
-def test_a_linked_pages_price_decides_between_two_candidates():
-    regions = page("<h1>Lamp</h1><p>$5.00</p><div>$200.00</div>").regions
-    assert own_price(regions, 0, Decimal(210)).price.amount == 200
-    assert own_price(regions, 0, Decimal(5)).price.amount == 5
+def specification(price, **properties):
+    return {"@type": "UnitPriceSpecification", "price": price, **properties}
 
 
-@pytest.mark.parametrize("on_sale", [3, 8, 13])
-def test_a_shop_with_some_products_on_sale_gives_the_price_to_pay_on_every_page(on_sale):
-    def html(n):
-        return f"<h1>Lamp {n}</h1><b class=regular-price>£90</b>" + "<b class=sale-price>£60</b>" * (n < on_sale)
+@pytest.mark.parametrize(
+    "offers",
+    [
+        {"priceSpecification": [specification(30, priceType="https://schema.org/ListPrice"), specification(20)]},
+        {"priceSpecification": [specification(30, priceType="StrikethroughPrice"), specification(20)]},
+        {"priceSpecification": [specification(80, referenceQuantity={"unitCode": "KGM"}), specification(20)]},
+        {"priceSpecification": [specification(17, valueAddedTaxIncluded=False), specification(20)]},
+        {"priceSpecification": [specification(18, validForMemberTier={"@id": "#gold"}), specification(20)]},
+        {"priceSpecification": [{"@type": "DeliveryChargeSpecification", "price": 4}, specification(20)]},
+        {"price": 30, "priceSpecification": specification(20, priceType="SalePrice")},
+        [{"price": 12, "itemCondition": "https://schema.org/UsedCondition"}, {"price": 20}],
+        [{"price": 12, "availability": "OutOfStock"}, {"price": 20, "availability": "InStock"}],
+        [{"price": 0}, {"price": 20}],
+        {"@type": "AggregateOffer", "lowPrice": 12, "offers": [{"price": 12, "itemCondition": "used"}, {"price": 20}]},
+    ],
+)
+def test_the_declared_price_to_pay(offers):
+    assert offer("", product(offers=offers)).price == 20
 
-    sample = [Sampled(page(html(n), str(n)), f"Lamp {n}") for n in range(16)]
-    wrappers = learn_wrappers(sample)
-    prices = [apply_wrappers(wrappers, sampled.page, "").price_text for sampled in sample]
-    assert prices == ["60"] * on_sale + ["90"] * (16 - on_sale)
+
+@pytest.mark.parametrize(
+    ("declared", "html", "amount"),
+    [
+        (0, "<p class=price>20,00 €</p>", "20.00"),
+        (30, "<p class=price><del>30,00 €</del><b>20,00 €</b></p>", "20.00"),
+        (100, "<p class=price>119,00 €</p>", "119.00"),
+        ("1.299", "<p class=price>1.299 €</p>", "1299"),
+        (1999, "<p class=price>$19.99</p>", "19.99"),
+        ("224.904", "<p class=price>224,90 €</p>", "224.90"),
+        (25, RELATED, "25"),
+    ],
+)
+def test_print_corrects_markup_that_was_made_from_the_wrong_field(declared, html, amount):
+    assert offer(html, product(offers={"price": declared})).price_text == amount
+
+
+@pytest.mark.parametrize(
+    "sale",
+    [
+        "<b class=price>£90</b><b class=sale-price>£60</b>",
+        "<b class=price>Was £90, now £60</b>",
+        "<b class=old-price>£90</b><b class=offer>£60</b>",
+    ],
+)
+@pytest.mark.parametrize("on_sale", [{3}, {40}, set(range(8)), set(range(2, 50))])
+def test_a_sale_counts_on_however_few_or_many_pages(sale, on_sale):
+    bodies = [(sale if n in on_sale else "<b class=price>£90</b>") + RELATED for n in range(50)]
+    found = source_offers([page(body, title=f"Lamp {n}") for n, body in enumerate(bodies)])
+    assert [offers[0].price for offers in found] == [60 if n in on_sale else 90 for n in range(50)]
+
+
+@pytest.mark.parametrize(
+    ("fields", "amount", "currency"),
+    [
+        ({"price": "79.90 EUR", "sale_price": "49.90"}, "49.90", "EUR"),
+        ({"price": "79.90 EUR", "sale_price": "0"}, "79.90", "EUR"),
+        ({"shipping": {"price": "4.95"}, "price": {"value": "49.90", "currency": "EUR"}}, "49.90", "EUR"),
+        ({"Price (GBP)": "Was £90, now £60"}, "60", "GBP"),
+        ({"Price (GBP)": "60"}, "60", "GBP"),
+        ({"list_price": "90"}, "", ""),
+        ({"price": "-1", "currency": "EUR"}, "", ""),
+    ],
+)
+def test_a_records_price(fields, amount, currency):
+    [found] = record_offers(fields)
+    assert (found.price_text, found.currency) == (amount, currency)
+
+
+def test_a_feeds_other_prices_tell_its_decimal_mark():
+    assert record_offers({"price": "1.299"}, {"price": "12,50"})[0].price == 1299
+    assert record_offers({"price": "1.299"}, {"price": "12.50"})[0].price_text == "1.299"

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 
 from raf.offers.brands import brand_in_title
+from raf.offers.pages import html_offers
 from raf.offers.records import record_offer
-from raf.offers.wrappers import Sampled, apply_wrappers, learn_wrappers
+from raf.offers.wrappers import Sampled, learn_wrappers
 from raf.page.parse import parse_record
 from raf.wrappers.export import product_rows
 from raf.wrappers.text import squash
@@ -45,6 +46,10 @@ def lamp(n, layout=LAYOUTS[0], head=""):
     )
 
 
+def apply_wrappers(wrappers, page, title):
+    return html_offers(page, title, wrappers)[0]
+
+
 def learnt(htmls):
     return learn_wrappers([Sampled(page(html), title(n)) for n, html in enumerate(htmls)])
 
@@ -68,30 +73,19 @@ def test_one_page_is_enough_for_a_table():
     assert apply_wrappers(learnt([lamp(0)]), page(lamp(0)), "").specifications == specification(0)
 
 
-def test_a_linked_page_vouches_for_a_plain_block_and_finds_the_title():
-    own, witness = (
-        page(lamp(1, LAYOUTS[5]).replace("<title>", "<!--").replace("</title>", "-->")),
-        page(lamp(1).replace(FURNITURE, "")),
-    )
-    alone = apply_wrappers(learn_wrappers([Sampled(own, "Shop")]), own, "Shop")
-    assert (alone.title, alone.specifications) == ("Shop", ())
-    linked = apply_wrappers(learn_wrappers([Sampled(own, "Shop", (witness, title(1)))]), own, "Shop")
-    assert (linked.title, linked.specifications) == (title(1), specification(1))
-
-
 def test_markup_goes_first_and_teaches_the_pages_that_lack_it():
     def markup(n):
         return (
             '<script type="application/ld+json">{"@context": "https://schema.org", "@type": "Product",'
-            f'"name": "{title(n)}", "brand": "Ostrel", "offers": {{"price": 99, "priceCurrency": "CAD"}},'
+            f'"name": "{title(n)}", "brand": "Ostrel", "offers": {{"price": {n + 10}.5, "priceCurrency": "CAD"}},'
             '"additionalProperty": [{"@type": "PropertyValue", "name": "Shade", "value": "Linen"}]}</script>'
         )
 
     wrappers = learnt([lamp(n, head=markup(n)) for n in range(6)])
     found = apply_wrappers(wrappers, page(lamp(7, head=markup(7))), "")
-    assert (found.brand, found.price_text, found.currency) == ("Ostrel", "99.00", "CAD")
+    assert (found.brand, found.price_text, found.currency) == ("Ostrel", "17.50", "CAD")
     assert found.specifications[-1] == ("Shade", "Linen")
-    assert apply_wrappers(wrappers, page(lamp(8)), "").price_text == "99.00"
+    assert apply_wrappers(wrappers, page(lamp(8)), "").price_text == "18.50"
 
 
 def test_a_records_keys_are_its_names():
@@ -113,6 +107,6 @@ def test_a_known_brand_opens_a_title(text, brand):
 @given(ELEMENTS, ELEMENTS)
 def test_whatever_is_extracted_from_a_jumble_is_on_the_page(first, second):
     jumble = page(f"<h1>b 1</h1>{first * 3}{second * 3}")
-    found = apply_wrappers(learn_wrappers([Sampled(jumble, "b 1", (jumble, "b 1"))]), jumble, "b 1")
+    found = apply_wrappers(learn_wrappers([Sampled(jumble, "b 1")]), jumble, "b 1")
     text = squash("".join(jumble.regions.texts))
     assert all(squash(value) in text for _, value in found.attributes())

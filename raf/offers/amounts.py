@@ -1,0 +1,36 @@
+"""How much an offer gives, and in which colour and size: from its fields, or else from its title."""
+
+from msgspec.structs import replace
+
+from raf.offers.model import Offer
+from raf.values.condition import condition_in_title
+from raf.values.packs import LARGEST_COUNT, find_pack_count, net_quantity
+from raf.values.variants import find_colours, find_size
+
+
+def completed(offer: Offer, content: str = "", pack: str = "") -> Offer:
+    """`content` and `pack` are the fields that give the net quantity and the pack count, if there are such."""
+    title = offer.title
+    quantity = (net_quantity(content) if content else None) or net_quantity(title)
+    size = None if offer.size else find_size(title)
+    return replace(
+        offer,
+        net_quantity=quantity.amount if quantity else None,
+        net_unit=quantity.unit if quantity else "",
+        pack_count=_pack_count(pack, content, title),
+        colour=offer.colour or _colour(title, offer.brand),
+        size=f"{size.system} {size.size}".strip() if size else offer.size,
+        condition=offer.condition or condition_in_title(title),
+    )
+
+
+def _pack_count(pack: str, content: str, title: str) -> int | None:
+    if pack.isdecimal() and len(pack) <= len(str(LARGEST_COUNT)) and int(pack):
+        return int(pack)
+    return next((found.count for text in (pack, content, title) if text and (found := find_pack_count(text))), None)
+
+
+def _colour(title: str, brand: str) -> str:
+    """As the title spells it. A colour in the brand's name is none."""
+    named = (title[found.start : found.end] for found in find_colours(title))
+    return "/".join(dict.fromkeys(word for word in named if word.casefold() not in brand.casefold()))

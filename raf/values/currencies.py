@@ -1,0 +1,81 @@
+"""Currencies by their codes, signs and names."""
+
+import re
+
+from price_parser._currencies import CURRENCY_CODES
+
+CODES = frozenset(code for code in CURRENCY_CODES if re.fullmatch("[A-Z]{3}", code))
+
+_CODES_THAT_ARE_WORDS = frozenset(
+    "ALL TOP TRY CUP MAD SOS BOB PEN GEL AMD MOP WST SDG SSP SVC STD ERN LSL XXX XTS XAU XAG XPT XPD XDR".split()  # noqa: SIM905
+)
+"""`TOP 10` and `AMD 5600` are no prices. With these it takes decimals or grouped thousands to make one."""
+
+_SPELLINGS = {
+    "EUR": "€ euro euros eur",
+    "GBP": "£ ￡",
+    "USD": "us$ u$s usd",
+    "CAD": "c$ ca$ can$",
+    "AUD": "a$ au$",
+    "NZD": "nz$",
+    "HKD": "hk$",
+    "SGD": "s$",
+    "TWD": "nt$",
+    "MXN": "mx$",
+    "BRL": "r$",
+    "INR": "₹",
+    "KRW": "₩ 원",
+    "JPY": "円",
+    "RUB": "₽ руб рублей",
+    "UAH": "₴ грн",
+    "BGN": "лв",
+    "KZT": "₸ тг",
+    "TRY": "₺ tl",
+    "ILS": "₪",
+    "VND": "₫ đ vnđ",
+    "THB": "฿ บาท",
+    "PHP": "₱",
+    "NGN": "₦",
+    "GEL": "₾",
+    "PLN": "zł zl",
+    "CZK": "kč",
+    "HUF": "Ft",
+    "RON": "lei",
+    "HRK": "kn",
+    "RSD": "дин",
+    "CHF": "sfr",
+    "IDR": "Rp",
+    "MYR": "RM",
+    "SAR": "ر.س",
+    "AED": "د.إ",
+}
+_CODE_OF_SIGN = {sign.casefold(): code for code, signs in _SPELLINGS.items() for sign in signs.split()}
+_SHARED_SIGNS = {"$": "$", "＄": "$", "¥": "¥", "￥": "¥", "元": "元", "kr": "kr", "rs": "Rs", "fr": "Fr"}
+
+_WORD_SIGNS = (
+    "(?i:euros?|eur|usd|руб(?:лей)?|грн|лв|тг|дин|zł|kč|lei|vnđ|sfr)|zl|TL|Ft|[Kk]n|Rp|RM|[Kk]r|Rs|Fr(?=\\.)|đ"
+)
+SIGN = (
+    r"(?:(?<![A-Za-z])(?:US|CAN?|C|AU?|NZ|HK|NT|MX|R|S) ?)?[$＄]|[€£￡¥￥₹₩₽₺₪₫฿₴₸₱₦₾円元원]|บาท|ر\.س|د\.إ"
+    rf"|(?<![^\W\d])(?:(?=[A-Z]{{3}})(?:{'|'.join(sorted(CODES))})|{_WORD_SIGNS})(?![^\W\d])"
+)
+"""A regular expression for any way to print a currency."""
+
+POINT_IS_DECIMAL = frozenset("GBP USD CAD AUD NZD HKD SGD INR CHF MYR PHP THB ILS KWD BHD OMR JOD TND".split())  # noqa: SIM905
+"""Those who pay in these never group thousands with a point, so `£1.190` is a little over one pound."""
+
+
+def currency_code(sign: str) -> str:
+    """The ISO 4217 code, or nothing if this is no currency. A sign that many currencies share stays a sign.
+
+    >>> currency_code("zł"), currency_code("eur"), currency_code("$"), currency_code("kg")
+    ('PLN', 'EUR', '$', '')
+    """
+    sign = sign.replace(" ", "").rstrip(".")
+    if sign.upper() in CODES:
+        return sign.upper()
+    return _CODE_OF_SIGN.get(sign.casefold()) or _SHARED_SIGNS.get(sign.casefold(), "")
+
+
+def is_also_a_word(sign: str) -> bool:
+    return sign in _CODES_THAT_ARE_WORDS
