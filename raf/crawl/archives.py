@@ -1,6 +1,7 @@
 """The files in zip and tar archives. Nothing is unpacked to a path that an archive names."""
 
 import posixpath
+import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -17,11 +18,15 @@ from raf.text import storable
 Member = tuple[Entry, Callable[[], IO[bytes]]]
 """A file in an archive, and what opens it. It can be opened only until the next member is asked for."""
 
+_HOLDS_PAGES = re.compile(r"^archive/|\.(?:warc|wacz)\b")
+"""The other files of a WACZ, such as `pages/pages.jsonl`, only describe these."""
+
 
 def zip_members(stream: IO[bytes], entry: Entry, allowance: Allowance) -> Iterator[Member]:
     with _open_zip(stream) as archive:
+        is_wacz = _is_wacz(entry, archive)
         for info in archive.infolist()[entry.span.start : entry.span.stop]:
-            if not info.filename.endswith(("/", "\\")):
+            if not info.filename.endswith(("/", "\\")) and (not is_wacz or _HOLDS_PAGES.search(info.filename)):
                 yield _member(entry, info.filename), partial(_open_in_zip, archive, info, allowance)
 
 
@@ -44,6 +49,12 @@ def tar_members(stream: IO[bytes], entry: Entry) -> Iterator[Member]:
 def tar_member_offsets(stream: IO[bytes]) -> Iterator[int]:
     with tarfile.open(fileobj=stream, mode="r:") as archive:
         yield from (info.offset for info in _headers(archive))
+
+
+def _is_wacz(entry: Entry, archive: zipfile.ZipFile) -> bool:
+    names = archive.namelist()
+    has_layout = "datapackage.json" in names and any(name.startswith("archive/") for name in names)
+    return has_layout or entry.ending == ".wacz"
 
 
 def _headers(archive: tarfile.TarFile) -> Iterator[tarfile.TarInfo]:
@@ -92,6 +103,9 @@ def _member(archive: Entry, path: str) -> Entry:
         container=archive.stem,
         wrappers=archive.wrappers + 1,
         full_name="" if archive.is_crawl or in_site_folder else "/".join([archive.page_name, *steps]),
+        above=(archive.container, *archive.above),
+        shop_query=archive.shop_query,
+        column_rules=archive.column_rules,
     )
 
 

@@ -1,11 +1,10 @@
-"""Captures of HTML pages and of records, named as the user knows them."""
+"""Captures, named as the user knows them."""
 
 import hashlib
 import re
 from collections.abc import Mapping
 from datetime import datetime
 
-import msgspec
 from w3lib.encoding import html_to_unicode
 
 from raf.crawl import reasons
@@ -15,7 +14,6 @@ from raf.crawl.reasons import Refused
 from raf.crawl.urls import page_key, site_of
 from raf.text import storable
 
-IDENTIFYING_FIELDS = frozenset({"id", "site", "url", "html"})
 SNIFF_BYTES = 4096
 """How much of a file or a body is looked at to tell what it is."""
 MAX_KEY_LENGTH = 400
@@ -38,8 +36,9 @@ def looks_like_html(body: bytes) -> bool:
 def file_capture(entry: Entry, body: bytes) -> Capture:
     """An HTML file. One that lies in no site's folder belongs to the site that it gives as its own address."""
     html = html_to_unicode(None, body)[1]
-    site = entry.page_site or _declared_site(html) or entry.container
-    return _capture(site, entry.page_name, entry.page_name, "", None, body, html)
+    site = entry.page_site or _declared_site(html) or entry.outer_site
+    key, captured = entry.page_key_and_date()
+    return make_capture(site, key, entry.page_name, "", captured, body, html)
 
 
 def response_capture(url: str, captured: datetime | None, content_type: str, body: bytes) -> Capture:
@@ -47,47 +46,17 @@ def response_capture(url: str, captured: datetime | None, content_type: str, bod
     if not site:
         raise Refused(reasons.NOT_A_PAGE, "the URL has no host")
     html = html_to_unicode(content_type, body, url=f"//{site}")[1]
-    return _capture(site, page_key(url), url, url, captured, content_type.encode() + body, html)
-
-
-def record_capture(record: object, feed_site: str, position: str) -> Capture:
-    """An entry of a feed. With neither `id` nor `url` it is named by its `position`."""
-    if not isinstance(record, dict):
-        raise Refused(reasons.BAD_RECORD, "not an object with fields")
-    own, fields = split_record(record)
-    url = own.get("url", "")
-    name = own.get("id") or url or position
-    key = own.get("id") or page_key(url) or position
-    site = own.get("site") or (url and site_of(url)) or feed_site
-    if html := own.get("html"):
-        check_status(str(fields.get("status")))
-        return _capture(site, key, name, url, None, html.encode(), html)
-    if "html" in own:
-        raise Refused(reasons.EMPTY)
-    return _capture(site, key, name, url, None, msgspec.json.encode(fields), fields)
-
-
-def split_record(record: Mapping[str, object]) -> tuple[dict[str, str], dict[str, object]]:
-    """The top-level fields that identify a record, in any letter case, and the others."""
-    own: dict[str, str] = {}
-    fields: dict[str, object] = {}
-    for name, value in record.items():
-        role = name.lower()
-        if role in IDENTIFYING_FIELDS and not own.get(role) and isinstance(value, str | int | None):
-            own[role] = "" if value is None else str(value).strip()
-        else:
-            fields[name] = value
-    return own, fields
+    return make_capture(site, page_key(url), url, url, captured, content_type.encode() + body, html)
 
 
 def check_status(status: str) -> None:
     """Refuses the answer to a request that did not give the whole page."""
     if len(status) == 3 and status.isdecimal() and status not in ("200", "203"):
         reason = reasons.REVISIT if status == "304" else reasons.REDIRECT if status[0] == "3" else reasons.HTTP_ERROR
-        raise Refused(reason, f"status {status}")
+        raise Refused(reason, f"status {status}", int(status))
 
 
-def _capture(
+def make_capture(
     site: str, key: str, name: str, url: str, captured: datetime | None, raw: bytes, content: str | Mapping[str, object]
 ) -> Capture:
     if not content or (isinstance(content, str) and content.isspace()):
@@ -95,10 +64,11 @@ def _capture(
     name, url = storable(name), storable(url)
     digest = hashlib.sha256(f"{name}\0{url}\0".encode())
     digest.update(raw)
-    return Capture(_short(site), _short(key), name, url, captured, digest.digest()[:16], content)
+    return Capture(short(site), short(key), name, url, captured, digest.digest()[:16], content)
 
 
-def _short(key: str) -> str:
+def short(key: str) -> str:
+    """A site or a key as it is stored."""
     key = storable(key)
     if len(key) <= MAX_KEY_LENGTH:
         return key

@@ -1,17 +1,24 @@
-"""A file of a crawl, and what its path says about its site."""
+"""A file of a crawl, and what its path says about its site and its date."""
 
 import re
+from datetime import datetime
 
 from msgspec import Struct
 
+from raf.crawl.dates import date_in_name, join_date_folders, without_dates
+from raf.crawl.feeds.column_rules import ColumnRule
+from raf.crawl.sites import first_site, host_among, site_in_name, site_of_folders
 from raf.crawl.urls import is_host
 
 _FORMAT_ENDINGS = re.compile(
-    r"(?:\.(?:gz|bz2|xz|zst|tgz|tar|zip|wacz|warc|jsonl?|ndjson|jl|csv|tsv|txt|parquet))+$", re.IGNORECASE
+    r"(?:\.(?:gz|bz2|xz|zst|tgz|tar|zip|wacz|warc|jsonl?|ndjson|jl|[ctp]sv|tab|txt|dat|parquet|xml|rss|atom|yml|xls[xm]"
+    r"|php|aspx?))+$",
+    re.IGNORECASE,
 )
-# Taken for a site, such a name would put the feeds of two shops into one, or the parts of one feed into many.
-_NAMES_NO_SITE = re.compile(r"products?|items?|feed|export|data|catalog(?:ue)?|records|output|part-\d.*", re.IGNORECASE)
 _COMPRESSION_ENDING = re.compile(r"\.(?:gz|bz2|xz|zst)$")
+
+FOLDERS_ABOVE = 4
+"""How far up a site's name is looked for, as in `alder/feeds/2024-05-01/export/products.csv`."""
 
 
 class Span(Struct, frozen=True, array_like=True):
@@ -43,6 +50,11 @@ class Entry(Struct, frozen=True):
     """The user gave this very file as the crawl."""
     full_name: str = ""
     """With the archive's name in it, where `name` alone could be that of a file in another archive."""
+    above: tuple[str, ...] = ()
+    """The folders that hold the container, the nearest first."""
+    shop_query: str = ""
+    """What chooses the shop in a feed's URL, such as `?shop=2`."""
+    column_rules: tuple[ColumnRule, ...] = ()
 
     @property
     def page_name(self) -> str:
@@ -53,29 +65,55 @@ class Entry(Struct, frozen=True):
         return self.name.split("/")[:-1]
 
     @property
+    def file_name(self) -> str:
+        return self.name.rpartition("/")[2]
+
+    @property
     def stem(self) -> str:
-        return _FORMAT_ENDINGS.sub("", self.name.rpartition("/")[2])
+        return _FORMAT_ENDINGS.sub("", self.file_name)
 
     @property
     def ending(self) -> str:
         """In lower case, with its dot, and before any ending of a compression."""
-        _, dot, ending = _COMPRESSION_ENDING.sub("", self.name.rpartition("/")[2].lower()).rpartition(".")
+        _, dot, ending = _COMPRESSION_ENDING.sub("", self.file_name.lower()).rpartition(".")
         return dot and dot + ending
 
     @property
     def page_site(self) -> str:
         """The site of an HTML file, or nothing if its path does not say."""
-        return _site([*self.folders, self.container], self.folders)
+        folders = join_date_folders(self.folders)
+        return host_among([*folders, self.container]) or site_of_folders(folders)
+
+    @property
+    def outer_site(self) -> str:
+        """The site of a file whose own path names none."""
+        return first_site([self.container, *self.above[:FOLDERS_ABOVE]]) or without_dates(self.container) or "crawl"
 
     @property
     def feed_site(self) -> str:
         """The site of a feed's records that name none."""
-        own = [] if _NAMES_NO_SITE.fullmatch(self.stem) else [self.stem]
-        return _site([*self.folders, *own, self.container], [*self.folders, *own, self.container])
+        names = [*join_date_folders(self.folders), self.stem]
+        # `alder.example/2024-05-01/kettles.csv` is alder's, also where the crawl is the dated folder.
+        holder = self.container if site_in_name(self.container) else self.outer_site
+        return (host_among([*names, holder]) or first_site(names) or self.outer_site) + self.shop_query
+
+    @property
+    def feed_date(self) -> datetime | None:
+        return _first_date([self.stem, *reversed(join_date_folders(self.folders)), self.container])
+
+    def page_key_and_date(self) -> tuple[str, datetime | None]:
+        """Of an HTML file. Snapshots in dated folders are captures of one page, and so is a mirror of its URL."""
+        *folders, file = self.page_name.split("/")
+        folders = join_date_folders(folders)
+        # Further below the site's folder, what looks like a date belongs to the page's address.
+        site_at = next((at for at, name in enumerate(folders) if site_in_name(name) == self.page_site), -1)
+        dated = site_at + (2 if "-" in "".join(folders[site_at + 1 : site_at + 2]) else 1) if site_at >= 0 else 1
+        lasting = [without_dates(name) if date_in_name(name) else name for name in folders[:dated]]
+        if is_host(self.container) and not any(map(is_host, lasting)):
+            lasting.insert(0, self.container)
+        lasting = [name.lower().removeprefix("www.") if is_host(name) else name for name in lasting if name]
+        return "/".join([*lasting, *folders[dated:], file]), _first_date([*reversed(folders[:dated]), self.container])
 
 
-def _site(names: list[str], fallbacks: list[str]) -> str:
-    """The first name that is a host's, so that folders by date or category above the sites do no harm."""
-    if host := next(filter(is_host, names), ""):
-        return host.lower().removeprefix("www.")
-    return next(iter(fallbacks), "")
+def _first_date(names: list[str]) -> datetime | None:
+    return next(filter(None, map(date_in_name, names)), None)

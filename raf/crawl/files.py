@@ -1,7 +1,6 @@
 """The files of a crawl, on this machine or behind an fsspec URL."""
 
 import os
-import posixpath
 import re
 import stat
 from collections.abc import Iterator
@@ -11,7 +10,9 @@ from typing import IO
 from msgspec import Struct
 
 from raf.crawl import reasons, remote
+from raf.crawl.dates import join_date_folders
 from raf.crawl.entry import WHOLE, Entry, Span
+from raf.crawl.feeds.column_rules import ColumnRule
 from raf.crawl.reasons import Refused
 from raf.errors import RafError
 from raf.text import storable
@@ -57,12 +58,12 @@ class Root(Struct, frozen=True, array_like=True):
         """Without a password or a signature, for messages."""
         return _PASSWORD.sub("", self.location).partition("?")[0] if self.is_remote else storable(self.location)
 
-    def entry(self, file: File, span: Span = WHOLE) -> Entry:
+    def entry(self, file: File, span: Span = WHOLE, rules: tuple[ColumnRule, ...] = ()) -> Entry:
         root = self.shown.rstrip("/")
-        if file.path:
-            return Entry(file.name, f"{root}/{file.name}", posixpath.basename(root), span)
-        folder, _, name = root.rpartition("/")
-        return Entry(name, root, posixpath.basename(folder), span, is_crawl=True)
+        steps = root.partition("?")[0].split("://")[-1].split("/")
+        name, where = (file.name, f"{root}/{file.name}") if file.path else (steps.pop(), root)
+        container, *above = reversed(join_date_folders(steps) or [""])
+        return Entry(name, where, container, span, is_crawl=not file.path, above=tuple(above), column_rules=rules)
 
     def files(self, exclude: Path | None = None) -> list[File]:
         """In order of path."""

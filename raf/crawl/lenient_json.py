@@ -4,7 +4,6 @@ import json
 
 import msgspec
 
-from raf.crawl.streams import encoding_of
 from raf.text import storable
 
 
@@ -17,12 +16,18 @@ _STRICT = msgspec.json.Decoder(float_hook=_number)
 _LENIENT = json.JSONDecoder(strict=False, parse_float=_number, parse_constant=lambda _: None)
 
 
-def load_json(data: bytes | str) -> object:
+def load_json(text: str) -> object:
     """Also takes `NaN`, raw control characters and half an emoji. Raises `ValueError` or `RecursionError`."""
     try:
-        return _STRICT.decode(data)
+        return _STRICT.decode(text)
     except ValueError:
-        return _storable(_LENIENT.decode(data if isinstance(data, str) else data.decode(encoding_of(data), "replace")))
+        return _storable(_LENIENT.decode(text))
+
+
+def load_json_at(text: str, start: int) -> tuple[object, int]:
+    """The value that starts here, and where it ends."""
+    value, end = _LENIENT.raw_decode(text, start)
+    return _storable(value) if "\\u" in text[start:end] or "\0" in text[start:end] else value, end
 
 
 def _storable(value: object) -> object:

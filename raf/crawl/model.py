@@ -31,6 +31,8 @@ class Capture(Struct, frozen=True):
     """What a record offers. It tells apart the records that share a key."""
     feed: str = ""
     """The file that holds a record."""
+    columns: tuple[tuple[str, str], ...] = ()
+    """The path and the role of each column of that file that has one."""
 
     def at(self, where: str) -> "Capture":
         return replace(self, where=where)

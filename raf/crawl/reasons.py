@@ -11,6 +11,8 @@ REVISIT = "revisit"
 EMPTY = "empty"
 UNFINISHED = "unfinished file"
 UNREADABLE = "unreadable file"
+UNREAD_FEED = "feed not read"
+TRUNCATED = "truncated"
 DAMAGED = "damaged"
 BAD_RECORD = "bad record"
 ROUNDED = "numbers rounded by a spreadsheet"
@@ -24,10 +26,11 @@ HARMLESS = frozenset({NOT_A_PAGE, REDIRECT, HTTP_ERROR, REVISIT})
 class Refused(Exception):
     """The entry in hand gives no page. Whoever knows where it lies reports it, and goes on with the next."""
 
-    def __init__(self, reason: str, detail: str = "") -> None:
-        super().__init__(reason, detail)
+    def __init__(self, reason: str, detail: str = "", status: int = 0) -> None:
+        super().__init__(reason, detail, status)
         self.reason = reason
         self.detail = detail
+        self.status = status
 
     def at(self, where: str) -> Skip:
-        return Skip(self.reason, storable(where), storable(self.detail))
+        return Skip(self.reason, storable(where), storable(self.detail), status=self.status)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import IO, Any, cast
 
 from raf.crawl.limits import MEBIBYTE
-from raf.crawl.streams import BLOCK_BYTES
+from raf.tabular.streams import BLOCK_BYTES
 
 REQUEST_BYTES = 4 * MEBIBYTE
 """About one shard of a compressed file. Some file systems would read ten times as far ahead."""

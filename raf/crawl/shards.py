@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -14,12 +14,14 @@ from msgspec import Struct
 from raf.crawl.archives import tar_member_offsets, zip_member_sizes
 from raf.crawl.captures import SNIFF_BYTES
 from raf.crawl.entry import WHOLE, Entry, Span
+from raf.crawl.feeds.column_rules import ColumnRule
+from raf.crawl.feeds.json_feed import has_records_by_line
 from raf.crawl.files import File, Root
 from raf.crawl.formats import Format, check_name, format_of
-from raf.crawl.json_feed import starts_with_named_record
 from raf.crawl.limits import MEBIBYTE
 from raf.crawl.reasons import Refused
-from raf.crawl.streams import DAMAGE, peek
+from raf.crawl.streams import DAMAGE
+from raf.tabular.streams import peek
 
 SHARD_BYTES = 16 * MEBIBYTE
 """Content for about a second of parsing: little to redo after a crash, and much against the cost of a commit."""
@@ -30,7 +32,8 @@ LEAST_FILE_BYTES = 8192
 MAX_ZIP_SHARDS = 64
 """Every shard of a zip file reads its whole table of contents."""
 
-_PACKED_ENDINGS = (b".gz", b".tgz", b".bz2", b".xz", b".zst", b".zip", b".wacz", b".parquet")
+_PACKED_ENDINGS = (b".gz", b".tgz", b".bz2", b".xz", b".zst", b".zip", b".wacz", b".parquet", b".xlsx")
+_PAGE_ENDINGS = (b".html", b".htm", b".html.gz", b".warc", b".warc.gz", b".wacz")
 
 Part = tuple[File, Span]
 
@@ -44,17 +47,40 @@ class Shard(Struct, frozen=True):
     """Changes when the bytes may have."""
     root: Root
     parts: tuple[Part, ...]
+    options: str = ""
+    """What changes how the bytes are read: the user's rules for columns, as JSON."""
+
+    @property
+    def column_rules(self) -> tuple[ColumnRule, ...]:
+        return msgspec.json.decode(self.options or "[]", type=tuple[ColumnRule, ...])
 
 
-def plan_shards(crawl: str | os.PathLike[str], exclude: Path | None = None, size: int = SHARD_BYTES) -> list[Shard]:
+def plan_shards(
+    crawl: str | os.PathLike[str],
+    exclude: Path | None = None,
+    size: int = SHARD_BYTES,
+    columns: Sequence[ColumnRule] = (),
+) -> list[Shard]:
     """The shards of a folder, a file or an fsspec URL, in order of path. `exclude` is a folder that is not entered."""
     root = Root.of(crawl)
-    return [_shard(root, parts) for parts in _pack(root, root.files(exclude), size)]
+    options = msgspec.json.encode(columns).decode() if columns else ""
+    return [_shard(root, parts, options) for parts in _pack(root, root.files(exclude), size)]
 
 
-def _shard(root: Root, parts: list[Part]) -> Shard:
+def _shard(root: Root, parts: list[Part], options: str) -> Shard:
     file, span = parts[0]
-    return Shard(_digest((root.shown, file.path, span.start)), _digest(parts), root, tuple(parts))
+    return Shard(
+        _digest((root.shown, file.path, span.start)),
+        _digest(parts),
+        root,
+        tuple(parts),
+        options if _may_hold_feeds(parts) else "",
+    )
+
+
+def _may_hold_feeds(parts: list[Part]) -> bool:
+    """Other shards need not be read again when the rules for columns change."""
+    return not all(file.path.lower().endswith(_PAGE_ENDINGS) for file, _ in parts)
 
 
 def _digest(value: object) -> str:
@@ -105,7 +131,7 @@ def _cuts(stream: IO[bytes], entry: Entry, file_size: int, size: int) -> Iterabl
             return range(size, file_size, size)
         case Format.WARC_GZ:
             return range(size // COMPRESSION_RATIO, file_size, size // COMPRESSION_RATIO)
-        case Format.JSON_LINES if starts_with_named_record(stream):
+        case Format.JSON_LINES if has_records_by_line(stream):
             return range(size, file_size, size)
         case Format.TAR:
             return _every(size, ((offset, offset) for offset in tar_member_offsets(stream)))
@@ -113,7 +139,7 @@ def _cuts(stream: IO[bytes], entry: Entry, file_size: int, size: int) -> Iterabl
             sizes = [max(member, LEAST_FILE_BYTES) for member in zip_member_sizes(stream)]
             return _by_size(sizes, max(size, sum(sizes) // MAX_ZIP_SHARDS))
         case Format.PARQUET:
-            from raf.crawl.parquet_feed import row_group_sizes
+            from raf.crawl.feeds.parquet_feed import row_group_sizes
 
             return _by_size(row_group_sizes(stream), size)
         case _:

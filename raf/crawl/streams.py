@@ -1,9 +1,7 @@
 """Compressed streams, read within the limit on decompressed size."""
 
 import bz2
-import codecs
 import gzip
-import io
 import lzma
 import shutil
 import tarfile
@@ -13,17 +11,16 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import IO, Any, Protocol
+from typing import IO, Protocol
 
 import zstandard
-from w3lib.encoding import html_encoding
 
 from raf.crawl import reasons
-from raf.crawl.limits import FREE_EXPANSION, MAX_EXPANSION, MAX_PAGE_BYTES, MEBIBYTE
+from raf.crawl.limits import FREE_EXPANSION, MAX_EXPANSION, MAX_PAGE_BYTES
 from raf.crawl.reasons import Refused
+from raf.tabular.streams import BLOCK_BYTES, stream_of
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
-BLOCK_BYTES = 1 << 16
 DAMAGE = (
     EOFError,
     gzip.BadGzipFile,
@@ -59,7 +56,7 @@ class Allowance:
             self.spend(len(block))
             return block
 
-        return _stream(metered)
+        return stream_of(metered)
 
 
 def decompressor(head: bytes) -> Callable[[IO[bytes]], Callable[[int], bytes]] | None:
@@ -90,37 +87,6 @@ def is_fault_of_access(error: Exception) -> bool:
     return isinstance(error, OSError) and (type(error) is not OSError or error.errno is not None)
 
 
-def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:
-    """The first bytes of a stream, and a stream that still starts with them."""
-    head = stream.read(size)
-    if stream.seekable():
-        stream.seek(0)
-        return head, stream
-    again = io.BytesIO(head)
-    read_some = getattr(stream, "read1", stream.read)
-    return head, _stream(lambda size: again.read(size) or read_some(size))
-
-
-def encoding_of(text: bytes) -> str:
-    """As a browser would choose it, but deaf to the `<meta charset>` of a page that a feed quotes."""
-    return html_encoding(None, text.replace(b"<", b" "))
-
-
-def open_text(stream: IO[bytes]) -> IO[str]:
-    head, stream = peek(stream, MEBIBYTE)
-    whole_lines = head if len(head) < MEBIBYTE else head[: head.rfind(b"\n") + 1]
-    return io.TextIOWrapper(stream, encoding_of(whole_lines), errors="replace", newline="")
-
-
-def as_utf8(stream: IO[bytes]) -> IO[bytes]:
-    """Only UTF-16, which PowerShell writes, needs recoding before it can be cut into lines."""
-    head, stream = peek(stream, len(codecs.BOM_UTF16))
-    if head not in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return stream
-    text = io.TextIOWrapper(stream, "utf-16", errors="replace", newline="")
-    return _stream(lambda _: text.read(BLOCK_BYTES).encode())
-
-
 @contextmanager
 def seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
     """The stream, or a temporary copy of it, for the formats that are not read from front to back."""
@@ -135,23 +101,4 @@ def seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
 
 def forward_only(stream: Readable) -> IO[bytes]:
     """For a member of a tar stream, which cannot say whether it can seek."""
-    return _stream(stream.read)
-
-
-def _stream(read: Callable[[int], bytes]) -> IO[bytes]:
-    return io.BufferedReader(_Source(read), BLOCK_BYTES)
-
-
-class _Source(io.RawIOBase):
-    def __init__(self, read: Callable[[int], bytes]) -> None:
-        self._read = read
-        self._surplus = b""
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        block = self._surplus or self._read(min(len(buffer), MEBIBYTE))
-        block, self._surplus = block[: len(buffer)], block[len(buffer) :]
-        buffer[: len(block)] = block
-        return len(block)
+    return stream_of(stream.read)

@@ -17,7 +17,8 @@ from raf.crawl.limits import MAX_DAMAGED_RUN, MAX_HEADER_BYTES, MAX_PAGE_BYTES, 
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
 from raf.crawl.responses import parse_header, read_resource, read_response
-from raf.crawl.streams import BLOCK_BYTES, GZIP_MAGIC, Allowance
+from raf.crawl.streams import GZIP_MAGIC, Allowance
+from raf.tabular.streams import BLOCK_BYTES
 
 _VERSION_LINE = re.compile(rb"WARC/[01]\.\d{1,2}\r?\n")
 _PLAIN_START = re.compile(_VERSION_LINE.pattern + rb"(?i:WARC-|Content-)")

@@ -1,14 +1,16 @@
-"""The tables that users give: seeds, labels, truth and decisions."""
+"""The tables that users give: seeds, columns, labels, truth and decisions."""
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from raf.errors import RafError
 from raf.tabular.cells import column_name
-from raf.tabular.rows import SEPARATORS, Line, Sheet, below
+from raf.tabular.rows import CsvSheet, Line
+from raf.tabular.table import Sheet, Table, find_table
+from raf.tabular.workbook import ZIP_MAGIC, BadWorkbook, read_workbook
 from raf.text import printable, storable
 from raf.values.numbers import is_rounded, without_number_format
 
@@ -19,7 +21,7 @@ SEED_COLUMNS = frozenset(
 _VAGUE_SEED_COLUMNS = frozenset({"id", "ids", "value", "code", "model", "sku"})
 """These count only where the file has none of the others."""
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3}){3,}")
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
 class Row(dict[str, str]):
@@ -36,19 +38,20 @@ def read_table(path: str | os.PathLike[str], columns: Sequence[str], optional: S
 
 def stream_table(path: str | os.PathLike[str], columns: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
     with _open(path) as sheet:
-        separator, header = _find_header(sheet, path, columns, optional)
-        yield from _rows(sheet.lines(separator), header, path, [*columns, *optional])
+        table = _table_with(sheet, [*columns, *optional])
+        yield from _rows(table, _header_with(table, path, columns), path, [*columns, *optional])
 
 
 def read_seeds(path: str | os.PathLike[str]) -> list[str]:
     """The distinct identifiers of a bare list, or of a table's columns of identifiers."""
     with _open(path) as sheet:
-        separator, header, columns = _seed_header(sheet)
-        lines = sheet.lines(separator)
-        if header:
-            seeds = [cell for row in _rows(lines, header, path, columns) for cell in row.values()]
+        known = SEED_COLUMNS if _table_with(sheet, SEED_COLUMNS).header else _VAGUE_SEED_COLUMNS
+        table = _table_with(sheet, known)
+        if table.header:
+            columns = [name for name in map(column_name, table.header.cells) if name in known]
+            seeds = [cell for row in _rows(table, table.header, path, columns) for cell in row.values()]
         else:
-            seeds = list(_bare_list(list(lines), path))
+            seeds = list(_bare_list(list(table.lines()), path))
     if not any(seeds):
         raise RafError(f"{path} holds no identifiers. List one on each line.")
     return list(dict.fromkeys(filter(None, seeds)))
@@ -58,42 +61,44 @@ def read_seeds(path: str | os.PathLike[str]) -> list[str]:
 def _open(path: str | os.PathLike[str]) -> Iterator[Sheet]:
     try:
         with Path(path).expanduser().open("rb") as stream:
-            if stream.peek().startswith(_WORKBOOKS):
-                raise RafError(f"{path} is a workbook. Save the sheet as CSV.")
-            yield Sheet(stream)
+            if stream.peek().startswith(_OLD_WORKBOOK):
+                raise BadWorkbook("it is a workbook of an old format")
+            if not stream.peek().startswith(ZIP_MAGIC):
+                yield CsvSheet(stream)
+                return
+            sheets = read_workbook(stream)
+            with closing(sheets):
+                if (first := next(sheets, None)) is None:
+                    raise RafError(f"{path} is empty.")
+                yield first
+    except BadWorkbook as error:
+        raise RafError(f"Cannot read {path}: {error}. Save the sheet as CSV or XLSX.") from error
     except OSError as error:
         raise RafError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def _find_header(
-    sheet: Sheet, path: str | os.PathLike[str], columns: Sequence[str], optional: Sequence[str]
-) -> tuple[str, Line]:
-    def missing(line: Line, wanted: Sequence[str]) -> list[str]:
-        names = set(map(column_name, line.cells))
-        return [column for column in wanted if column not in names]
+def _table_with(sheet: Sheet, columns: Collection[str]) -> Table:
+    return find_table(sheet, lambda cell: column_name(cell) in columns)
 
-    def rank(candidate: tuple[str, Line]) -> tuple[int, ...]:
-        line = candidate[1]
-        return len(missing(line, columns)), len(missing(line, optional)), line.number, -line.filled
 
-    candidates = [(separator, line) for separator in SEPARATORS for line in sheet.top(separator)]
-    if not candidates:
+def _header_with(table: Table, path: str | os.PathLike[str], columns: Sequence[str]) -> Line:
+    header = table.header or table.first_full_row or next(iter(table.top), None)
+    if header is None:
         raise RafError(f"{path} is empty. It needs a header with the columns {', '.join(columns)}.")
-    best = min(candidates, key=rank)
-    if lacking := missing(best[1], columns):
+    if lacking := [column for column in columns if column not in map(column_name, header.cells)]:
         raise RafError(
             f"{path} has no column {', '.join(lacking)}. It needs a header with {', '.join(columns)}, "
-            f"and line {best[1].number} has: {printable(', '.join(best[1].cells), 100)}"
+            f"and line {header.number} has: {printable(', '.join(header.cells), 100)}"
         )
-    return best
+    return header
 
 
-def _rows(lines: Iterator[Line], header: Line, path: str | os.PathLike[str], wanted: Sequence[str]) -> Iterator[Row]:
+def _rows(table: Table, header: Line, path: str | os.PathLike[str], wanted: Sequence[str]) -> Iterator[Row]:
     names = list(map(column_name, header.cells))
     if twice := [name for name in wanted if names.count(name) > 1]:
         raise RafError(f"{path}, line {header.number}: two columns are named {twice[0]}. Rename or remove one.")
     positions = {name: names.index(name) for name in wanted if name in names}
-    for line in below(header, lines):
+    for line in table.below(header):
         where = f"{path}, line {line.number}"
         _check_split_number(line, where)
         if problem := line.problem_under(header):
@@ -121,20 +126,6 @@ def _checked(cell: str, where: str) -> str:
             "Format the column as text, and enter or import its numbers again."
         )
     return storable(cell)
-
-
-def _seed_header(sheet: Sheet) -> tuple[str, Line | None, list[str]]:
-    tops = {separator: sheet.top(separator) for separator in SEPARATORS}
-    for known in (SEED_COLUMNS, _VAGUE_SEED_COLUMNS):
-        headers = [
-            (separator, line, columns)
-            for separator, top in tops.items()
-            for line in top
-            if (columns := [name for name in map(column_name, line.cells) if name in known])
-        ]
-        if headers:
-            return max(headers[:8], key=lambda found: (len(found[1].cells), -found[1].number))
-    return max(SEPARATORS, key=lambda separator: sum(len(line.cells) > 1 for line in tops[separator])), None, []
 
 
 def _bare_list(lines: list[Line], path: str | os.PathLike[str]) -> Iterator[str]:

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
-from raf.crawl.limits import MAX_PAGE_BYTES, MAX_PAGE_PARTS, MEBIBYTE
-from raf.crawl.streams import open_text
 from raf.tabular.cells import read_cell
+from raf.tabular.streams import MEBIBYTE, open_text
 
-SEPARATORS = (",", ";", "\t", "|")
+MAX_ROW_BYTES = 16 * MEBIBYTE
+MAX_ROW_CELLS = 500_000
+"""A row may hold a whole page, so it has a page's limits."""
 TOP_ROWS = 50
 """The header is looked for among this many rows that are not empty."""
 MAX_EMPTY_ROWS = 1 << 20
@@ -24,6 +25,8 @@ class Line(NamedTuple):
     cells: list[str]
     fault: str = ""
     """Why it has no cells."""
+    is_ragged: bool = False
+    """It may be longer than the header: in a workbook no separator can have split a cell."""
 
     @property
     def filled(self) -> int:
@@ -34,21 +37,24 @@ class Line(NamedTuple):
         return self.fault == _TOO_LONG
 
     def problem_under(self, header: "Line") -> str:
-        if any(self.cells[len(header.cells) :]):
+        if not self.is_ragged and any(self.cells[len(header.cells) :]):
             return f"{len(self.cells)} cells under {len(header.cells)} columns: quote a cell that holds the separator"
         return self.fault
 
 
 _CODE_FENCE = "```"
-_TOO_LONG = f"the row has more than {MAX_PAGE_BYTES // MEBIBYTE} MiB or {MAX_PAGE_PARTS:,} cells"
+_TOO_LONG = f"the row has more than {MAX_ROW_BYTES // MEBIBYTE} MiB or {MAX_ROW_CELLS:,} cells"
 
 
-class Sheet:
+class CsvSheet:
     """A CSV stream. Its top can be tried with each separator, and then all of it is read once."""
+
+    separators: tuple[str, ...] = (",", ";", "\t", "|")
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._rest = _text_lines(open_text(stream))
         self._top: list[str] = []
+        self._tops: dict[str, list[Line]] = {}
         size = 0
         for line in self._rest:
             self._top.append(line)
@@ -57,20 +63,21 @@ class Sheet:
                 break
 
     def top(self, separator: str) -> list[Line]:
-        return list(islice(_parse(self._top, separator), TOP_ROWS))
+        if separator not in self._tops:
+            self._tops[separator] = list(islice(_parse(self._top, separator), TOP_ROWS))
+        return self._tops[separator]
 
     def lines(self, separator: str) -> Iterator[Line]:
         return _parse(chain(self._top, self._rest), separator)
 
 
-def below(header: Line, lines: Iterable[Line]) -> Iterator[Line]:
-    """Files that were joined end to end repeat their header."""
-    return (line for line in lines if line.number > header.number and line.cells != header.cells)
+def too_many_empty_rows(number: int) -> Line:
+    return Line(number, [], f"more than {MAX_EMPTY_ROWS:,} empty rows start here, so the rest was not read")
 
 
 def _text_lines(text: IO[str]) -> Iterator[str]:
     """Of a line past the limit, only the start."""
-    while line := text.readline(MAX_PAGE_BYTES + 1):
+    while line := text.readline(MAX_ROW_BYTES + 1):
         yield line.removeprefix("\ufeff")
         while line and not line.endswith(("\n", "\r")):
             line = text.readline(MEBIBYTE)
@@ -95,13 +102,13 @@ class _Feeder:
         line = next(self._lines)
         self.count += 1
         self.row_size += len(line)
-        if self.row_size > MAX_PAGE_BYTES or line.count(self._separator) > MAX_PAGE_PARTS:
+        if self.row_size > MAX_ROW_BYTES or line.count(self._separator) > MAX_ROW_CELLS:
             raise _RowTooLong
         return line
 
 
 def _parse(lines: Iterable[str], separator: str) -> Iterator[Line]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_PAGE_BYTES))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
     feeder = _Feeder(lines, separator)
     reader = csv.reader(feeder, delimiter=separator, skipinitialspace=True, strict=True)
     last_filled = 0
@@ -121,4 +128,4 @@ def _parse(lines: Iterable[str], separator: str) -> Iterator[Line]:
                 continue
             yield Line(number, cells)
         last_filled = feeder.count
-    yield Line(last_filled + 1, [], f"more than {MAX_EMPTY_ROWS:,} empty rows start here, so the rest was not read")
+    yield too_many_empty_rows(last_filled + 1)

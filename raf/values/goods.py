@@ -5,19 +5,30 @@ Variants share an id, two feeds of one shop both count from 1, and shops give an
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
 from raf.values.gtin import any_gtin, names_a_trade_item
 from raf.values.numbers import without_number_format
-from raf.values.roles import Role, StatedRoles, field_roles
+from raf.values.roles import Role, StatedRoles, field_roles, is_about_other_things, role_by_name
 
-SHARED_WORDS = 0.6
-"""An edited title keeps at least this share of the shorter title's words."""
+SHARED_WORDS = 0.8
+SHARED_WORDS_WITH_CODE = 0.6
+"""A title that was reworded keeps this share of the shorter title's words. A model's number in both counts for much."""
+LONGEST_DETAIL = 60
+"""A longer value is prose, and names no variant."""
+MAX_COMPARISONS = 10_000
+"""Where a whole feed has one id, its rows are not all compared with those of the day before."""
 
 _VARIANT_ROLES = (Role.COLOUR, Role.SIZE, Role.PACK_COUNT, Role.CONDITION, Role.SELLER)
-_PASSING_ROLES = (Role.PRICE, Role.SALE_PRICE, Role.SALE_PERIOD, Role.LIST_PRICE, Role.AVAILABILITY, Role.STOCK)
+_DETAIL_ROLES = (None, Role.BRAND, Role.QUANTITY, Role.CURRENCY)
+_PASSING_NAME = re.compile(
+    r"date|time|stamp|updat|creat|modif|crawl|scrap|fetch|seen|rank|position|page|count$|views|sold|stock|pri[cxj]|preis"
+    r"|discount|(?:^|[/_])(?:ts|row|index|latency|status)$"
+)
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d|1\d{9}(?:\d{3})?(?:\.|$)")
 _words = re.compile(r"\w+").findall
 _numbers = re.compile(r"\d+").findall
 
@@ -31,12 +42,14 @@ class Goods(Struct, frozen=True, array_like=True, gc=False):
     variant: tuple[str, ...] = ()
     """Colour, size, pack count, condition and seller."""
     title: str = ""
-    """Its words in lower case. Of a record with no title, a digest of its lasting fields."""
-    has_title: bool = True
+    """Its words in lower case."""
+    details: str = ""
+    """A digest of its other lasting values, in which variants may differ too: a flavour, say."""
 
     @property
     def digest(self) -> str:
-        return _digest((self.gtin, self.sku, self.mpn, *self.variant, self.title))
+        """It outlasts a change of the details, unless nothing else is known."""
+        return _digest((self.gtin, self.sku, self.mpn, *self.variant, self.title or self.details))
 
 
 def goods_of(paths: Sequence[str], texts: Sequence[str], stated: StatedRoles = ()) -> Goods:
@@ -48,15 +61,29 @@ def goods_of(paths: Sequence[str], texts: Sequence[str], stated: StatedRoles = (
 
     gtin = any_gtin(without_number_format(value(Role.GTIN))) or ""
     variant = tuple(value(role).casefold() for role in _VARIANT_ROLES)
-    title = " ".join(_words(value(Role.TITLE).casefold()))
-    passing = {path for role in _PASSING_ROLES for path in roles.get(role, ())}
+    details = (
+        text
+        for path, text in zip(paths, texts, strict=True)
+        if _is_detail(path, stated)
+        and (len(text) <= LONGEST_DETAIL or Role.TITLE not in roles)
+        and not _MOMENT.match(text)
+    )
     return Goods(
         gtin if gtin and names_a_trade_item(gtin) else "",
         value(Role.SKU),
         value(Role.MPN),
         variant if any(variant) else (),
-        title or _digest(sorted(text for path, text in zip(paths, texts, strict=True) if path not in passing)),
-        has_title=bool(title),
+        " ".join(_words(value(Role.TITLE).casefold())),
+        _digest(sorted(details)),
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_detail(path: str, stated: StatedRoles) -> bool:
+    if role := dict(stated).get(path):
+        return role in (*_DETAIL_ROLES, Role.OTHER)
+    return role_by_name(path) in _DETAIL_ROLES and not (
+        _PASSING_NAME.search(path.lower()) or is_about_other_things(path)
     )
 
 
@@ -70,52 +97,65 @@ def same_goods(one: Goods, other: Goods) -> bool:
     """
     if any(mine and theirs and mine != theirs for mine, theirs in zip(one.variant, other.variant, strict=False)):
         return False
-    for mine, theirs in ((one.gtin, other.gtin), (one.mpn, other.mpn)):
-        if mine and theirs:
-            return mine == theirs
-    if one.sku and other.sku and one.sku != other.sku:
-        return one.title == other.title
-    return not (one.has_title and other.has_title) or _is_edit(one.title, other.title)
+    if one.gtin and other.gtin:
+        return one.gtin == other.gtin
+    if any(mine and theirs and mine != theirs for mine, theirs in ((one.mpn, other.mpn), (one.sku, other.sku))):
+        return bool(one.title) and one.title == other.title
+    return not (one.title and other.title) or _is_edit(one.title, other.title)
 
 
-def tell_apart(captures: Sequence[tuple[str, Goods]]) -> list[str]:
+def tell_apart(captures: Sequence[tuple[str, Goods]], known: Mapping[Goods, str] | None = None) -> list[str]:
     """What to add to the key of each capture of one key, given oldest first with its file, so that offers stay apart.
 
     The first goods keep the bare key. Two rows of one file are one offer only if their goods are equal.
+    `known` has the suffixes of the goods of earlier captures, the latest last.
 
     >>> small, large = Goods(sku="S", title="tee"), Goods(sku="L", title="tee")
     >>> tell_apart([("may.csv", small), ("may.csv", large), ("june.csv", large), ("june.csv", small)])
     ['', '#L', '#L', '']
     """
-    suffixes: dict[Goods, str] = {}
-    latest: dict[str, Goods] = {}
-    in_file: dict[str, list[Goods]] = {}
+    seen = dict(known or {})
+    latest = {suffix: goods for goods, suffix in seen.items()}
+    files: dict[str, dict[Goods, str]] = {}
     for file, goods in captures:
-        in_file.setdefault(file, []).append(goods)
-    for rows in in_file.values():
-        taken = {suffixes[goods] for goods in rows if goods in suffixes}
-        earlier = {suffix: goods for suffix, goods in latest.items() if suffix not in taken}
+        files.setdefault(file, {})[goods] = ""
+    for rows in files.values():
+        continued = _continued(list(rows), seen, latest)
         for goods in rows:
-            if goods not in suffixes:
-                edited = next((suffix for suffix, old in earlier.items() if same_goods(old, goods)), None)
-                suffixes[goods] = _new_suffix(goods, latest) if edited is None else edited
-                earlier.pop(suffixes[goods], None)
-            latest[suffixes[goods]] = goods
-    return [suffixes[goods] for _, goods in captures]
+            seen[goods] = rows[goods] = continued[goods] if goods in continued else _new_suffix(goods, latest)
+            latest[rows[goods]] = goods
+    return [files[file][goods] for file, goods in captures]
 
 
-def _new_suffix(goods: Goods, used: dict[str, Goods]) -> str:
-    choices = ("", *(f"#{code}" for code in (goods.gtin, goods.sku[:40]) if code))
-    return next((suffix for suffix in choices if suffix not in used), f"#{goods.digest}")
+def _continued(rows: list[Goods], seen: Mapping[Goods, str], latest: Mapping[str, Goods]) -> dict[Goods, str]:
+    """The rows of one file that go on with an earlier offer, each with a suffix of its own. Close fits choose first."""
+    free = dict(latest)
+    by_digest = {goods.digest: suffix for suffix, goods in reversed(latest.items())}
+    searches: list[Callable[[Goods], str | None]] = [seen.get, lambda goods: by_digest.get(goods.digest)]
+    if len(rows) * len(free) <= MAX_COMPARISONS:
+        searches.append(lambda goods: next((suffix for suffix, old in free.items() if same_goods(old, goods)), None))
+    continued = {}
+    for search in searches:
+        for goods in rows:
+            if goods not in continued and (suffix := search(goods)) is not None and free.pop(suffix, None):
+                continued[goods] = suffix
+    return continued
+
+
+def _new_suffix(goods: Goods, used: Mapping[str, Goods]) -> str:
+    choices = ("", *(f"#{code}" for code in (goods.gtin, goods.sku[:40], goods.digest) if code))
+    return next((suffix for suffix in choices if suffix not in used), f"#{_digest((goods.digest, goods.details))}")
 
 
 def _is_edit(title: str, other: str) -> bool:
-    """An edit may add or drop a number. One that changes a number names other goods."""
+    """An edit may add or drop words and numbers. One that changes a number names other goods."""
     numbers, other_numbers = set(_numbers(title)), set(_numbers(other))
     if numbers - other_numbers and other_numbers - numbers:
         return False
     words, other_words = set(title.split()), set(other.split())
-    return len(words & other_words) >= SHARED_WORDS * min(len(words), len(other_words))
+    has_code = any(len(number) >= len("100") for number in numbers & other_numbers)
+    least = (SHARED_WORDS_WITH_CODE if has_code else SHARED_WORDS) * min(len(words), len(other_words))
+    return len(words & other_words) >= least or title.replace(" ", "") == other.replace(" ", "")
 
 
 def _digest(texts: Iterable[str]) -> str:

@@ -57,7 +57,7 @@ _NAMES = {
         listing_id artikel_id produkt_id id_produit id_producto id_prodotto id_produto id_produktu uid 商品id""",
     Role.SITE: "site",
     Role.MERCHANT: """merchant_name merchant advertiser_name advertiser program_name programme_name retailer_name
-        retailer shop_name shop store_name store site_name website domain händler haendler händlername marchand
+        retailer shop_name shop store_name store site_name domain händler haendler händlername marchand
         boutique enseigne tienda negozio loja winkel webshop sklep obchod butik магазин merchant_id advertiser_id
         program_id shop_id""",
     Role.URL: """url merchant_deep_link merchant_url direct_link canonical_link canonical_url link page_url permalink
@@ -83,7 +83,7 @@ _NAMES = {
     Role.PRICE: """price current_price search_price final_price selling_price price_incl_vat price_inc_vat price_vat
         gross_price preis bruttopreis preis_brutto verkaufspreis vk prix prix_ttc prix_de_vente precio precio_de_venta
         prezzo preço prijs verkoopprijs cena cena_brutto pris hinta ár preț fiyat цена harga giá 価格 价格
-        regular_price regulärer_preis display_price store_price""",
+        regular_price regulärer_preis display_price store_price retail_price""",
     Role.SALE_PRICE: """sale_price special_price discount_price discounted_price promo_price promotional_price
         offer_price deal_price reduced_price angebotspreis sonderpreis aktionspreis prix_promo prix_soldé prix_remisé
         precio_oferta precio_de_oferta precio_rebajado prezzo_scontato prezzo_offerta preço_promocional actieprijs
@@ -120,9 +120,9 @@ _NAMES = {
 }
 _PRODUCT = "product|item|article|variant|produkt|artikel|produit|producto|prodotto|produto"
 _AROUND_NAME = re.compile(rf"^(?:{_PRODUCT})s?|(?:du|del|do|di)?(?:{_PRODUCT})u?$|(?<=...)(?:eur|usd|gbp|chf|pln)$")
-_NOT_NAME = re.compile(r"^g:|\([^()]*\)$|\[[^\[\]]*\]$|~[01]")
+_NOT_NAME = re.compile(r"^g:|\((?!net|old|alt|ht|kg|l\))[^()]{1,3}\)$|\[[^\[\]]*\]$|~[01]")
 _VALUE_OF_PARENT = frozenset({"value", "amount", "name", "text", "label", "code", "current", "gross", "url", "src"})
-_WRAPPER = re.compile(rf"{_PRODUCT}|data|fields|node|source")
+_WRAPPER = re.compile(rf"{_PRODUCT}|data|fields|node|source|text")
 _ABOUT_OTHER_THINGS = re.compile(
     r"shipping|delivery|versand|livraison|tax|installment|subscription|loyalty|unitpric|baseprice|grundpreis|history"
     r"|related|similar|recommend|accessor|compatib|bought|review|rating|image|breadcrumb|packag|option|variants"
@@ -187,4 +187,7 @@ def _usual_role(path: str) -> tuple[Role, int, int] | None:
 
 
 def _look_up(name: str) -> tuple[Role, int] | None:
-    return _USUAL.get(name) or _USUAL.get(_AROUND_NAME.sub("", name))
+    """`product_name` comes just after `name`."""
+    if found := _USUAL.get(name):
+        return found[0], 2 * found[1]
+    return (found[0], 2 * found[1] + 1) if (found := _USUAL.get(_AROUND_NAME.sub("", name))) else None

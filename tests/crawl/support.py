@@ -7,6 +7,7 @@ import zipfile
 from collections import Counter
 
 import pyarrow.parquet
+from msgspec.structs import replace
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
@@ -21,7 +22,7 @@ class Reading:
         self.shards = plan_shards(crawl, size=size)
         entries = [entry for shard in self.shards for entry in read_shard(shard)]
         captures = [entry for entry in entries if isinstance(entry, Capture)]
-        self.captures = [capture.at("") for capture in captures]  # Equal wherever the crawl lies.
+        self.captures = [replace(capture, where="", feed="") for capture in captures]  # Equal wherever the crawl lies.
         parsed = list(map(parse_capture, captures))
         self.pages = [page for page in parsed if not isinstance(page, Skip)]
         self.skips = [entry for entry in entries + parsed if isinstance(entry, Skip)]

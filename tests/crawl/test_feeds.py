@@ -17,17 +17,17 @@ def fields(page):
     return list(zip(map(field_name, page.regions.paths), page.regions.texts, strict=True))
 
 
-def test_a_record_is_named_by_its_id_or_else_its_url_or_else_its_line(tmp_path):
+def test_a_record_is_named_by_its_id_or_else_its_url_or_else_its_sku(tmp_path):
     records = [
         {"id": 7, "site": "Corner Shop", "url": "https://a.example/1", "title": "Kettle"},
         {"id": None, "URL": "https://www.a.example/2?utm_term=x", "title": "Kettle"},
-        {"title": "Kettle", "offer": {"id": "9", "site": "b", "url": "https://b.example"}},
+        {"title": "Kettle", "sku": "K-1", "offer": {"id": "9", "site": "b", "url": "https://b.example"}},
     ]
     found = read_files(tmp_path, {"abc.jsonl": json_lines(*records)})
-    assert found.names == ["7", "https://www.a.example/2?utm_term=x", "abc.jsonl:3"]
+    assert found.names == ["7", "https://www.a.example/2?utm_term=x", "K-1"]
     assert found.sites == ["Corner Shop", "a.example", "abc"]
     assert fields(found.pages[0]) == [("title", "Kettle")]
-    assert [name for name, _ in fields(found.pages[2])] == ["title", "id", "site", "url"]
+    assert [name for name, _ in fields(found.pages[2])] == ["title", "sku", "id", "site", "url"]
 
 
 def test_a_feed_with_a_common_file_name_belongs_to_its_folder(tmp_path):
@@ -37,9 +37,9 @@ def test_a_feed_with_a_common_file_name_belongs_to_its_folder(tmp_path):
     assert [site for name in names for site in Reading(tmp_path / name).sites] == found.sites
 
 
-def test_a_row_of_totals_is_no_site(tmp_path):
-    found = read_files(tmp_path, {"all.csv": "id,site,price\n1,a,5\n2,b,6\nTotal,,11\n"})
-    assert (found.sites, found.reasons) == (["a", "b"], {reasons.BAD_RECORD: 1})
+def test_a_row_of_totals_or_a_note_is_no_site(tmp_path):
+    found = read_files(tmp_path, {"all.csv": "id,site,price\n1,a,5\n2,b,6\nTotal,,11\nAs of May,,\n"})
+    assert (found.sites, found.reasons) == (["a", "b"], {reasons.NOT_A_PAGE: 1, reasons.BAD_RECORD: 1})
 
 
 def test_fields_keep_their_names_and_numbers_their_digits(tmp_path):
@@ -101,11 +101,6 @@ def test_shards_of_json_lines_read_each_record_once(tmp_path, size):
     found = read_files(tmp_path, {"a.jsonl": lines}, size)
     assert len(found.shards) > 3
     assert (found.names, found.skips) == ([f"{number:02}" for number in range(50)], [])
-
-
-def test_records_that_are_named_by_line_are_not_split(tmp_path):
-    found = read_files(tmp_path, {"a.jsonl": json_lines(*[{"title": "Kettle"}] * 50)}, size=100)
-    assert found.names == [f"a.jsonl:{line}" for line in range(1, 51)]
 
 
 @pytest.mark.parametrize(
@@ -198,4 +193,5 @@ def test_parquet_is_split_by_row_group_and_damage_is_reported(tmp_path):
     feed = parquet(pyarrow.table({"html": [b"<p>Kettle %d" % number for number in range(50)]}), row_group_size=5)
     found = read_files(tmp_path, {"a.parquet": feed, "b.parquet": feed[:-50]}, size=300)
     assert len(found.shards) > 3
-    assert (found.names, found.reasons) == ([f"a.parquet:{row}" for row in range(1, 51)], {reasons.DAMAGED: 1})
+    assert (found.texts, found.reasons) == ([[f"Kettle {row}"] for row in range(50)], {reasons.DAMAGED: 1})
+    assert len(set(found.names)) == 50

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, cast
 
 import pyarrow
 import pyarrow.parquet
 from w3lib.encoding import html_to_unicode
 
 from raf.crawl import reasons
-from raf.crawl.captures import record_capture
-from raf.crawl.entry import Entry
+from raf.crawl.entry import Entry, Span
+from raf.crawl.feeds.feed import FeedRow, Rows, read_feed
+from raf.crawl.feeds.fields import Record
 from raf.crawl.limits import MEBIBYTE, check_page_size
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
@@ -36,17 +37,21 @@ def row_group_sizes(stream: IO[bytes]) -> list[int]:
 def read_parquet(stream: IO[bytes], entry: Entry, allowance: Allowance) -> Iterator[Capture | Skip]:
     sizes = row_group_sizes(stream)
     file = pyarrow.parquet.ParquetFile(stream, buffer_size=MEBIBYTE, pre_buffer=False)
-    site, first = entry.feed_site, 1
-    for group in range(len(sizes))[: entry.span.stop]:
-        try:
-            if group >= entry.span.start:
-                rows = enumerate(_rows(file, group, sizes[group], allowance), first)
-                yield from (_capture(row, number, site, entry) for number, row in rows)
-        except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-            if is_fault_of_access(error):
-                raise
-            yield Refused(reasons.DAMAGED, str(error)).at(f"{entry.where}, row group {group}")
-        first += file.metadata.row_group(group).num_rows
+
+    def rows_in(span: Span) -> Rows:
+        first = 1
+        for group in range(len(sizes))[: span.stop]:
+            try:
+                if group >= span.start:
+                    rows = enumerate(_rows(file, group, sizes[group], allowance), first)
+                    yield from (_feed_row(row, f"{entry.where}, row {number}") for number, row in rows)
+            except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+                if is_fault_of_access(error):
+                    raise
+                yield Refused(reasons.DAMAGED, str(error)).at(f"{entry.where}, row group {group}")
+            first += file.metadata.row_group(group).num_rows
+
+    return read_feed(rows_in, entry)
 
 
 def _rows(
@@ -66,13 +71,12 @@ def _known_digits(number: float | None) -> float | str | None:
     return f"{number:.6E}" if number and LONG_NUMBER <= number < math.inf else number
 
 
-def _capture(row: dict[str, object], number: int, site: str, entry: Entry) -> Capture | Skip:
-    where = f"{entry.where}, row {number}"
+def _feed_row(row: dict[str, object], where: str) -> FeedRow | Skip:
     try:
         check_page_size(sum(len(value) for value in row.values() if isinstance(value, str | bytes)))
         if isinstance(html := row.get("html"), bytes):
             row["html"] = html_to_unicode(None, html)[1]
-        return record_capture(_plain(row), site, f"{entry.page_name}:{number}").at(where)
+        return FeedRow(where, cast(Record, _plain(row)))
     except Refused as refusal:
         return refusal.at(where)
 

@@ -1,0 +1,1 @@
+"""Feeds: files of records, as shops, networks and scrapers write them."""

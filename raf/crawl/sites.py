@@ -1,0 +1,88 @@
+"""The site that the name of a file or a folder stands for."""
+
+import re
+from functools import lru_cache
+
+from raf.crawl.dates import without_dates
+from raf.crawl.urls import is_host, site_of
+from raf.values.roles import plain_name
+
+_GOODS = (
+    "products?|items?|articles?|offers?|produkte?|artikel|produits?|productos?|prodotti|produtos?|producten|produkty"
+)
+_FILE_WORDS = (
+    rf"{_GOODS}|(?:product|data|produkt)?(?:feeds?|exports?|data|daten|list|liste)|catalog(?:ue|o)?s?|katalog|records"
+    "|prices?|price-?lists?|preisliste|inventory|full|delta|updates?|latest|final|copy|daily|weekly|dump|snapshots?"
+    "|google(?:base|shopping)?|shopping|csv|tsv|xml|jsonl?|xlsx|parquet"
+)
+_FOLDER_WORDS = (
+    "in|out|inputs?|outputs?|incoming|inbox|imports?|uploads?|downloads?|ftp|sftp|files?|raw|te?mp|new|old|current|all"
+    "|archives?|backups?|crawls?|scrapes?|results?|pages|html|warcs?|mirrors?|sources?|api|v[0-9]|today|yesterday"
+    "|shops|stores|sites|merchants|retailers|vendors|sellers|suppliers|partners|competitors|affiliates?|advertisers"
+    "|h(?:ä|ae)ndler|lieferanten|marchands|fournisseurs|flux|tiendas|proveedores|negozi|fornitori|lojas|winkels|sklepy"
+)
+_PART = r"(?:part|page|chunk|batch|shard|run|day|teil|seite)[ _.=-]?\d+"
+_NAMES_NO_SITE = re.compile(
+    rf"(?:(?:{_FILE_WORDS}|{_FOLDER_WORDS}|{_PART}|merchant)(?:[ _.-]+|$))*"
+    rf"|(?:{_GOODS}|export|data|records|output|crawl)[ _.-]?\d+|part-\d.*",
+    re.IGNORECASE,
+)
+"""`products_2` is a part of one shop's feed, but `feed_2` and `vendor2` are the second shop."""
+_AROUND_SITE = re.compile(
+    rf"^(?:(?:{_FILE_WORDS})[ _-]+(?=\D))+|(?:[ _.-]+(?:{_FILE_WORDS}|{_PART}|(?:{_GOODS})[ _-]?\d+)| ?\(\d+\))+$",
+    re.IGNORECASE,
+)
+_PARTITION = re.compile(r"^(?:site|shop|store|merchant)=|^(?:dt|ds|date|day|month|year|hour)=.*", re.IGNORECASE)
+_is_goods_folder = re.compile(_GOODS, re.IGNORECASE).fullmatch
+
+SHORTEST_NAME = 3
+"""Fewer letters occur in another name by chance."""
+
+
+@lru_cache(maxsize=1 << 12)
+def site_in_name(name: str) -> str:
+    """Without dates, and without the words that any shop's files have. It is empty if nothing else is left.
+
+    >>> [site_in_name(name) for name in ("alder_products_2024-05-01", "m.alder.co.uk", "feeds", "part-00001")]
+    ['alder', 'alder.co.uk', '', '']
+    """
+    name = without_dates(_PARTITION.sub("", name))
+    if "_" in name or not is_host(name):
+        name = _AROUND_SITE.sub("", name)
+    if is_host(name):
+        return site_of(name)
+    return "" if _NAMES_NO_SITE.fullmatch(name) else name
+
+
+def host_among(names: list[str]) -> str:
+    """The first name that is a host's, so that folders by date or category above the sites do no harm."""
+    return next(filter(is_host, map(site_in_name, names)), "")
+
+
+def first_site(names: list[str]) -> str:
+    return next(filter(None, map(site_in_name, names)), "")
+
+
+def site_of_folders(folders: list[str]) -> str:
+    """The first folder that names a site. Those inside `products/` are a shop's own."""
+    for folder in folders:
+        if site_in_name(folder) or _is_goods_folder(folder):
+            return site_in_name(folder)
+    return ""
+
+
+def given_site(name: str) -> str:
+    """A site as a record gives it. One that is written as an address is the site of that address."""
+    return (name.lower().startswith(("http://", "https://", "www.")) and site_of(name)) or name
+
+
+@lru_cache(maxsize=1 << 12)
+def is_named_after(site: str, merchant: str) -> bool:
+    """Whether a URL's site is the merchant's own, and not that of a network that counts the clicks.
+
+    >>> is_named_after("alder-shop.de", "Alder"), is_named_after("network.example", "Alder")
+    (True, False)
+    """
+    label, name = plain_name(site.partition(".")[0]), plain_name(merchant)
+    first_word = plain_name(merchant.partition(" ")[0])
+    return any(len(part) >= SHORTEST_NAME and part in whole for part, whole in ((label, name), (first_word, label)))
