@@ -130,14 +130,15 @@ def tell_apart(captures: Sequence[tuple[str, Goods]], known: Mapping[Goods, str]
 def _continued(rows: list[Goods], seen: Mapping[Goods, str], latest: Mapping[str, Goods]) -> dict[Goods, str]:
     """The rows of one file that go on with an earlier offer, each with a suffix of its own. Close fits choose first."""
     free = dict(latest)
-    by_digest = {goods.digest: suffix for suffix, goods in reversed(latest.items())}
+    by_digest = {goods.digest: suffix for suffix, goods in reversed(free.items())}
     searches: list[Callable[[Goods], str | None]] = [seen.get, lambda goods: by_digest.get(goods.digest)]
     if len(rows) * len(free) <= MAX_COMPARISONS:
         searches.append(lambda goods: next((suffix for suffix, old in free.items() if same_goods(old, goods)), None))
     continued = {}
     for search in searches:
         for goods in rows:
-            if goods not in continued and (suffix := search(goods)) is not None and free.pop(suffix, None):
+            if goods not in continued and (suffix := search(goods)) is not None and suffix in free:
+                del free[suffix]
                 continued[goods] = suffix
     return continued
 

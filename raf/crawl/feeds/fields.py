@@ -18,7 +18,7 @@ def flatten(record: Mapping[str, object], parent: str = "", depth: int = 1) -> d
     >>> flatten({"id": 7, "price": {"value": "4.95"}, "gtin": ["1", "2"], "note": " "})
     {'/id': '7', '/price/value': '4.95', '/gtin': '1'}
     """
-    values = {}
+    values: dict[str, str] = {}
     for name, value in record.items():
         if type(value) is list:
             value = value[0] if value else None
