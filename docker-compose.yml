@@ -1,7 +1,7 @@
 # The stack of `raf up`, with Celery workers that scale. It holds no secret: `make .env` generates them.
 #
 #   make .env
-#   docker compose up --build --scale worker=4
+#   RAF_WORKERS=4 docker compose up --build
 
 x-airflow: &airflow
   build: .
@@ -99,11 +99,22 @@ services:
 
   scheduler:
     <<: *airflow
-    command: ["airflow", "scheduler", "--skip-serve-logs"]
+    environment:
+      <<: *environment
+      RAF_WORKERS: "${RAF_WORKERS:-4}"
+    # It hands out as many tasks as there are slots. Airflow fails one that waits too long in Celery's queue.
+    command:
+      - sh
+      - -c
+      - |
+        export AIRFLOW__CORE__PARALLELISM=$$((RAF_WORKERS * AIRFLOW__CELERY__WORKER_CONCURRENCY))
+        exec airflow scheduler --skip-serve-logs
 
   worker:
     <<: *airflow
     command: ["airflow", "celery", "worker", "--skip-serve-logs", "--pid", "/dev/shm/worker.pid"]
+    deploy:
+      replicas: ${RAF_WORKERS:-4}
 
 volumes:
   logs:

@@ -9,7 +9,7 @@ One run is one job, from crawls to result files. Open a run's **Progress** tab t
 | Link crawls | Trigger with their paths in `crawls`. |
 | Link crawls as they arrive | Put each in a dated folder of the inbox, and write a `_SUCCESS` file into it last. |
 | Read the inbox now | Create an event of the asset `raf_inbox`. Otherwise it is read at midnight, UTC. |
-| Read a range of dates | Start a backfill. |
+| Read a range of dates | Start a backfill. It links every finished crawl of those dates that is new. |
 | Take a crawl out again | Trigger with its path in `withdraw`. |
 
 **After a failure**, the run's note and its Progress tab give the cause. Put that right, then **clear the run**.
@@ -18,57 +18,21 @@ Shards that were read and iterations that ended are not done again. Readers see 
 
 from datetime import UTC, datetime
 
-from airflow.sdk import DAG, Asset, AssetOrTimeSchedule, CronDataIntervalTimetable, Param, chain
+from airflow.sdk import DAG, Asset, AssetOrTimeSchedule, Param, chain
 
 from raf.airflow import link_tasks as tasks
+from raf.airflow.form import FIELDS
 from raf.airflow.names import INBOX_ASSET, LINK_DAG
 from raf.airflow.running import DEFAULT_ARGS
-
-PARAMS = {
-    "crawls": Param(
-        None,
-        type=["null", "array"],
-        items={"type": "string"},
-        title="Crawls",
-        description="Folders, archives, WARC files, feeds or URLs, one on each line. "
-        "Relative paths start at RAF's home. Leave the whole form empty to link the example.",
-    ),
-    "inbox": Param(
-        False,
-        type="boolean",
-        title="Read the inbox",
-        description="Also link the finished crawls that are new in the inbox.",
-    ),
-    "out": Param(
-        None,
-        type=["null", "string"],
-        title="Output folder",
-        description="Each folder is a collection of its own, and the same folder again continues it. "
-        "Empty means results/main, which the inbox feeds.",
-    ),
-    "seeds": Param(
-        None,
-        type=["null", "string"],
-        title="Seed file",
-        description="A file of identifiers to start from, one on each line. Few crawls need one.",
-    ),
-    "withdraw": Param(
-        None,
-        type=["null", "array"],
-        items={"type": "string"},
-        title="Withdraw",
-        description="Crawls to take out of the collection, one on each line. The captures they replaced come back.",
-    ),
-}
+from raf.airflow.timetable import InboxTimetable
 
 with DAG(
     LINK_DAG,
     description="Link the product pages of many shops",
     doc_md=__doc__,
-    params=PARAMS,
+    params={name: Param(**field) for name, field in FIELDS.items()},
     schedule=AssetOrTimeSchedule(
-        # A plain cron string would give a backfill run an instant, where it needs a day.
-        timetable=CronDataIntervalTimetable("0 0 * * *", timezone="UTC"),
+        timetable=InboxTimetable("0 0 * * *", timezone="UTC"),  # type: ignore[arg-type] # Plugins extend core classes.
         assets=Asset(INBOX_ASSET),
     ),
     start_date=datetime(2000, 1, 1, tzinfo=UTC),

@@ -1,5 +1,5 @@
 # ruff: noqa: RUF012 (Airflow reads a plugin from its class attributes)
-"""RAF in Airflow's UI: a Progress tab on each run, the explorer in the side bar, and a note on each run that ends."""
+"""RAF in Airflow's UI: a Progress tab and a note on each run, the explorer in the side bar, and backfills."""
 
 from functools import cache
 from urllib.parse import urlsplit
@@ -9,6 +9,8 @@ from airflow.sdk import conf
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from raf.airflow import listener
+from raf.airflow.names import BACKFILL_SCRIPT
+from raf.airflow.timetable import InboxTimetable
 
 PREFIX = "/raf"
 # Airflow may itself be served under a path.
@@ -32,6 +34,15 @@ def _app() -> ASGIApp:
 class RafPlugin(AirflowPlugin):
     name = "raf"
     listeners = [listener]
+    timetables = [InboxTimetable]
+    react_apps = [
+        {
+            "name": "RafBackfillForm",
+            "destination": "base",
+            "url_route": "raf-backfill-form",
+            "bundle_url": ROOT + BACKFILL_SCRIPT,
+        }
+    ]
     fastapi_apps = [{"name": "RAF", "app": LazyApp(), "url_prefix": PREFIX}]
     external_views = [
         {

@@ -7,7 +7,8 @@ from airflow.sdk.exceptions import AirflowFailException
 from airflow.sdk.execution_time import task_runner
 from airflow.sdk.execution_time.comms import TriggerDagRun
 
-from raf.airflow.names import ITERATION_DAG, iteration_run_id
+from raf.airflow.names import ITERATION_DAG, LINK_DAG, iteration_run_id
+from raf.errors import RafError
 from raf.pipeline.job import Job
 
 WATCH_SECONDS = 60
@@ -26,6 +27,13 @@ def start_iteration(job: Job, number: int, *, again: bool = False) -> None:
         reset_dag_run=again,
     )
     task_runner.SUPERVISOR_COMMS.send(order)
+
+
+def check_not_paused() -> None:
+    """A job would wait for ever, and block its collection. Whoever pauses both DAGs means it to wait."""
+    task = get_current_context()["ti"]
+    if task.get_dag(ITERATION_DAG).is_paused and not task.get_dag(LINK_DAG).is_paused:
+        raise RafError(f"The DAG {ITERATION_DAG} is paused, so no job can end: unpause it")
 
 
 def watch_loop(job: Job, *, resume: bool) -> bool:
@@ -50,6 +58,7 @@ def _next_iteration(job: Job) -> int | None:
 
 def _tend(job: Job, number: int, *, resume: bool) -> None:
     task, run_id = get_current_context()["ti"], iteration_run_id(job.id, number)
+    check_not_paused()
     if not task.get_dr_count(ITERATION_DAG, run_ids=[run_id]):
         start_iteration(job, number)
         return

@@ -1,17 +1,17 @@
 """From a run's parameters to a job: the user's crawls, the inbox, or the example."""
 
-import logging
 import shutil
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import NamedTuple
 
 from raf.airflow.home import Home
 from raf.errors import RafError
 from raf.example import write_example
 from raf.pipeline.folder import FolderRefused, create_collection, leave_note
-from raf.pipeline.inbox import DONE_MARK, scan_inbox
+from raf.pipeline.inbox import Inbox, scan_inbox
 from raf.pipeline.job import Job
 from raf.pipeline.plan import check_withdrawals, make_request
 from raf.pipeline.review import has_waiting_decisions
@@ -19,8 +19,6 @@ from raf.store.collection import Collection
 
 MAIN = "main"
 EXAMPLE = "example"
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -38,15 +36,25 @@ class Order:
 
     @property
     def is_only_inbox(self) -> bool:
-        return self.inbox and not (self.crawls or self.withdraw or self.seeds)
+        """Then there is no job unless something is new. A backfill's settings are for the crawls that it finds."""
+        return self.since is not None or self == Order(inbox=True, out=self.out)
 
 
-def submit_order(order: Order, home: Home, database_url: str, key: str) -> Job | None:
+class Intake(NamedTuple):
+    job: Job | None
+    """None if there is nothing to do."""
+    left: dict[str, str]
+    """What lies in the inbox and cannot be taken, with the reasons."""
+
+
+def submit_order(order: Order, home: Home, database_url: str, key: str) -> Intake:
     """Queue the job, unless there is nothing to do. The same order and key give the same job until that is over."""
+    if order.since and (order.crawls or order.withdraw):
+        raise RafError("A backfill reads only the inbox: leave --crawls and --withdraw empty, or trigger a single run")
     if order == Order():
         order = Order(crawls=(str(_example_crawl(home)),), out=str(home.results(EXAMPLE)))
     elif _out(order, home) == home.results(EXAMPLE) and (order.crawls or order.inbox):
-        raise RafError(f"{home.results(EXAMPLE)} is kept for the example: choose another `out`, or leave it empty")
+        raise RafError(f"{home.results(EXAMPLE)} is kept for the example: choose another --out, or leave it empty")
     out, crawls = _out(order, home), [home.locate(crawl) for crawl in order.crawls]
     seeds = home.locate(order.seeds) if order.seeds else None
     withdrawn = [home.locate(crawl) for crawl in order.withdraw]
@@ -60,37 +68,40 @@ def submit_order(order: Order, home: Home, database_url: str, key: str) -> Job |
     except FolderRefused as refusal:
         raise RafError(refusal.without_options) from None
     leave_note(out, collection)
-    if order.is_only_inbox and not has_news(order, home, collection):
-        return None
-    crawls += _new_crawls(order, home, collection) if order.inbox else []
+    inbox, earlier = _read_inbox(order, home, collection), Job.find(database_url, key)
+    if order.is_only_inbox and not inbox.new and not has_waiting_decisions(collection):
+        if earlier:
+            earlier.fail("Its run was cleared, and found nothing left to link")
+        return Intake(None, inbox.left)
+    crawls += inbox.new
     request = make_request(crawls, out, seeds, withdrawn)
     check_withdrawals(collection, request)
     if not crawls and not withdrawn and collection.last_result() is None:
-        raise RafError(f"Nothing has been linked into {out} yet: name `crawls`, or empty every field for the example")
-    earlier, job = Job.find(database_url, key), Job.submit(collection, request, key)
+        raise RafError(
+            f"Nothing has been linked into {out} yet: fill in --crawls, or empty every field for the example"
+        )
+    job = Job.submit(collection, request, key)
     if earlier and earlier.id != job.id:
         earlier.fail(f"Job {job.id} has replaced it")
-    return job
+    return Intake(job, inbox.left)
 
 
 def has_news(order: Order, home: Home, collection: Collection) -> bool:
     """Whether reading the inbox now would change the result."""
-    return bool(_new_crawls(order, home, collection)) or has_waiting_decisions(collection)
+    return bool(_read_inbox(order, home, collection).new) or has_waiting_decisions(collection)
 
 
-def _new_crawls(order: Order, home: Home, collection: Collection) -> list[str]:
+def _read_inbox(order: Order, home: Home, collection: Collection) -> Inbox:
+    if not order.inbox:
+        return Inbox([], {})
     if not home.inbox.exists():
-        log.warning("There is no inbox at %s", home.inbox)
-        return []
-    found = scan_inbox(collection, home.inbox, order.since, order.until)
-    for crawl in found.unfinished:
-        log.warning("%s is left for a later run, as it has no %s file yet", crawl, DONE_MARK)
-    return found.new
+        return Inbox([], {str(home.inbox): "does not exist"})
+    return scan_inbox(collection, home.inbox, order.since, order.until)
 
 
 def _out(order: Order, home: Home) -> Path:
     if "://" in order.out:
-        raise RafError("`out` must be a folder that every worker can write to, not a URL")
+        raise RafError("The --out must be a folder that every worker can write to, not a URL")
     return Path(home.locate(order.out)).resolve() if order.out else home.results(MAIN)
 
 

@@ -1,25 +1,29 @@
 """The tasks of `raf_link`."""
 
 import logging
+from dataclasses import replace
+from datetime import datetime
 
 from airflow.sdk import get_current_context, task
 from airflow.sdk.exceptions import AirflowSkipException
 
 from raf.airflow import names
-from raf.airflow.chain import watch_loop
+from raf.airflow.chain import check_not_paused, watch_loop
 from raf.airflow.connection import store_url
 from raf.airflow.home import Home
 from raf.airflow.intake import Order, has_news, submit_order
-from raf.airflow.notes import NOTHING_NEW, job_note
-from raf.airflow.running import current_job, leave_run_note, reporting_failure, stage
-from raf.errors import RafError
+from raf.airflow.notes import NOTHING_NEW, idle_note, job_note
+from raf.airflow.running import current_job, leave_run_note, left_in_inbox, reporting_failure, stage
 from raf.pipeline import ingest as ingest_stage
 from raf.pipeline import loop as loop_stages
 from raf.pipeline import offers as offers_stage
 from raf.pipeline import plan as plan_stage
 from raf.pipeline import resolve as resolve_stage
 from raf.pipeline.catalog import build_catalog
+from raf.pipeline.job import Job
 from raf.pipeline.publish import publish
+from raf.store.database import Database
+from raf.store.job_history import finished_job_ids
 
 WAIT_SECONDS = 365 * 24 * 3600
 """Airflow gives up a sensor after a week, but a job has no time limit."""
@@ -41,11 +45,13 @@ def submit() -> None:
     """Check the parameters, look into the inbox, and queue a job."""
     context = get_current_context()
     with reporting_failure():
-        if context["ti"].get_dag(names.ITERATION_DAG).is_paused:
-            raise RafError(f"The DAG {names.ITERATION_DAG} is paused, so no job could end: unpause it")
-        job = submit_order(_order(), Home.at(), store_url(), context["run_id"])
-    if job is None:
-        raise _nothing_new()
+        check_not_paused()
+        job, left = submit_order(_order(), Home.at(), store_url(), context["run_id"])
+        for name, reason in left.items():
+            log.warning("Left in the inbox: %s %s", name, reason)
+        context["ti"].xcom_push(names.LEFT, [list(entry) for entry in left.items()])
+        if job is None:
+            raise _nothing_new(left)
     context["ti"].xcom_push(names.JOB, job.id)
 
 
@@ -58,7 +64,7 @@ def queue() -> bool:
             return False
         if order.is_only_inbox and not has_news(order, Home.at(), job.collection):
             job.fail("Another job has linked its crawls")
-            raise _nothing_new()
+            raise _nothing_new(left_in_inbox())
         return True
 
 
@@ -134,22 +140,31 @@ def export() -> None:
                 summary = publish(job)
     for warning in summary.warnings:
         log.warning(warning)
-    leave_run_note(job_note(summary))
+    leave_run_note(job_note(job.request, summary, left_in_inbox()))
 
 
 def _order() -> Order:
-    """Only a person's run reads what its form names. Any other reads the inbox, and a backfill only its own dates."""
+    """A run that nobody asked for reads the inbox. So does a backfill, but only its own dates, and by its form."""
     context = get_current_context()
     params, run = context["params"], context["dag_run"]
-    out = (params["out"] or "").strip()
-    if run.run_type == "backfill":
-        return Order(inbox=True, out=out, since=run.data_interval_start, until=run.data_interval_end)
     if run.run_type in ("scheduled", "asset_triggered"):
         return Order(inbox=True)
     crawls, withdraw = (tuple(filter(str.strip, params[name] or ())) for name in ("crawls", "withdraw"))
-    return Order(crawls, withdraw, params["inbox"], (params["seeds"] or "").strip(), out)
+    order = Order(crawls, withdraw, params["inbox"], (params["seeds"] or "").strip(), (params["out"] or "").strip())
+    if run.run_type != "backfill":
+        return order
+    dates = (run.conf or {}).get(names.BACKFILL_DATES)
+    since, until = map(datetime.fromisoformat, dates) if dates else (run.data_interval_start, run.data_interval_end)
+    return replace(order, inbox=True, since=since, until=until)
 
 
-def _nothing_new() -> AirflowSkipException:
-    leave_run_note(NOTHING_NEW)
+def _nothing_new(left: dict[str, str]) -> AirflowSkipException:
+    """A run that is cleared or reprocessed goes on showing the job that it made before."""
+    context, url = get_current_context(), store_url()
+    job_id = max(finished_job_ids(Database.open(url), context["run_id"]), default=names.NO_JOB)
+    context["ti"].xcom_push(names.JOB, job_id)
+    if job_id and (summary := (job := Job.open(url, job_id)).status().summary):
+        leave_run_note(job_note(job.request, summary, left, is_earlier=True))
+    else:
+        leave_run_note(idle_note(left))
     return AirflowSkipException(NOTHING_NEW)

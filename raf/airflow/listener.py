@@ -1,4 +1,4 @@
-"""What the plugin does when the scheduler starts, and when a run ends, however it does."""
+"""What the plugin does when the scheduler starts, when a run starts, and when it ends, however it does."""
 
 import threading
 from importlib import import_module
@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session, object_session
 
 from raf.airflow import names
 from raf.airflow.connection import store_url
-from raf.airflow.notes import failure_note
-from raf.airflow.runs import failure_of, job_of, note_of
+from raf.airflow.notes import failure_note, without_failure
+from raf.airflow.runs import backfill_dates, failure_of, job_of, note_of
 from raf.pipeline.job import Job
 
 STORE_SECONDS = 5
@@ -27,6 +27,14 @@ def on_starting(component: object) -> None:
 
 
 @hookimpl
+def on_dag_run_running(dag_run: DagRun) -> None:
+    if session := _session_if_ours(dag_run):
+        _write_note(dag_run, "")
+        if dates := backfill_dates(session, dag_run):  # A task cannot see the backfill that its run is part of.
+            dag_run.conf = {**(dag_run.conf or {}), names.BACKFILL_DATES: [date.isoformat() for date in dates]}
+
+
+@hookimpl
 def on_dag_run_success(dag_run: DagRun) -> None:
     if session := _session_if_ours(dag_run):
         _write_note(dag_run, note_of(session, dag_run))
@@ -37,7 +45,7 @@ def on_dag_run_success(dag_run: DagRun) -> None:
 def on_dag_run_failed(dag_run: DagRun) -> None:
     if session := _session_if_ours(dag_run):
         cause = failure_of(session, dag_run)
-        _write_note(dag_run, failure_note(cause))
+        _write_note(dag_run, failure_note(cause, note_of(session, dag_run)))
         _end_job(session, dag_run, cause)
 
 
@@ -46,9 +54,16 @@ def _session_if_ours(run: DagRun) -> Session | None:
 
 
 def _write_note(run: DagRun, text: str) -> None:
-    is_by_a_person = run.dag_run_note is not None and run.dag_run_note.user_id is not None
-    if text and not is_by_a_person:
-        run.note = text
+    """An earlier failure always goes. What a person has written stays."""
+    if (note := run.dag_run_note) is None:
+        if text:
+            run.note = text
+        return
+    kept = without_failure(note.content or "")
+    if note.user_id is not None and kept:
+        note.content = kept
+    else:
+        note.content, note.user_id = text or kept or None, None
 
 
 def _end_job(session: Session, run: DagRun, cause: str) -> None:

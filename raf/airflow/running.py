@@ -6,14 +6,17 @@ from datetime import timedelta
 from typing import Any
 
 from airflow.sdk import conf, get_current_context
-from airflow.sdk.exceptions import AirflowException, AirflowFailException
+from airflow.sdk.exceptions import AirflowException, AirflowFailException, AirflowSkipException
 
 from raf.airflow import names
 from raf.airflow.connection import store_url
+from raf.airflow.form import in_form_words
+from raf.airflow.notes import job_note
 from raf.errors import RafError
 from raf.pipeline.job import Job
 from raf.pipeline.workers import WorkerDied
 from raf.store.database import StoreError
+from raf.store.jobs import JobOver
 from raf.text import printable
 
 DEFAULT_ARGS: dict[str, Any] = {
@@ -45,15 +48,35 @@ def stage(name: str) -> Iterator[Job]:
 def reporting_failure() -> Iterator[None]:
     """Keep the message for the run's note and Progress tab, and try nothing again that only the user can fix."""
     try:
-        yield
+        with _skipping_a_finished_job():
+            yield
     except AirflowException:
         raise
     except Exception as error:
-        message = printable(str(error) if isinstance(error, RafError | OSError) else repr(error), 1000)
+        message = printable(in_form_words(str(error)) if isinstance(error, RafError | OSError) else repr(error), 1000)
         get_current_context()["ti"].xcom_push(names.ERROR, message)
         if isinstance(error, RafError) and not isinstance(error, StoreError | WorkerDied):
             raise AirflowFailException(message) from None
         raise
+
+
+@contextmanager
+def _skipping_a_finished_job() -> Iterator[None]:
+    """A task that is cleared after its job has finished has nothing left to do."""
+    try:
+        yield
+    except JobOver:
+        job = current_job()
+        if (summary := job.status().summary) is None:
+            raise
+        if get_current_context()["dag"].dag_id == names.LINK_DAG:
+            leave_run_note(job_note(job.request, summary, left_in_inbox()))
+        raise AirflowSkipException(f"Job {job.id} has finished. To link again, clear the whole run.") from None
+
+
+def left_in_inbox() -> dict[str, str]:
+    """As the run's first task found it. A list of pairs, since Postgres would reorder the keys of an object."""
+    return dict(get_current_context()["ti"].xcom_pull(names.SUBMIT_TASK, key=names.LEFT) or ())
 
 
 def leave_run_note(text: str) -> None:

@@ -1,6 +1,7 @@
 """The inbox: a folder in which crawls land, each in a folder named by its date."""
 
-from datetime import datetime
+from collections.abc import Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,32 +9,73 @@ from raf.crawl.files import Root
 from raf.errors import RafError
 from raf.pipeline.dates import date_in_name
 from raf.store.collection import Collection
+from raf.store.job_history import past_jobs
 from raf.store.shards import list_crawls
 
 DONE_MARK = "_SUCCESS"
 """The crawler writes this file last, as Hadoop and Spark do. No pause in the writing could prove that it has ended."""
 
+UNFINISHED = f"has no {DONE_MARK} file yet"
+EMPTY = f"holds nothing but {DONE_MARK}"
+UNDATED = "has no date such as 2024-05-01 in its name"
+NO_FOLDER = "is not in a dated folder"
+
+_EARLIEST, _LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+
 
 class Inbox(NamedTuple):
-    """The dated folders that the collection has neither linked nor withdrawn, oldest first."""
-
     new: list[str]
-    unfinished: list[str]
-    """They have no `_SUCCESS` file yet."""
+    """The finished crawls that the collection has not read as they are now, oldest first."""
+    left: dict[str, str]
+    """The names of what cannot be taken, each with the reason."""
 
 
 def scan_inbox(
     collection: Collection, inbox: str | Path, since: datetime | None = None, until: datetime | None = None
 ) -> Inbox:
-    """Only folders dated from `since`, and before `until`."""
+    """Of what has a date, only that from `since` and before `until`."""
     try:
-        folders = [path for path in Path(inbox).expanduser().iterdir() if path.is_dir() and path.name[0] != "."]
+        return _scan(collection, Path(inbox).expanduser(), since or _EARLIEST, until or _LATEST)
     except OSError as error:
-        raise RafError(f"Cannot read the inbox {inbox}: {error.strerror}") from error
-    settled = {crawl.location for crawl in list_crawls(collection) if crawl.state != "pending"}
-    found = Inbox([], [])
-    for date, folder in sorted((date, folder) for folder in folders if (date := date_in_name(folder.name))):
-        root = Root.of(folder)
-        if root.shown not in settled and (since is None or since <= date) and (until is None or date < until):
-            (found.new if (folder / DONE_MARK).exists() else found.unfinished).append(root.location)
+        raise RafError(f"Cannot read the inbox {inbox}: {error.strerror} ({error.filename})") from error
+
+
+def _scan(collection: Collection, inbox: Path, since: datetime, until: datetime) -> Inbox:
+    crawls = {crawl.location: crawl for crawl in list_crawls(collection)}
+    last_read = {crawl: job.created for job in past_jobs(collection) if job.summary for crawl in job.request.crawls}
+    dates = {path: date_in_name(path.name) for path in _visible(inbox)}
+    found = Inbox([], {})
+    for path, date in sorted(dates.items(), key=lambda entry: (entry[1] or _LATEST, entry[0])):
+        root = Root.of(path)
+        crawl = crawls.get(root.shown)
+        if date and not since <= date < until:
+            continue
+        if crawl is None or crawl.state == "pending":
+            if obstacle := _obstacle(path, date):
+                found.left[path.name] = obstacle
+            else:
+                found.new.append(root.location)
+        elif crawl.state == "withdrawn" or _obstacle(path, date):
+            continue
+        elif _finished_at(path) > last_read.get(root.location, _LATEST):
+            found.new.append(root.location)
     return found
+
+
+def _visible(folder: Path) -> Iterator[Path]:
+    return (path for path in folder.iterdir() if not path.name.startswith("."))
+
+
+def _obstacle(path: Path, date: datetime | None) -> str | None:
+    if not path.is_dir():
+        return NO_FOLDER
+    if date is None:
+        return UNDATED
+    if not (path / DONE_MARK).exists():
+        return UNFINISHED
+    return None if any(entry.name != DONE_MARK for entry in _visible(path)) else EMPTY
+
+
+def _finished_at(folder: Path) -> datetime:
+    """A crawler that does a day again writes its mark again."""
+    return datetime.fromtimestamp((folder / DONE_MARK).stat().st_mtime, UTC)

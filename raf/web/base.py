@@ -1,5 +1,6 @@
 """What all of RAF's pages share: one layout, one stylesheet, and the guards around every request."""
 
+import logging
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from pathlib import Path
@@ -13,7 +14,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.exceptions import HTTPException
 
 from raf.errors import RafError
+from raf.store.database import StoreError
 from raf.web.filters import FILTERS
+
+NO_STORE = {"Cache-Control": "no-store"}
+"""Pages and result files lie behind a login, and must not outlast it on the browser's disk."""
+
+log = logging.getLogger(__name__)
 
 _HERE = Path(__file__).parent
 _SAFE_METHODS = ("GET", "HEAD")
@@ -54,7 +61,7 @@ def root(request: Request) -> str:
 
 def render(request: Request, template: str, /, status: int = HTTPStatus.OK, **context: object) -> HTMLResponse:
     html = _templates.get_template(template).render(root=root(request), **context)
-    return HTMLResponse(html, status, headers={"Cache-Control": "private, no-cache"})
+    return HTMLResponse(html, status, headers=NO_STORE)
 
 
 async def _guard(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
@@ -80,6 +87,9 @@ def _error_page(request: Request, error: Exception) -> HTMLResponse:
     elif isinstance(error, RequestValidationError):
         problems = (f"{problem['loc'][-1]}: {problem['msg']}" for problem in error.errors())
         status, message = HTTPStatus.BAD_REQUEST, "; ".join(problems)
+    elif isinstance(error, StoreError):  # Its words name the database's host and user, which are no reader's business.
+        log.error("%s", error)
+        status, message = HTTPStatus.SERVICE_UNAVAILABLE, "The store cannot be read. The server's log says why."
     else:
         status, message = HTTPStatus.BAD_REQUEST, str(error)
     return render(request, "error.html", status, heading=status.phrase, message=message)

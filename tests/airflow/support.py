@@ -9,10 +9,12 @@ import sys
 from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
+from lxml import html
 from sqlalchemy import text
 
-from benchmarks.dag_runs import DagRuns, eventually
+from benchmarks.dag_runs import PATIENCE_SECONDS, DagRuns, eventually
 from raf.airflow.home import Home
 from raf.example import chain_of_shops, shop_pages, write_crawl
 from raf.pipeline.folder import find_collection
@@ -20,6 +22,7 @@ from raf.server.airflow import Airflow
 from raf.server.process import Service, free_port
 
 RAF = Path(sys.executable).with_name("raf")
+PATIENCE_MS = PATIENCE_SECONDS * 1000
 
 
 class Up:
@@ -45,6 +48,17 @@ class Up:
 
     def states(self, run):
         return {task["task_id"]: task["state"] for task in self.runs.tasks(run)}
+
+    def tab(self, run):
+        """The words of the run's Progress tab."""
+        page = self.runs.api.get(f"{self.url}/raf/runs/{run['dag_id']}/{quote(run['dag_run_id'])}").text
+        return " ".join(html.fromstring(page).get_element_by_id("progress").text_content().split())
+
+    def log_in(self, page):
+        page.goto(f"{self.url}/dags/raf_link")
+        page.locator("input[name=username]").fill("admin")
+        page.locator("input[name=password]").fill(self.password)
+        page.get_by_role("button", name="Sign in").click()
 
     def press_ctrl_c(self):
         self.runs.api.close()

@@ -1,9 +1,11 @@
 """What a run's parameters come to. None of this needs Airflow."""
 
+import shutil
 from datetime import UTC, datetime
 
 import pytest
 
+from raf import link
 from raf.airflow.home import Home
 from raf.airflow.intake import Order, submit_order
 from raf.errors import RafError
@@ -17,7 +19,7 @@ def home(tmp_path):
 
 @pytest.fixture
 def submit(home, postgres_url):
-    return lambda key="run", **order: submit_order(Order(**order), home, postgres_url, key)
+    return lambda key="run", **order: submit_order(Order(**order), home, postgres_url, key).job
 
 
 def land(home, name, finished=True):
@@ -47,6 +49,33 @@ def test_each_output_folder_is_a_collection(home, submit, tmp_path):
     outs = ["", "results/main", "results/shoes", str(tmp_path / "main")]
     names = [submit(key=out, crawls=crawls, out=out).collection.name for out in outs]
     assert names == ["main", "main", "shoes", str(tmp_path / "main")]
+
+
+def test_a_folder_that_raf_link_made_is_continued_or_refused(home, submit, postgres_url):
+    crawls = (land(home, "2024-01-01"),)
+    link(crawls, home.results("own store"), workers=1)
+    with pytest.raises(RafError, match=r"holds the result of another store, .*raf\.sqlite: choose another --out$"):
+        submit(crawls=crawls, out="results/own store")
+    shared = link(crawls, home.results("shared"), db=postgres_url, workers=1)
+    assert submit(crawls=crawls, out="results/shared").collection.name == shared.collection
+
+
+def test_a_renamed_folder_takes_its_collection_along(home, submit, postgres_url):
+    crawls = (land(home, "2024-01-01"),)
+    link(crawls, home.results("main"), db=postgres_url, collection="main", workers=1)
+    home.results("main").rename(home.results("shoes"))
+    names = [submit(key=out, crawls=crawls, out=out).collection.name for out in ("", "results/shoes")]
+    assert names == ["main (2)", "main"]
+
+
+def test_only_the_inbox_continues_a_folder_that_was_deleted(home, submit, postgres_url):
+    link(land(home, "2024-01-01"), home.results("main"), db=postgres_url, collection="main", workers=1)
+    shutil.rmtree(home.results("main"))
+    new = land(home, "2024-01-02")
+    with pytest.raises(RafError, match=r"earlier folder at that path.* restores its files$"):
+        submit(crawls=(new,))
+    job = submit(inbox=True)
+    assert (job.collection.name, job.request.crawls) == ("main", (new,))
 
 
 def test_paths_are_taken_as_people_type_them(home, submit, monkeypatch):
@@ -83,6 +112,7 @@ def test_a_cleared_run_keeps_its_job_unless_it_now_asks_for_more(home, submit):
         ({"withdraw": ("never linked",)}, "has no crawl .*never linked"),
         ({"out": "results/new"}, "Nothing has been linked into .*new yet"),
         ({"inbox": True, "out": "memory://results"}, "not a URL"),
+        ({"crawls": ("any",), "since": datetime(2024, 1, 1, tzinfo=UTC)}, "A backfill reads only the inbox"),
     ],
 )
 def test_a_mistake_is_named_before_a_job_is_queued(submit, order, message):

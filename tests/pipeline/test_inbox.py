@@ -4,7 +4,7 @@ import pytest
 
 from raf.errors import RafError
 from raf.pipeline.dates import crawl_date
-from raf.pipeline.inbox import DONE_MARK, scan_inbox
+from raf.pipeline.inbox import DONE_MARK, EMPTY, NO_FOLDER, UNDATED, UNFINISHED, scan_inbox
 from tests.store.helpers import Workbench
 
 
@@ -29,20 +29,42 @@ def test_the_date_of_a_crawl(location, date):
 
 def test_a_crawl_is_offered_when_it_is_complete_and_until_it_is_linked(tmp_path):
     bench, inbox = Workbench(tmp_path), tmp_path / "inbox"
-    first, second, third, _ = (
+    first, second, *_ = (
         str(bench.feed(f"inbox/{name}/feed.jsonl", {f"a/{name}": "x"}).parent)
         for name in ("2024-05-01", "2024-05-02", "2024-05-03", "undated")
     )
     for name in ("2024-05-01", "2024-05-02"):
         (inbox / name / DONE_MARK).touch()
-    assert scan_inbox(bench.collection, inbox) == ([first, second], [third])
+    assert scan_inbox(bench.collection, inbox) == ([first, second], {"2024-05-03": UNFINISHED, "undated": UNDATED})
     window = datetime(2024, 5, 2, tzinfo=UTC), datetime(2024, 5, 3, tzinfo=UTC)
-    assert scan_inbox(bench.collection, inbox, *window) == ([second], [])
+    assert scan_inbox(bench.collection, inbox, *window) == ([second], {"undated": UNDATED})
     bench.read(first).fail("stopped")
     assert scan_inbox(bench.collection, inbox).new == [first, second]
     assert bench.run(first, second).reading.skipped == {}
     bench.run(withdraw=[second])
     assert scan_inbox(bench.collection, inbox).new == []
+
+
+def test_whatever_cannot_be_taken_is_named_with_its_reason(tmp_path):
+    bench, inbox = Workbench(tmp_path), tmp_path / "inbox"
+    for name in ("2024-05-01.jsonl", ".DS_Store", "2024-05-02/_SUCCESS", "2024-05-03/_SUCCESS.txt"):
+        bench.feed(f"inbox/{name}", {})
+    left = {"2024-05-01.jsonl": NO_FOLDER, "2024-05-02": EMPTY, "2024-05-03": UNFINISHED}
+    assert scan_inbox(bench.collection, inbox) == ([], left)
+
+
+def test_a_day_that_is_crawled_again_is_offered_again_but_not_one_that_is_tidied_away(tmp_path):
+    bench, inbox = Workbench(tmp_path), tmp_path / "inbox"
+    feed = bench.feed("inbox/2024-05-01/feed.jsonl", {"a/1": "x"})
+    (mark := feed.with_name(DONE_MARK)).touch()
+    bench.run(feed.parent)
+    bench.feed("inbox/2024-05-01/more.jsonl", {"b/1": "x"})
+    assert scan_inbox(bench.collection, inbox) == ([], {})
+    mark.touch()
+    assert scan_inbox(bench.collection, inbox).new == [str(feed.parent)]
+    assert bench.run(feed.parent).counts.pages == 2
+    feed.unlink()
+    assert scan_inbox(bench.collection, inbox) == ([], {})
 
 
 def test_a_missing_inbox_is_named(tmp_path):

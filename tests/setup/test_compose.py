@@ -21,9 +21,11 @@ def compose_config(folder):
     return subprocess.run([*program, "config"], cwd=folder, env=environment, capture_output=True, text=True)
 
 
-def services(folder):
+def services(folder, settings=""):
     shutil.copy(ROOT / "docker-compose.yml", folder)
     subprocess.run([sys.executable, ROOT / "scripts" / "compose_env.py"], cwd=folder, check=True)
+    with (folder / ".env").open("a") as variables:
+        variables.write(settings)
     config = compose_config(folder)
     assert config.returncode == 0, config.stderr
     return yaml.safe_load(config.stdout)["services"]
@@ -42,6 +44,20 @@ def test_workers_scale_and_only_loopback_is_published(tmp_path):
     assert not {"container_name", "ports"} & set(found["worker"])
     (published,) = [port for service in found.values() for port in service.get("ports", [])]
     assert "127.0.0.1" in str(published)
+
+
+@pytest.mark.parametrize(("settings", "slots"), [("", 16), ("RAF_WORKERS=3\nRAF_WORKER_SLOTS=2\n", 6)])
+def test_the_scheduler_hands_out_as_many_tasks_as_the_workers_have_slots(tmp_path, settings, slots):
+    found = services(tmp_path, settings)
+    worker, scheduler = found["worker"], found["scheduler"]
+    assert (
+        int(worker["deploy"]["replicas"]) * int(worker["environment"]["AIRFLOW__CELERY__WORKER_CONCURRENCY"]) == slots
+    )
+    (airflow := tmp_path / "airflow").write_text('#!/bin/sh\necho "$1 $AIRFLOW__CORE__PARALLELISM"')
+    airflow.chmod(0o755)
+    command = [word.replace("$$", "$") for word in scheduler["command"]]
+    environment = {**scheduler["environment"], "PATH": f"{tmp_path}:{os.defpath}"}
+    assert subprocess.check_output(command, env=environment, text=True) == f"scheduler {slots}\n"
 
 
 def test_no_secret_is_fixed(tmp_path_factory):

@@ -134,7 +134,7 @@ def test_crawled_text_stays_text(client):
     page = read(response)
     assert texts(page, "//h1") == [HOSTILE_TITLE]
     assert "<script>alert(2)</script>" in page.text_content()
-    assert not page.xpath("//script | //main//img | //a[starts-with(@href, 'javascript')]")
+    assert not page.xpath("//body//script | //main//img | //a[starts-with(@href, 'javascript')]")
     assert "default-src 'none'" in response.headers["content-security-policy"]
 
 

@@ -84,6 +84,42 @@ def test_offers_only_the_result_files_and_only_until_a_later_job_replaces_them(t
     assert client.get(downloads[0]).status_code == 404
 
 
+def test_a_run_goes_on_showing_the_jobs_that_it_made(tmp_path):
+    first = link([write_chain(tmp_path / "crawl", slice(2))], tmp_path / "out", workers=1).job
+    second = link([], tmp_path / "out", workers=1).job
+    client = client_for(tmp_path / "out", {"reprocessed": Run(None, finished_jobs=[first, second])})
+    page = shown(client, "/runs/raf_link/reprocessed")
+    assert words(page).startswith(f"Job {second} finished")
+    assert page.xpath(".//*[@id='other-jobs']/a/@href") == [f"/jobs/{first}"]
+
+
+def test_the_files_of_a_folder_that_took_the_place_are_not_offered(tmp_path):
+    out, url = tmp_path / "out", f"sqlite:///{tmp_path / 'store.sqlite'}"
+    job = link([write_chain(tmp_path / "a", slice(1))], out, db=url, workers=1).job
+    client = client_for(out)
+    out.rename(tmp_path / "old")
+    link([write_chain(tmp_path / "b", slice(1, 2))], out, db=url, workers=1)
+    assert client.get(f"/jobs/{job}/files/links.csv").status_code == 404
+
+
+def test_no_page_or_file_is_kept_by_the_browser(tmp_path):
+    job = link([write_chain(tmp_path / "crawl", slice(1))], tmp_path / "out", workers=1).job
+    client = client_for(tmp_path / "out")
+    for path in (f"/jobs/{job}", f"/jobs/{job}/files/links.csv", "/jobs/99", "/runs/other/run"):
+        assert client.get(path).headers["Cache-Control"] == "no-store"
+
+
+@pytest.mark.parametrize(("fault", "status"), [("no store", 404), ("no job", 404), ("no database", 503)])
+def test_an_error_page_says_nothing_of_the_database(postgres_url, tmp_path, fault, status):
+    url = f"{postgres_url}{'_gone' if fault == 'no database' else ''}?passfile=/secrets/pgpass"
+    if fault == "no job":
+        create_collection(tmp_path, url)
+    add_progress(app := create_app(), lambda: url, lambda *_: None)
+    answer = TestClient(app).get("/jobs/99")
+    assert answer.status_code == status
+    assert not [word for word in ("postgres", "127.0.0.1", "pgpass") if word in answer.text]
+
+
 @pytest.mark.parametrize(
     ("run", "text"),
     [
@@ -91,6 +127,8 @@ def test_offers_only_the_result_files_and_only_until_a_later_job_replaces_them(t
         (Run(None, is_active=True), "Checking what there is to link"),
         (Run(None, note="Nothing new"), "Nothing new"),
         (Run(None, failure=HOSTILE), HOSTILE),
+        (Run(None, left_in_inbox={HOSTILE: "has no date"}), f"{HOSTILE} has no date"),
+        (Run(None, is_active=True, paused_dags=["raf_link"]), "The DAG raf_link is paused"),
     ],
 )
 def test_says_why_a_run_has_no_job(tmp_path, run, text):

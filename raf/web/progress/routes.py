@@ -1,6 +1,6 @@
 """The pages and downloads of the Progress tab."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from http import HTTPStatus
 from typing import Annotated, NamedTuple
 
@@ -8,8 +8,11 @@ from fastapi import FastAPI, HTTPException, Path, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
 from raf.crawl.files import Root
+from raf.errors import RafError
+from raf.pipeline.folder_note import belongs_to
 from raf.pipeline.job import Job
-from raf.web.base import render, root
+from raf.store.database import StoreError
+from raf.web.base import NO_STORE, render, root
 from raf.web.progress import charts
 from raf.web.progress.steps import job_steps
 
@@ -23,10 +26,28 @@ class Run(NamedTuple):
     is_active: bool = False
     failure: str = ""
     note: str = ""
+    finished_jobs: Sequence[int] = ()
+    """All that the run has made, oldest first. It can make one each time that it is cleared or reprocessed."""
+    left_in_inbox: Mapping[str, str] = {}
+    paused_dags: Sequence[str] = ()
 
 
-def add_progress(app: FastAPI, database_url: Callable[[], str], find_run: Callable[[str, str], Run | None]) -> None:
-    """`find_run` takes a DAG's id and a run's, and gives None for a run that is not RAF's."""
+def add_progress(
+    app: FastAPI,
+    database_url: Callable[[], str],
+    find_run: Callable[[str, str], Run | None],
+    reword: Callable[[str], str] = str,
+) -> None:
+    """`find_run` takes a DAG's id and a run's, and gives None for one that is not RAF's. Warnings pass `reword`."""
+
+    def open_job(job_id: int) -> Job:
+        url = database_url()
+        try:
+            return Job.open(url, job_id)
+        except StoreError:
+            raise
+        except RafError:
+            raise HTTPException(HTTPStatus.NOT_FOUND, f"There is no job {job_id}.") from None
 
     @app.get("/")
     def start(request: Request) -> Response:
@@ -35,28 +56,30 @@ def add_progress(app: FastAPI, database_url: Callable[[], str], find_run: Callab
     @app.get("/runs/{dag_id}/{run_id:path}")
     def run_page(request: Request, dag_id: str, run_id: str) -> Response:
         run = find_run(dag_id, run_id)
-        if run is None or run.job_id is None:
+        if run is None or (job_id := run.job_id or max(run.finished_jobs, default=None)) is None:
             return render(request, "progress/no_job.html", run=run)
-        return _job_page(request, Job.open(database_url(), run.job_id), run)
+        return _job_page(request, open_job(job_id), run, reword)
 
     @app.get("/jobs/{job_id}")
     def job_page(request: Request, job_id: JobId) -> Response:
-        return _job_page(request, Job.open(database_url(), job_id), Run(job_id))
+        return _job_page(request, open_job(job_id), Run(job_id), reword)
 
     @app.get("/jobs/{job_id}/files/{name}")
     def download(job_id: JobId, name: str) -> Response:
-        job = Job.open(database_url(), job_id)
+        job = open_job(job_id)
         if name not in _files(job):
             raise HTTPException(HTTPStatus.NOT_FOUND, "The job has no such file, or a later job has replaced it.")
-        return FileResponse(job.out / name, filename=name, headers={"Cache-Control": "private, no-cache"})
+        return FileResponse(job.out / name, filename=name, headers=NO_STORE)
 
 
-def _job_page(request: Request, job: Job, run: Run) -> Response:
+def _job_page(request: Request, job: Job, run: Run, reword: Callable[[str], str]) -> Response:
     status, reading, reports = job.status(), job.reading(), job.iterations()
     return render(
         request,
         "progress/job.html",
         job=job,
+        run=run,
+        warnings=[reword(warning) for warning in (status.summary.warnings if status.summary else ())],
         progress=status,
         is_live=run.is_active or status.ended is None,
         crawls=[Root(crawl).shown for crawl in job.request.crawls],
@@ -73,7 +96,7 @@ def _job_page(request: Request, job: Job, run: Run) -> Response:
 def _files(job: Job) -> dict[str, int]:
     """The job's result files with their sizes. Once a later job has finished, the files are that one's."""
     summary = job.status().summary
-    names = summary.files if summary and _newest_job_id(job) == job.id else ()
+    names = summary.files if summary and _newest_job_id(job) == job.id and belongs_to(job.out, job.collection) else ()
     return {name: (job.out / name).stat().st_size for name in names if (job.out / name).is_file()}
 
 

@@ -3,8 +3,10 @@
 import json
 import shutil
 import subprocess
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.dag_runs import eventually
 from raf import link
@@ -12,7 +14,7 @@ from raf.evaluation.scoring import Judged, score
 from raf.example import example_shops, shop_pages, write_crawl
 from raf.pipeline.folder import find_collection
 from raf.store.shards import list_crawls
-from tests.airflow.support import links, write_chain
+from tests.airflow.support import PATIENCE_MS, links, write_chain
 
 pytestmark = pytest.mark.slow
 
@@ -43,8 +45,11 @@ def test_asset_events_link_each_finished_crawl_once(up, inbox):
 
     woken = [wake(1), wake(2)]
     notes = sorted(up.succeeded(run)["note"] for run in woken)
-    assert "pages linked" in notes[0]
-    assert notes[1] == "Nothing new in the inbox."
+    left = "Left in the inbox: `2023-03-02` has no _SUCCESS file yet."
+    assert "read `2023-03-01`" in notes[0]
+    assert left in notes[0]
+    assert notes[1] == f"Nothing in the inbox is ready to link.\n\n{left}"
+    assert all("2023-03-02 has no _SUCCESS file yet" in up.tab(run) for run in woken)
     main = up.home.results("main")
     assert [(crawl.location, crawl.state) for crawl in list_crawls(find_collection(main))] == [
         (str(finished), "linked")
@@ -52,11 +57,11 @@ def test_asset_events_link_each_finished_crawl_once(up, inbox):
     assert len({row["site"] for row in links(main)}) == 2
 
 
-def write_three_days(inbox, month):
+def write_three_days(inbox, first):
     """Each day has other shops, and crawls one of the day before again, with part of its stock."""
     shops, days = example_shops(models=8), []
     for day in range(3):
-        days.append(inbox / f"{month}-0{day + 1}")
+        days.append(inbox / str(first + timedelta(day)))
         again = [(shop, stock[::2]) for shop, stock in shops[max(0, 3 * day - 1) : 3 * day]]
         for shop, stock in shops[3 * day : 3 * day + 3] + again:
             write_crawl(days[-1], shop_pages(shop, stock), date=days[-1].name)
@@ -64,43 +69,30 @@ def write_three_days(inbox, month):
     return days
 
 
-def backfill_forwards_as_the_ui_does(up, month, out):
-    dates = {"from_date": f"{month}-01T00:00:00Z", "to_date": f"{month}-03T00:00:00Z"}
-    form = {"crawls": None, "inbox": False, "out": str(out), "seeds": None, "withdraw": None}
-    up.runs.call("POST", "/backfills", {"dag_id": "raf_link", **dates, "max_active_runs": 1, "dag_run_conf": form})
+def wait_for_backfills(up):
+    """Airflow allows one at a time, and is late to see that one is over."""
+    eventually(
+        lambda: all(past["completed_at"] for past in up.runs.call("GET", "/backfills", dag_id="raf_link")["backfills"])
+    )
 
 
-def backfill_backwards_from_a_shell(up, month, out):
-    options = ["--dag-id", "raf_link", "--from-date", f"{month}-01", "--to-date", f"{month}-03", "--run-backwards"]
-    options += ["--max-active-runs", "1", "--dag-run-conf", json.dumps({"out": str(out)})]
-    activate = up.home.path / "airflow" / "activate"
-    subprocess.run(["sh", "-c", '. "$0" && airflow backfill create "$@"', activate, *options], check=True)
+def runs_of(up, days):
+    """Once there is one for each day, and all have succeeded."""
+
+    def look():
+        runs = {run["logical_date"][:10]: run for run in up.runs.all(run_type="backfill")}
+        return all(day.name in runs for day in days) and [runs[day.name] for day in days]
+
+    return [up.succeeded(run) for run in eventually(look)]
 
 
-def is_backfilling(up):
-    return not all(past["completed_at"] for past in up.runs.call("GET", "/backfills", dag_id="raf_link")["backfills"])
+def arrivals(out):
+    return [crawl.location for crawl in list_crawls(find_collection(out))]
 
 
-def runs_of(up, month):
-    runs = [run for run in up.runs.all(run_type="backfill") if run["logical_date"].startswith(month)]
-    assert len(runs) == 3
-    return [up.succeeded(run) for run in runs]
-
-
-@pytest.mark.parametrize(("month", "backwards"), [("2024-01", False), ("2024-02", True)], ids=["forwards", "backwards"])
-def test_a_backfill_agrees_with_one_run_over_all_its_crawls(up, inbox, tmp_path, month, backwards):
-    days = write_three_days(inbox, month)
-    write_chain(day_after := inbox / f"{month}-04")
-    (day_after / "_SUCCESS").touch()
-    eventually(lambda: not is_backfilling(up))  # Airflow allows one at a time, and is late to see that one is over.
-    start = backfill_backwards_from_a_shell if backwards else backfill_forwards_as_the_ui_does
-    start(up, month, tmp_path / "backfilled")
-    link(days, tmp_path / "at once", workers=1)
-    runs_of(up, month)
-
-    arrivals = [crawl.location for crawl in list_crawls(find_collection(tmp_path / "backfilled"))]
-    assert arrivals == [str(day) for day in (reversed(days) if backwards else days)]
-    at_once, backfilled = ({row["page"]: row for row in links(tmp_path / name)} for name in ("at once", "backfilled"))
+def assert_agrees_with_one_run(out, days):
+    link(days, whole := out.with_name("at once"), workers=1)
+    at_once, backfilled = ({row["page"]: row for row in links(folder)} for folder in (whole, out))
     assert at_once.keys() == backfilled.keys()
     for level in ("product", "model"):
         judged = [
@@ -108,3 +100,50 @@ def test_a_backfill_agrees_with_one_run_over_all_its_crawls(up, inbox, tmp_path,
             for page, row in at_once.items()
         ]
         assert score(judged).f1 >= 0.99
+
+
+def test_the_backfill_form_links_the_last_three_days_into_the_folder_that_is_typed(up, inbox, page, tmp_path):
+    """Yesterday has a scheduled run already. Reprocessing then finds nothing, and each run still shows what it did."""
+    days, out = write_three_days(inbox, datetime.now(UTC).date() - timedelta(3)), tmp_path / "backfilled"
+    wait_for_backfills(up)
+    up.log_in(page)
+    page.get_by_role("button", name="Trigger").first.click()
+    form = page.get_by_role("dialog")
+    form.get_by_text("Backfill", exact=True).click()
+    override = form.get_by_label("Override parameters on existing runs")
+    form.locator("[name=from_date]").fill(f"{days[0].name}T00:00")
+    form.locator("[name=to_date]").fill(f"{days[-1].name}T23:59")
+    expect(form).to_contain_text("3 runs will be triggered", timeout=PATIENCE_MS)
+    expect(override).not_to_be_checked()
+    form.get_by_label("Output folder").fill(str(out))
+    form.get_by_role("button", name="Run Backfill").click()
+
+    runs = runs_of(up, days)
+    assert arrivals(out) == [str(day) for day in days]
+    assert_agrees_with_one_run(out, days)
+    assert all(f"read `{day.name}`" in run["note"] for day, run in zip(days, runs, strict=True))
+
+    tabs = [up.tab(run) for run in runs]
+    wait_for_backfills(up)
+    dates = {"from_date": runs[0]["logical_date"], "to_date": runs[-1]["logical_date"]}
+    up.runs.call("POST", "/backfills", {"dag_id": "raf_link", **dates, "reprocess_behavior": "completed"})
+    for before, after, tab in zip(runs, runs_of(up, days), tabs, strict=True):
+        assert after["note"].startswith(before["note"].partition("\n")[0] + " It has run again")
+        assert up.tab(after) == tab
+
+
+def test_a_backfill_from_a_shell_goes_backwards_and_reads_a_day_that_gets_no_run(up, inbox, tmp_path):
+    days, out = write_three_days(inbox, date(2024, 2, 1)), tmp_path / "backfilled"
+    write_chain(day_after := inbox / "2024-02-04")
+    (day_after / "_SUCCESS").touch()
+    taken = {"logical_date": "2024-02-02T00:00:00Z", "conf": {"crawls": ["a mistake"]}}
+    up.runs.ended(up.runs.call("POST", "/dags/raf_link/dagRuns", taken))
+    wait_for_backfills(up)
+    options = ["--dag-id", "raf_link", "--from-date", "2024-02-01", "--to-date", "2024-02-03", "--run-backwards"]
+    options += ["--max-active-runs", "1", "--dag-run-conf", json.dumps({"out": str(out)})]
+    activate = up.home.path / "airflow" / "activate"
+    subprocess.run(["sh", "-c", '. "$0" && airflow backfill create "$@"', activate, *options], check=True)
+
+    runs_of(up, days[::2])
+    assert arrivals(out) == [str(days[number]) for number in (2, 0, 1)]
+    assert_agrees_with_one_run(out, days)

@@ -36,7 +36,8 @@ def test_the_dags_find_the_groups_that_raf_link_does(up, linked, chain):
 
 def test_each_run_carries_a_note_with_its_counts(up, linked):
     run, out = linked
-    assert f"of {len(links(out))} pages linked" in run["note"]
+    assert f"read `crawl`: {len(links(out)):,} pages added" in run["note"]
+    assert f"of {len(links(out)):,} pages linked" in run["note"]
     for iteration, report in zip(up.runs.iterations(run), job_of(up, run).iterations(), strict=True):
         note = up.succeeded(iteration)["note"]
         assert note.startswith(f"Iteration {report.number}: {report.sources.total} sources")
@@ -57,6 +58,26 @@ def test_clearing_a_finished_iteration_is_harmless(up, linked):
     assert up.succeeded(first)["note"] == first["note"]
     assert set(up.states(first).values()) == {"skipped"}
     assert (job_of(up, run).status().state, job_of(up, run).iterations()) == ("finished", before)
+
+
+@pytest.mark.parametrize("task", ["plan", "loop", "resolve"])
+def test_clearing_a_task_of_a_finished_run_is_harmless(up, linked, task):
+    run, _ = linked
+    cleared = {"dag_run_id": run["dag_run_id"], "task_ids": [task], "include_downstream": True}
+    options = {"dry_run": False, "only_failed": False, "reset_dag_runs": True}
+    up.runs.call("POST", "/dags/raf_link/clearTaskInstances", cleared | options)
+    assert up.succeeded(run)["note"] == run["note"]
+    assert up.states(run)[task] == "skipped"
+
+
+def test_a_mistake_is_named_in_the_forms_words_and_leaves_the_note_once_it_is_mended(up, tmp_path):
+    (tmp_path / "links.csv").write_text("mine")
+    run = up.runs.ended(up.runs.trigger(inbox=True, out=str(tmp_path)))
+    assert "choose another “Output folder”" in run["note"]
+    up.runs.call("PATCH", up.runs.path(run), {"note": f"{run['note']}\n\nAnn is on it."})
+    (tmp_path / "links.csv").unlink()
+    up.runs.clear(run)
+    assert up.succeeded(run)["note"] == "Ann is on it."
 
 
 def test_a_bad_path_fails_in_the_first_task_and_is_not_retried(up):
@@ -114,6 +135,24 @@ def test_a_withdrawal_queues_up_behind_the_job_that_links_the_crawl(up, tmp_path
     assert datetime.fromisoformat(plan["start_date"]) > job_of(up, first).status().ended
     assert [job_of(up, run).status().summary.counts.sites for run in (first, second)] == [3, 2]
     assert len({row["site"] for row in links(out)}) == 2
+
+
+def test_pausing_the_iterations_fails_the_run_with_the_reason(up, chain, tmp_path):
+    def pause(is_paused):
+        up.runs.call("PATCH", "/dags/raf_iteration", {"is_paused": is_paused}, update_mask="is_paused")
+
+    try:
+        with iterations_held(up.database) as wait_for_iterate:
+            run = up.runs.trigger(crawls=[chain.crawl], out=str(tmp_path))
+            wait_for_iterate()
+            pause(True)
+            run = up.runs.ended(run)
+    finally:
+        pause(False)
+    assert run["state"] == "failed"
+    assert all("raf_iteration is paused" in words for words in (run["note"], up.tab(run)))
+    assert job_of(up, run).status().state == "failed"
+    up.runs.ended(eventually(lambda: up.runs.iterations(run)[1:])[0])
 
 
 def test_marking_a_run_as_failed_stops_its_loop_and_frees_the_collection(up, chain, tmp_path):

@@ -2,47 +2,25 @@
 
 import json
 import re
-import shutil
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from benchmarks.dag_runs import PATIENCE_SECONDS
 from raf import link
 from raf.pipeline.folder import find_collection
 from raf.pipeline.review import has_waiting_decisions
 from raf.review.decisions import Verdict
-from tests.airflow.support import iterations_held, links
+from tests.airflow.support import PATIENCE_MS, iterations_held, links
 
 pytestmark = pytest.mark.slow
-
-PATIENCE_MS = PATIENCE_SECONDS * 1000
-
-
-@pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        # An emulated colour scheme would hide the one that the frame inherits from Airflow.
-        page = browser.new_page(viewport={"width": 1600, "height": 1180}, locale="en-US", color_scheme="null")
-        page.set_default_timeout(PATIENCE_MS)
-        yield page
-        browser.close()
-
-
-def log_in(page, up):
-    page.goto(f"{up.url}/dags/raf_link")
-    page.locator("input[name=username]").fill("admin")
-    page.locator("input[name=password]").fill(up.password)
-    page.get_by_role("button", name="Sign in").click()
 
 
 def test_trigger_from_the_form_watch_the_tab_fill_and_download_the_result(up, page):
     requested, violations = [], []
     page.on("request", lambda request: requested.append(request.url))
     page.on("console", lambda message: "Content Security Policy" in message.text and violations.append(message.text))
-    log_in(page, up)
+    up.log_in(page)
     page.get_by_role("button", name="Trigger").first.click()
     form = page.get_by_role("dialog")
     form.get_by_text("Leave the whole form empty to link the example.").wait_for()
@@ -67,12 +45,13 @@ def test_trigger_from_the_form_watch_the_tab_fill_and_download_the_result(up, pa
     assert [url for url in requested if not url.startswith((up.url, "data:", "blob:"))] == []
     assert violations == []
 
-    for theme, is_light in (("light", True), ("dark", False)):
+    for theme, system in (("light", "dark"), ("dark", "light")):
+        page.emulate_media(color_scheme=system)
         page.evaluate("theme => localStorage.setItem('theme', theme)", theme)
         page.reload()
         tab.locator("#files a").first.wait_for()
         red = int(re.search(r"\d+", tab.locator("body").evaluate("body => getComputedStyle(body).backgroundColor"))[0])
-        assert (red > 128) == is_light
+        assert (red > 128) == (theme == "light")
 
     tab.get_by_role("link", name="Explore the collection").click()
     tab.get_by_role("searchbox").first.wait_for()
@@ -86,6 +65,10 @@ def test_anonymous_requests_are_refused(up, path):
         assert anonymous.get(path).status_code == 401
         assert anonymous.post(path, headers={"Sec-Fetch-Site": "same-origin"}).status_code == 401
         assert anonymous.get(path, headers={"Cookie": "_token=made-up"}).status_code in (401, 403)
+
+
+def test_the_script_that_airflows_own_pages_load_needs_no_right(up):
+    assert "RafBackfillForm" in httpx.get(f"{up.url}/raf/static/backfill-form.js", trust_env=False, timeout=120).text
 
 
 def test_a_viewer_may_read_but_only_an_editor_of_the_dag_may_decide(up, chain, tmp_path):
