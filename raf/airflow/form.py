@@ -10,7 +10,8 @@ FIELDS: dict[str, dict[str, Any]] = {
         "items": {"type": "string"},
         "title": "Crawls",
         "description": "Folders, archives, WARC files, feeds or URLs, one on each line. "
-        "Relative paths start at RAF's home. Leave the whole form empty to link the example.",
+        "Relative paths start at RAF's home. Leave the whole form empty to link the example. "
+        "A backfill takes none: it reads the inbox.",
     },
     "inbox": {
         "default": False,
