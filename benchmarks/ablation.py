@@ -9,12 +9,11 @@ from msgspec.structs import replace
 
 from raf.crawl.model import Capture
 from raf.crawl.read import read_crawl
-from raf.discover.agreement import PageAgreement
-from raf.discover.loop import Discovery, discover, seed
-from raf.discover.survey import SurveyedSource, survey
+from raf.discover.identify import identify_pages
+from raf.discover.loop import Discovery, LoopParts, discover
 from raf.page.model import Page
 from raf.page.parse import parse_capture
-from raf.page.sources import group_sources
+from raf.page.sources import Source, group_sources
 from raf.page.summary import Summary, summarise
 from raf.pipeline.workers import rare_garbage_collection
 from raf.resolve.linkage import resolve
@@ -36,29 +35,28 @@ FAKE_OVERLAP = 0.3
 """The worst case of Appendix A.6: the share of sources with fake identifiers, and the share of those that overlap."""
 
 
-def read_sheets(crawl: Path, change: Callable[[Capture], Capture] = lambda capture: capture) -> list[SurveyedSource]:
+def read_sheets(crawl: Path, change: Callable[[Capture], Capture] = lambda capture: capture) -> list[Source]:
     sites: dict[str, dict[str, Summary]] = defaultdict(dict)
     with rare_garbage_collection():
         for capture in read_crawl(str(crawl)):
             if isinstance(capture, Capture) and isinstance(page := parse_capture(change(capture)), Page):
                 sites[page.site][page.key] = summarise(page)
         ordered = ([pages[key] for key in sorted(pages)] for _, pages in sorted(sites.items()))
-        return survey([source for summaries in ordered for source in group_sources(summaries)])
+        return [source for summaries in ordered for source in group_sources(summaries)]
 
 
-def ablate(sources: Sequence[SurveyedSource], level: str) -> Iterator[Labels]:
+def ablate(sources: Sequence[Source], level: str) -> Iterator[Labels]:
     """The groups after each of `STAGES`."""
-    titles = PageAgreement(sources).titles
 
     def link(discovery: Discovery, communities: bool = False, text: bool = False) -> Labels:
-        linkage = resolve(discovery, titles, use_communities=communities, use_text=text)
+        linkage = resolve(discovery, identify_pages(discovery), use_communities=communities, use_text=text)
         return {page.name: getattr(page, level) for page in linkage.pages}
 
-    first, whole = discover(sources, iterations=1), discover(sources)
-    others = {value for extractor in first.extractors for value in extractor.values} - set(seed(sources, ())[1].known)
+    first, whole = discover(sources, parts=LoopParts(most_iterations=1)), discover(sources)
+    others = {value for extractor in first.extractors for value in extractor.values} - set(first.seeds)
     yield link(replace(first, filtered=replace(first.filtered, rejected=frozenset(others))))
     yield link(first)
-    yield link(discover(sources, filtered=False))
+    yield link(discover(sources, parts=LoopParts(use_filter=False)))
     yield link(whole)
     yield link(whole, communities=True)
     yield link(whole, communities=True, text=True)
@@ -80,4 +78,5 @@ def link_with_fake_identifiers(crawl: Path) -> Labels:
 
     sources = read_sheets(crawl, fake)
     with rare_garbage_collection():
-        return {page.name: page.model for page in resolve(discover(sources), PageAgreement(sources).titles).pages}
+        discovery = discover(sources)
+        return {page.name: page.model for page in resolve(discovery, identify_pages(discovery)).pages}

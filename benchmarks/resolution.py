@@ -17,12 +17,13 @@ from scipy.sparse import csr_array
 
 from benchmarks.measure import Targets, Usage, measure
 from raf.arrays import Indexes, incidence, numbered
-from raf.discover.agreement import PageAgreement
 from raf.discover.chance import Chance
-from raf.discover.extractors import Extractor
+from raf.discover.extractors import Extractor, SharedCodes
 from raf.discover.filtering import keep_all
+from raf.discover.identify import identify_pages
 from raf.discover.loop import Discovery
 from raf.discover.survey import SurveyedSource
+from raf.offers.titles.lexicon import learn_lexicon
 from raf.offers.titles.reading import TitleReading
 from raf.page.places import Place
 from raf.page.sources import SourcePage
@@ -98,7 +99,10 @@ def make_discovery(stock: csr_array) -> Discovery:
         values = list(map(identifier, products))
         found = list(range(first, last)), values, values
         extractors.append(Extractor(number, Place("field", "/id"), "/id", 1.0, "", True, True, Chance.RARE, *found, []))
-    return Discovery(sources, extractors, keep_all(extractors), dict.fromkeys(range(len(sources)), 1))
+    reached = dict.fromkeys(range(len(sources)), 1)
+    return Discovery(
+        sources, extractors, keep_all(extractors), reached, [], learn_lexicon([], []), SharedCodes({}, {}, 0)
+    )
 
 
 def pairs(*labels: Indexes) -> int:
@@ -110,9 +114,8 @@ def pairs(*labels: Indexes) -> int:
 @no_garbage_collection()
 def run_case(sources: int, products: int) -> None:
     discovery = make_discovery(make_stock(sources, products))
-    titles = PageAgreement(discovery.sources).titles
     started = time.perf_counter()
-    links = resolve(discovery, titles).pages
+    links = resolve(discovery, identify_pages(discovery)).pages
     seconds = time.perf_counter() - started
     true, found = np.array([int(link.name) for link in links]), numbered(link.product for link in links)
     right = pairs(true, found)

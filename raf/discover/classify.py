@@ -43,6 +43,8 @@ class IdentifierPlace(Struct, frozen=True, array_like=True, gc=False):
     is_field: bool
     share_of_names: float = 1.0
     """How often it just repeats the model's name. 1 if it is no field, or too small to tell."""
+    are_gtins: bool = False
+    template_values: frozenset[str] = frozenset()
 
 
 Extracted = tuple[IdentifierPlace, str, str]
@@ -96,12 +98,18 @@ class Classifier(Struct, frozen=True):
 def identifier_places(discovery: Discovery) -> Iterator[tuple[IdentifierPlace, Extractor]]:
     """The believed extractors, and the other labelled ones that have a value for each page."""
     for extractor, belief in zip(discovery.extractors, discovery.filtered.beliefs, strict=True):
-        source = discovery.sources[extractor.source]
-        place, key, is_field = extractor.place, extractor_key(source.key, extractor.place), extractor.is_field
-        if belief > BELIEVED:
-            yield IdentifierPlace(place, key, True, is_field, _share_of_names(source, extractor)), extractor
-        elif extractor.is_unique and place.label and not extractor.flaw:
-            yield IdentifierPlace(place, key, False, is_field), extractor
+        source, is_global = discovery.sources[extractor.source], belief > BELIEVED
+        if is_global or (extractor.is_unique and extractor.place.label and not extractor.flaw):
+            place = IdentifierPlace(
+                extractor.place,
+                extractor_key(source.key, extractor.place),
+                is_global,
+                extractor.is_field,
+                _share_of_names(source, extractor) if is_global else 1.0,
+                extractor.are_gtins,
+                extractor.template_values,
+            )
+            yield place, extractor
 
 
 def reporting_order(place: IdentifierPlace) -> tuple[bool, int]:

@@ -22,11 +22,11 @@ PAIRS_AT_ONCE = 1_000_000
 class Edges:
     """The bipartite graph of section 4: an edge for each valid extractor and identifier, with one of its pages."""
 
-    def __init__(self, extractors: Sequence[Extractor], found: Sightings, witness: PageAgreement) -> None:
-        self._witness, self._count = witness, len(extractors)
+    def __init__(self, extractors: Sequence[Extractor], found: Sightings, agreement: PageAgreement) -> None:
+        self._agreement, self._count = agreement, len(extractors)
         self._chances = np.array([extractor.chance for extractor in extractors], np.int8)
         self.values = list(found.numbers)
-        self._printed = incidence(found.pages, found.identifiers, (len(witness.sites), len(self.values)))
+        self._printed = incidence(found.pages, found.identifiers, (len(agreement.sites), len(self.values)))
         keys = found.identifiers.astype(np.int64) * self._count + found.extractors
         _, firsts, repeats = np.unique(keys, return_index=True, return_counts=True)
         self.identifiers, self.extractors = found.identifiers[firsts], found.extractors[firsts]
@@ -34,7 +34,7 @@ class Edges:
         self.weights = id_weight(self._are_discarded_elsewhere(extractors, found.numbers), repeats > 1)
 
     def _are_discarded_elsewhere(self, extractors: Sequence[Extractor], numbers: Mapping[str, int]) -> Mask:
-        sites = self._witness.sites
+        sites = self._agreement.sites
         valid = (extractor for extractor in extractors if not extractor.flaw)
         lost = [(numbers[value], sites[e.pages[0]]) for e in valid for value in e.discarded if value in numbers]
         values, losers = np.array(lost, np.int64).reshape(-1, 2).T
@@ -44,8 +44,8 @@ class Edges:
 
     def pairs(self) -> tuple[Indexes, Indexes]:
         """Edges of one identifier on different sites. Pages without a title say nothing."""
-        usable = np.flatnonzero(self._witness.has_title[self.pages])
-        identifiers, sites = self.identifiers[usable], self._witness.sites[self.pages[usable]]
+        usable = np.flatnonzero(self._agreement.has_title[self.pages])
+        identifiers, sites = self.identifiers[usable], self._agreement.sites[self.pages[usable]]
         # Edges are in order of identifier and source. Deal out each site's edges, so that neighbours differ in site.
         is_start = np.ones(len(usable), bool)
         is_start[1:] = (identifiers[1:] != identifiers[:-1]) | (sites[1:] != sites[:-1])
@@ -59,27 +59,25 @@ class Edges:
             seconds.append(usable[at + gap])
         return np.concatenate(firsts), np.concatenate(seconds)
 
-    def meetings(
-        self, first: Indexes, second: Indexes, agreement: Mask, standing: Floats
-    ) -> tuple[csr_array, csr_array]:
-        """The two matrices of `relative_beliefs`. An edge's weight is shared among the witnesses that it meets."""
+    def meetings(self, first: Indexes, second: Indexes, agrees: Mask, vouching: Floats) -> tuple[csr_array, csr_array]:
+        """The two matrices of `relative_beliefs`. An edge's weight is shared among the vouching edges that it meets."""
         own, size, shape = self.extractors, len(self.pages), (self._count, self._count)
         sides = (first, second), (second, first)
-        witnesses = sum(np.bincount(one, standing[own[other]], size) for one, other in sides)
-        shares = self.weights / np.maximum(1, witnesses)
+        vouchers = sum(np.bincount(one, vouching[own[other]], size) for one, other in sides)
+        shares = self.weights / np.maximum(1, vouchers)
         meeting = agreeing = csr_array(shape)
         for (one, other), block in product(sides, blocks(len(first), PAIRS_AT_ONCE)):
             where = own[one[block]], own[other[block]]
-            weights = shares[one[block]] * standing[where[1]]
+            weights = shares[one[block]] * vouching[where[1]]
             meeting = meeting + csr_array((weights, where), shape=shape)
-            agreeing = agreeing + csr_array((weights * agreement[block], where), shape=shape)
+            agreeing = agreeing + csr_array((weights * agrees[block], where), shape=shape)
         return meeting, agreeing
 
     def agree(self, first: Indexes, second: Indexes) -> Mask:
         """Whether the pages of these pairs of edges agree."""
         chance = np.minimum(self._chances[self.extractors[first]], self._chances[self.extractors[second]])
         pairs = ((self.pages[first[block]], self.pages[second[block]], chance[block]) for block in blocks(len(first)))
-        return np.concatenate([self._witness.agree(*pair, self._printed) for pair in pairs])
+        return np.concatenate([self._agreement.agree(*pair, self._printed) for pair in pairs])
 
     def head_first(self, is_believed: Mask, is_rejected: Mask) -> list[str]:
         kept = is_believed[self.extractors] & ~is_rejected[self.identifiers]

@@ -11,9 +11,10 @@ import numpy as np
 from msgspec import Struct
 
 from raf.arrays import Mask
+from raf.discover.cell_codes import PossibleCodes, holds_gtins, is_one_code
 from raf.discover.chance import Chance, chance_of
-from raf.discover.survey import CodeIndex, PossibleCodes, SurveyedSource
-from raf.offers.titles.codes import Code, holds_gtins, is_one_code
+from raf.discover.survey import CodeIndex, SurveyedSource
+from raf.offers.titles.codes import Code
 from raf.page.places import Place
 from raf.page.sources import Column
 from raf.values.gtin import is_gtin, names_a_trade_item
@@ -64,6 +65,10 @@ class Extractor(Struct, frozen=True, array_like=True, gc=False):
     texts: list[str]
     discarded: list[str]
     """Codes that other sites print, but that lost to another code of their region."""
+    are_gtins: bool = False
+    """Its cells are read as GTINs, in the short spellings too."""
+    template_values: frozenset[str] = frozenset()
+    """Values that most pages have here, whatever product they show. They are not among `values`."""
 
 
 class SharedCodes(Struct, frozen=True):
@@ -130,7 +135,7 @@ def _has_colour(code: Code) -> bool:
     return fold(code.text.partition(" ")[2]) in COLOURS
 
 
-def _select(entry: PossibleCodes, place: Place, shared: SharedCodes) -> tuple[Code | None, bool]:
+def select_code(entry: PossibleCodes, place: Place, shared: SharedCodes) -> tuple[Code | None, bool]:
     """An entry's identifier, and whether it reads like one. The entry as a whole comes before its tokens."""
     if place.kind == "url":
         return select_identifier(entry, shared.alone, shared.pages), True
@@ -150,8 +155,8 @@ def _apply(
     whole = 0
     for page, entries in source.entries(column):
         for entry in entries:
-            code, is_clear = _select(entry, column.place, shared)
-            if code and _may_name_a_product(code.value):
+            code, is_clear = select_code(entry, column.place, shared)
+            if code and may_name_a_product(code.value):
                 whole += is_clear and code is entry[0]
                 if not is_clear:
                     prose.add((page, code.value))
@@ -176,11 +181,13 @@ def _apply(
         values=values,
         texts=list(kept.values()),
         discarded=sorted(discarded),
+        are_gtins=holds_gtins(column),
+        template_values=frozenset(template),
     )
 
 
 @lru_cache(maxsize=1 << 14)
-def _may_name_a_product(value: str) -> bool:
+def may_name_a_product(value: str) -> bool:
     if _is_rounded(value):
         return False
     if is_gtin(value):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from raf.discover.agreement import PageAgreement
 from raf.discover.edges import Edges
 from raf.discover.extractors import Extractor
-from raf.discover.prior import Prior, standing_of
+from raf.discover.prior import Prior, can_vouch
 from raf.discover.reinforcement import BELIEVED, relative_beliefs
 from raf.discover.sightings import Sightings
 
@@ -29,19 +29,19 @@ class FilterResult(Struct, frozen=True):
     labels: frozenset[str]
 
 
-def filter_extractors(extractors: Sequence[Extractor], found: Sightings, witness: PageAgreement) -> FilterResult:
-    edges = Edges(extractors, found, witness)
+def filter_extractors(extractors: Sequence[Extractor], found: Sightings, agreement: PageAgreement) -> FilterResult:
+    edges = Edges(extractors, found, agreement)
     first, second = edges.pairs()
-    agreement = edges.agree(first, second)
-    standing = np.array([standing_of(extractor) for extractor in extractors])
-    meeting, agreeing = edges.meetings(first, second, agreement, standing)
-    prior = Prior(extractors, standing, meeting.sum(axis=1) > 0)
+    agrees = edges.agree(first, second)
+    vouching = np.array([can_vouch(extractor) for extractor in extractors])
+    meeting, agreeing = edges.meetings(first, second, agrees, vouching)
+    prior = Prior(extractors, vouching, meeting.sum(axis=1) > 0)
     beliefs = relative_beliefs(agreeing, meeting, prior.expect)
     is_believed = beliefs > BELIEVED
 
     is_fair = is_believed[edges.extractors[first]] & is_believed[edges.extractors[second]]
     compared = np.bincount(edges.identifiers[first[is_fair]], minlength=len(edges.values))
-    agreed = np.bincount(edges.identifiers[first[is_fair & agreement]], minlength=len(edges.values))
+    agreed = np.bincount(edges.identifiers[first[is_fair & agrees]], minlength=len(edges.values))
     is_rejected = (compared >= ENOUGH_PARTNERS) & (agreed < LEAST_AGREEMENT * compared)
     is_title = np.array([extractor.place.kind == "title" for extractor in extractors], bool)
     is_rejected[edges.identifiers[is_title[edges.extractors]]] = False
@@ -55,7 +55,7 @@ def filter_extractors(extractors: Sequence[Extractor], found: Sightings, witness
 
 
 def keep_all(extractors: Sequence[Extractor]) -> FilterResult:
-    """The verdict of no filter, to measure what the filter adds."""
+    """The result of no filter, to measure what the filter adds."""
     values = sorted({value for extractor in extractors if not extractor.flaw for value in extractor.values})
     beliefs = [float(not extractor.flaw) for extractor in extractors]
     return FilterResult(beliefs, [True] * len(extractors), values, frozenset(), frozenset())

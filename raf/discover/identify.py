@@ -1,13 +1,13 @@
 """Says which identifiers each page has, from what the loop found."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from raf.discover.classify import Classifier, Extracted, IdentifierPlace, identifier_places, reporting_order
-from raf.discover.extractors import Extractor
+from raf.discover.extractors import Extractor, SharedCodes
 from raf.discover.identified import IdentifiedPage
 from raf.discover.loop import Discovery
 from raf.discover.model_names import ModelNames
@@ -15,13 +15,28 @@ from raf.discover.non_products import find_non_products
 from raf.discover.own_numbers import learn_gtin_aliases, own_gtins, own_parts
 from raf.discover.survey import SurveyedSource
 from raf.page.model import PageRef
+from raf.page.places import Place
+from raf.page.sources import TitleTemplate
+
+
+class KnownSource(Struct, frozen=True, array_like=True):
+    """What the loop learnt about a source."""
+
+    category: str
+    is_records: bool
+    title_template: TitleTemplate
+    places: list[IdentifierPlace]
+    tried: frozenset[Place]
+    """The places of all its extractors, believed or not."""
 
 
 class IdentifierRules(Struct, frozen=True):
     """What a crawl teaches about its identifiers."""
 
-    places: dict[str, list[IdentifierPlace]]
-    """By the key of their source."""
+    sources: dict[str, list[KnownSource]]
+    """By site."""
+    trusted_labels: frozenset[str]
+    shared_codes: SharedCodes
     classifier: Classifier
     model_names: ModelNames
     gtin_aliases: dict[str, str]
@@ -56,7 +71,9 @@ def identify_and_learn(
     for number in find_non_products(pages):
         pages[number] = replace(pages[number], is_product=False, identifiers=(), stock_numbers=())
     rules = IdentifierRules(
-        {source.key: [place for place, _ in by_source[number]] for number, source in enumerate(discovery.sources)},
+        _known_sources(discovery, by_source),
+        discovery.filtered.labels,
+        discovery.shared_codes,
         classifier,
         ModelNames.learn(pages),
         learn_gtin_aliases(pages),
@@ -71,6 +88,21 @@ def bare_pages(source: SurveyedSource, number: int) -> Iterator[IdentifiedPage]:
     site = source.site
     for index, (page, reading) in enumerate(zip(source.pages, source.readings, strict=True), source.first_page):
         yield IdentifiedPage(index, number, site, PageRef(site, page.key), source.is_records, page, reading)
+
+
+def _known_sources(
+    discovery: Discovery, places: Mapping[int, Sequence[tuple[IdentifierPlace, Extractor]]]
+) -> dict[str, list[KnownSource]]:
+    tried: dict[int, set[Place]] = defaultdict(set)
+    for extractor in discovery.extractors:
+        tried[extractor.source].add(extractor.place)
+    known: dict[str, list[KnownSource]] = {}
+    for number, source in enumerate(discovery.sources):
+        own = [place for place, _ in places[number]]
+        known.setdefault(source.site, []).append(
+            KnownSource(source.category, source.is_records, source.title_template, own, frozenset(tried[number]))
+        )
+    return known
 
 
 def _extracted(source: SurveyedSource, places: Sequence[tuple[IdentifierPlace, Extractor]]) -> list[list[Extracted]]:

@@ -32,12 +32,12 @@ class Counts(NamedTuple):
     links: HeadTail
 
 
-def advance(frontier: Frontier, found: SearchResult, verdict: FilterResult, iteration: int) -> Frontier:
+def advance(frontier: Frontier, found: SearchResult, filtered: FilterResult, iteration: int) -> Frontier:
     """Identifiers stay known even if their extractor falls later. They only guide the search, and so it must end."""
     return replace(
         frontier,
-        known=list(dict.fromkeys([*verdict.identifiers, *frontier.known])),
-        labels=frontier.labels | verdict.labels,
+        known=list(dict.fromkeys([*filtered.identifiers, *frontier.known])),
+        labels=frontier.labels | filtered.labels,
         tried=frontier.tried.union(*found.columns.values()),
         reached=dict.fromkeys(found.columns, iteration) | frontier.reached,
     )
@@ -48,11 +48,11 @@ def count(
     reached: Iterable[int],
     extractors: Sequence[Extractor],
     found: Sightings,
-    verdict: FilterResult,
+    filtered: FilterResult,
 ) -> Counts:
-    is_kept = np.array(verdict.beliefs) > BELIEVED
+    is_kept = np.array(filtered.beliefs) > BELIEVED
     is_head = np.array([sources[extractor.source].is_head for extractor in extractors], bool)
-    is_rejected = mask(map(found.numbers.__getitem__, verdict.rejected), len(found.numbers))
+    is_rejected = mask(map(found.numbers.__getitem__, filtered.rejected), len(found.numbers))
     is_counted = is_kept[found.extractors] & ~is_rejected[found.identifiers]
     identifiers, owners, pages = found.identifiers[is_counted], found.extractors[is_counted], found.pages[is_counted]
     sites = numbered(sources[extractor.source].site for extractor in extractors)

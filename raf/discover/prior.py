@@ -9,7 +9,7 @@ from raf.discover.chance import FEW_VALUES, Chance
 from raf.discover.extractors import Extractor
 from raf.discover.reinforcement import BELIEVED
 
-WITNESS_COVERAGE = 0.3
+VOUCHING_COVERAGE = 0.3
 """The share of its source's pages on which an extractor must work, to vouch for others."""
 
 SILENT_VOTE = 0.5
@@ -19,12 +19,12 @@ SILENT_VOTE = 0.5
 class Prior:
     """What to expect of an extractor that few other sites can judge: what its label stands for on other sources."""
 
-    def __init__(self, extractors: Sequence[Extractor], standing: Floats, is_compared: Mask) -> None:
+    def __init__(self, extractors: Sequence[Extractor], vouching: Floats, is_compared: Mask) -> None:
         self._label_names = [extractor.place.label for extractor in extractors]
         self._labels = numbered(self._label_names)
         size = np.array([min(1, len(extractor.values) / FEW_VALUES) for extractor in extractors])
         # Values that no other site prints speak against their label, though less than values that clash.
-        self._votes = standing * size * (self._labels > 0) * np.where(is_compared, 1, SILENT_VOTE)
+        self._votes = vouching * size * (self._labels > 0) * np.where(is_compared, 1, SILENT_VOTE)
         self._yes = self._votes * is_compared
         self._is_valid = np.array([not extractor.flaw for extractor in extractors], bool)
         # Titles were judged when they were read.
@@ -46,6 +46,6 @@ class Prior:
         return total(self._yes * beliefs) / (total(self._votes) + SILENT_VOTE)
 
 
-def standing_of(extractor: Extractor) -> float:
-    """Only an extractor that works on much of its source is a witness. Rare oddities of copied feeds agree too."""
-    return float(not extractor.flaw and (extractor.place.kind == "title" or extractor.coverage >= WITNESS_COVERAGE))
+def can_vouch(extractor: Extractor) -> float:
+    """1 for a valid extractor that works on much of its source, or else 0. Rare oddities of copied feeds agree too."""
+    return float(not extractor.flaw and (extractor.place.kind == "title" or extractor.coverage >= VOUCHING_COVERAGE))

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
 from msgspec import Struct
@@ -9,12 +10,10 @@ from msgspec.structs import astuple
 from scipy.sparse import csr_array
 
 from raf.arrays import Indexes, Mask, incidence, mask, numbering
-from raf.offers.titles.codes import Code, cell_codes, holds_gtins, is_one_code, url_codes
-from raf.offers.titles.reading import TitleReading, read_titles
+from raf.discover.cell_codes import PossibleCodes, cell_codes, holds_gtins, is_one_code, read_cell
+from raf.offers.titles.lexicon import Lexicon, learn_lexicon
+from raf.offers.titles.reading import TitleReading, read_title
 from raf.page.sources import Column, Source
-
-PossibleCodes = tuple[Code, ...]
-"""The readings of one entry of a region, of which an extractor selects one."""
 
 
 class SurveyedSource(Source, frozen=True, kw_only=True):
@@ -29,11 +28,8 @@ class SurveyedSource(Source, frozen=True, kw_only=True):
         """For each cell of the column, its page within the source and its entries."""
         if column.place.kind == "title":
             return ((page, [(code,) for code in self.readings[page].codes]) for page in column.pages)
-        cells = zip(column.pages, column.texts, strict=True)
-        if column.place.kind == "url":
-            return ((page, [codes] if (codes := url_codes(text)) else []) for page, text in cells)
-        are_gtins = holds_gtins(column)
-        return ((page, cell_codes(text, are_gtins)) for page, text in cells)
+        cells = map(read_cell, repeat(column.place), column.texts, repeat(holds_gtins(column)))
+        return zip(column.pages, cells, strict=True)
 
 
 class CodeIndex(Struct, frozen=True):
@@ -56,16 +52,17 @@ class CodeIndex(Struct, frozen=True):
     column_labels: list[str]
 
 
-def survey(sources: Sequence[Source]) -> list[SurveyedSource]:
-    readings = read_titles(sources, [values for source in sources for values in _cell_values(source)])
+def survey(sources: Sequence[Source]) -> tuple[Lexicon, list[SurveyedSource]]:
+    """Learns the lexicon of the sources, which come site by site, and reads their titles with it."""
+    lexicon = learn_lexicon(sources, [values for source in sources for values in _cell_values(source)])
     smallest_head = _smallest_head([len(source.pages) for source in sources])
     surveyed, first = [], 0
     for source in sources:
-        size = len(source.pages)
-        own, is_head = readings[first : first + size], size >= smallest_head
-        surveyed.append(SurveyedSource(*astuple(source), readings=own, first_page=first, is_head=is_head))
-        first += size
-    return surveyed
+        readings = [read_title(lexicon, source.site, page.title, page.brand) for page in source.pages]
+        is_head = len(readings) >= smallest_head
+        surveyed.append(SurveyedSource(*astuple(source), readings=readings, first_page=first, is_head=is_head))
+        first += len(readings)
+    return lexicon, surveyed
 
 
 def make_index(sources: Sequence[SurveyedSource], seeds: frozenset[str]) -> CodeIndex:

@@ -56,6 +56,36 @@ class Column(Struct, frozen=True, array_like=True, gc=False):
     texts: list[str]
 
 
+class TitleTemplate(Struct, frozen=True, array_like=True, gc=False):
+    """Tells a product's title from what its site writes on every page."""
+
+    static_texts: frozenset[str] = frozenset()
+    static_parts: frozenset[str] = frozenset()
+
+    @staticmethod
+    def learn(summaries: Sequence[Summary]) -> "TitleTemplate":
+        common = max(2, BOILERPLATE * len(summaries))
+        texts = Counter(title.text for summary in summaries for title in summary.titles)
+        static = frozenset(text for text, count in texts.items() if count >= common and not re.search(r"\d{3}", text))
+        chosen = {title.text for title in map(TitleTemplate(static).choose, summaries) if title}
+        parts = Counter(part for text in chosen for part in set(_split_title(text)[::2]))
+        common = max(LABEL_PAGES, BOILERPLATE * len(chosen))
+        return TitleTemplate(static, frozenset(part for part, count in parts.items() if count >= common))
+
+    def choose(self, summary: Summary) -> Cell | None:
+        for title in summary.titles:
+            if summary.is_record or title.text not in self.static_texts:
+                return title
+        return None
+
+    def trim(self, text: str) -> str:
+        if not self.static_parts:
+            return text
+        pieces = _split_title(text)
+        own = [index for index in range(0, len(pieces), 2) if pieces[index] not in self.static_parts]
+        return "".join(pieces[own[0] : own[-1] + 1]) if own else text
+
+
 class Source(Struct, frozen=True, array_like=True, gc=False):
     key: str
     site: str
@@ -63,6 +93,7 @@ class Source(Struct, frozen=True, array_like=True, gc=False):
     is_records: bool
     pages: list[SourcePage]
     columns: list[Column]
+    title_template: TitleTemplate = TitleTemplate()
 
 
 class Membership(NamedTuple):
@@ -75,13 +106,13 @@ class Membership(NamedTuple):
 
 def group_sources(summaries: Sequence[Summary]) -> list[Source]:
     """The sources of one site, from its summaries in order of key."""
-    titles = _TitleReader(summaries)
+    titles = TitleTemplate.learn(summaries)
     return [_source(key, category, members, titles) for key, category, members in _groups(summaries)]
 
 
 def memberships(summaries: Sequence[Summary]) -> dict[str, Membership]:
     """By key, as `group_sources` would have them."""
-    titles = _TitleReader(summaries)
+    titles = TitleTemplate.learn(summaries)
     return {
         page.key: Membership(source, titles.trim(title.text) if (title := titles.choose(page)) else "")
         for source, _, members in _groups(summaries)
@@ -126,33 +157,12 @@ def _likeness(one: frozenset[int], other: frozenset[int]) -> float:
     return len(one.intersection(other, sample)) / len(sample) if sample else 1.0
 
 
-class _TitleReader:
-    """Tells a product's title from what its site writes on every page."""
-
-    def __init__(self, summaries: Sequence[Summary]) -> None:
-        common = max(2, BOILERPLATE * len(summaries))
-        texts = Counter(title.text for summary in summaries for title in summary.titles)
-        self._static = {text for text, count in texts.items() if count >= common and not re.search(r"\d{3}", text)}
-        chosen = {title.text for summary in summaries if (title := self.choose(summary))}
-        parts = Counter(part for text in chosen for part in set(_split_title(text)[::2]))
-        common = max(LABEL_PAGES, BOILERPLATE * len(chosen))
-        self._static_parts = {part for part, count in parts.items() if count >= common}
-
-    def choose(self, summary: Summary) -> Cell | None:
-        for title in summary.titles:
-            if summary.is_record or title.text not in self._static:
-                return title
-        return None
-
-    def trim(self, text: str) -> str:
-        if not self._static_parts:
-            return text
-        pieces = _split_title(text)
-        own = [index for index in range(0, len(pieces), 2) if pieces[index] not in self._static_parts]
-        return "".join(pieces[own[0] : own[-1] + 1]) if own else text
+def lone_source(summary: Summary, titles: TitleTemplate) -> Source:
+    """One page as a source of its own, with the title template of its site."""
+    return _source(summary.site, summary.category, [summary], titles)
 
 
-def _source(key: str, category: str, summaries: list[Summary], titles: _TitleReader) -> Source:
+def _source(key: str, category: str, summaries: list[Summary], titles: TitleTemplate) -> Source:
     label_counts = Counter(cell.place for summary in summaries for cell in summary.cells if cell.fallback)
     is_small = len(summaries) <= SMALLEST_CATEGORY
     pages: list[SourcePage] = []
@@ -182,7 +192,8 @@ def _source(key: str, category: str, summaries: list[Summary], titles: _TitleRea
             )
         )
     first = summaries[0]
-    return Source(key, first.site, category, first.is_record, pages, [columns[place] for place in sorted(columns)])
+    ordered = [columns[place] for place in sorted(columns)]
+    return Source(key, first.site, category, first.is_record, pages, ordered, titles)
 
 
 def _without_copies(key: str, name: str, url: str) -> tuple[str, str, str]:

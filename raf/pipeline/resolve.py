@@ -1,7 +1,7 @@
 """The stage that turns what the loop found into the job's result."""
 
 from raf.pipeline.job import Job
-from raf.pipeline.loop import take_discovery, witness
+from raf.pipeline.loop import identify, take_discovery
 from raf.pipeline.review import read_corrections
 from raf.pipeline.workers import no_garbage_collection
 from raf.resolve import linkage
@@ -9,7 +9,7 @@ from raf.resolve import linkage
 
 @no_garbage_collection()
 def resolve(job: Job) -> None:
-    titles = witness(job).titles
-    result = linkage.resolve(take_discovery(job), titles, read_corrections(job))
-    del titles  # Saving needs the room.
+    discovery, corrections = take_discovery(job), read_corrections(job)
+    result = linkage.resolve(discovery, identify(job, discovery, corrections.not_identifiers), corrections)
+    del discovery  # Saving needs the room.
     job.save_linkage(result)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import count
+from functools import partial
 
 from raf.errors import RafError
 from raf.pipeline import loop
@@ -34,9 +34,7 @@ def run_job(collection: Collection, request: Request, workers: int | None, progr
         extract_offers(job)
         _enter(job, "seed", progress)
         loop.seed(job)
-        for number in count(1):
-            if _iterate(job, number, progress):
-                break
+        loop.run(job, partial(_tell_iteration, job, progress))
         _enter(job, "resolve", progress)
         resolve(job)
         if keeps_catalog(job):
@@ -56,18 +54,11 @@ def read_crawls(job: Job, progress: Progress) -> None:
     choose_pages(job)
 
 
-def _iterate(job: Job, number: int, progress: Progress) -> bool:
-    """Whether it was the last iteration."""
-    stage = f"iteration {number}"
-    _enter(job, stage, progress)
-    batches = loop.search(job, number)
-    for done, batch in enumerate(batches, 1):  # Extraction is a look-up: workers would cost more than they save.
-        loop.extract(job, number, batch)
-        progress(stage, f"{done} of {len(batches)} batches")
-    loop.filter_extractors(job, number)
-    report = loop.iterate(job, number)
-    progress(stage, f"{report.sources.total:,} sources, {report.new_identifiers:,} new identifiers")
-    return report.is_last
+def _tell_iteration(job: Job, progress: Progress, number: int, words: str) -> None:
+    if words:
+        progress(f"iteration {number}", words)
+    else:
+        _enter(job, f"iteration {number}", progress)
 
 
 def _enter(job: Job, stage: str, progress: Progress) -> None:

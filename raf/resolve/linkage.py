@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from raf.arrays import incidence, numbered
 from raf.discover.identified import IdentifiedPage
-from raf.discover.identify import identify_pages
 from raf.discover.loop import Discovery
 from raf.discover.reporting import extractor_reports, source_reports
 from raf.discover.similarity import TitleVectors
@@ -27,16 +26,15 @@ NO_CORRECTIONS = Corrections()
 
 def resolve(
     discovery: Discovery,
-    titles: TitleVectors,
+    items: list[IdentifiedPage],
     corrections: Corrections = NO_CORRECTIONS,
     *,
     use_communities: bool = True,
     use_text: bool = True,
 ) -> Linkage:
     """The keyword arguments switch parts off, to measure what they add."""
-    items = identify_pages(discovery, corrections.not_identifiers)
+    titles = TitleVectors([item.reading.words for item in items])
     sheets, reached, extractors = discovery.sources, discovery.reached, extractor_reports(discovery)
-    del discovery  # The items have all that counts of the extractors' values, and grouping needs the room.
     communities = _communities(items, len(sheets))
     products, models, ledger = _group(items, titles, communities, corrections, use_communities, use_text)
     keys = [source.key for source in sheets]

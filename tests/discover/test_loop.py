@@ -4,9 +4,10 @@ import json
 import pytest
 
 import raf
+from raf.discover.cell_codes import cell_codes
 from raf.example import chain_of_shops, shop_pages, write_crawl
-from raf.offers.titles.codes import cell_codes
-from tests.resolve.shops import Linked, background, code, coded_title, gtin, html, record, title
+from tests.discover.support import background, code, coded_title, gtin, html, record, title
+from tests.resolve.shops import Linked
 
 
 def test_the_last_shop_of_a_chain_is_reached_late(tmp_path):

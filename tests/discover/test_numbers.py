@@ -1,9 +1,10 @@
 import pytest
 
-from raf.offers.titles.codes import cell_codes
+from raf.discover.cell_codes import cell_codes
 from raf.page.cells import may_hold_identifier
 from raf.values.gtin import long_gtin
-from tests.resolve.shops import Linked, background, gtin, html, record, title
+from tests.discover.support import background, gtin, html, record, title
+from tests.resolve.shops import Linked
 
 
 @pytest.mark.parametrize("seed", ["036000291452", "36000291452", "0036000291452", "36000291452.0"])

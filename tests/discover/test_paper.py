@@ -10,7 +10,7 @@ from raf.discover.loop import discover
 from raf.discover.reinforcement import id_weight, principal_beliefs
 from raf.offers.titles.codes import Code
 from raf.page.parse import parse_html
-from tests.resolve.shops import sheets_of
+from tests.discover.support import sources_of
 
 FIGURE_4 = [
     ("Apple MacBook MF839LLA", "New! MacBook MF839LLA", "MacBook MMGG2LLA"),
@@ -44,7 +44,7 @@ def test_example_3_1_one_keyword_gives_an_extractor_for_the_whole_source_and_non
     pages = [parse_html("s1", f"p1{n}", f"p1{n}", "", text) for n, text in enumerate(texts, start=1)]
     pages += [parse_html("s3", f"p3{n}", f"p3{n}", "", text) for n, text in enumerate(texts[:3], start=1)]
 
-    found = discover(sheets_of(pages), ["MF839LLA"])
+    found = discover(sources_of(pages), ["MF839LLA"])
 
     own = [(e, belief) for e, belief in zip(found.extractors, found.filtered.beliefs, strict=True) if e.source == 0]
     selected = {

@@ -4,7 +4,7 @@ from lxml import etree
 from raf.page.parse import parse_html
 from raf.page.sources import group_sources
 from raf.page.summary import summarise
-from tests.resolve.shops import code, coded_title, html
+from tests.discover.support import code, coded_title, html
 
 
 def sources(pages):

@@ -6,7 +6,8 @@ import pytest
 
 from raf.arrays import incidence
 from raf.resolve.communities import Communities, g_beta, source_graph
-from tests.resolve.shops import BRANDS, Linked, code, record, word
+from tests.discover.support import BRANDS, code, record, word
+from tests.resolve.shops import Linked
 
 FIGURE_6 = [
     {"MF839LLA", "MMGG2LLA", "MF840LLA"},

@@ -4,7 +4,7 @@ import pytest
 
 import raf
 from raf.cli.main import main
-from tests.resolve.shops import coded_title, gtin
+from tests.discover.support import coded_title, gtin
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,8 @@ import pytest
 
 from raf.resolve.groups import Partition
 from raf.resolve.profiles import MOST_VALUES, NOTHING, Profile
-from tests.resolve.shops import Linked, background, coded_title, gtin, html, record
+from tests.discover.support import background, coded_title, gtin, html, record
+from tests.resolve.shops import Linked
 
 
 @pytest.mark.parametrize("seed", range(10))

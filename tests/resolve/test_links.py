@@ -7,7 +7,8 @@ import pytest
 
 from raf.page.model import PageRef
 from raf.resolve.result import Corrections
-from tests.resolve.shops import Linked, background, code, coded_title, gtin, html, record, title
+from tests.discover.support import background, code, coded_title, gtin, html, record, title
+from tests.resolve.shops import Linked
 
 
 @pytest.mark.parametrize(

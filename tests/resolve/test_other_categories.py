@@ -5,7 +5,8 @@ import json
 import pytest
 
 from raf.values.gtin import check_digit
-from tests.resolve.shops import BRANDS, Linked, background, code, coded_title, gtin, html, record, title, word
+from tests.discover.support import BRANDS, background, code, coded_title, gtin, html, record, title, word
+from tests.resolve.shops import Linked
 
 
 def ld(**values):

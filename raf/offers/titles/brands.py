@@ -1,12 +1,14 @@
 """Brands, learnt from the crawl: the first word that the titles with one code share across sites."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, repeat
 
-from raf.offers.titles.codes import BREAK, TARGET, Tokens, is_code, is_short_number
+from raf.offers.titles.codes import BREAK, TARGET, Tokens, is_code, is_short_number, title_tokens
 from raf.values.gtin import is_gtin
-from raf.values.tokens import squash
+from raf.values.tokens import fold, squash
+from raf.values.words import TARGET_MARKS
 
 SITES_COMPARED = 8
 """Titles of one code that are compared, each from another site."""
@@ -32,6 +34,14 @@ SHORTEST_STEM = 4
 FIRST_WORDS = 10
 """How far into a title a brand is looked for."""
 
+TITLE_OPENING = 3
+"""A brand that is reported comes among a title's first words. Later it may name what an accessory is for."""
+
+MOST_BRAND_WORDS = 3
+
+STATING_PAGES = 2
+"""One seller's entry in a brand field makes no brand."""
+
 
 def learn_brands(
     sites: Sequence[str], titles: Sequence[Tokens], stated: Sequence[str], cell_values: Sequence[tuple[str, ...]]
@@ -51,13 +61,18 @@ def learn_brands(
         common = _common_words(group)
         shared.update(common)
         votes.update(common[:1])
-    candidates = {word for word, count in votes.items() if count >= LEAD_SHARE * shared[word]}
+    likely = {word for word, count in votes.items() if count >= LEAD_SHARE * shared[word]}
     declared = Counter(brand for brand, own in zip(stated, words, strict=True) if brand in own)
     uses = Counter(chain.from_iterable(words))
-    candidates.update(word for word, count in declared.items() if count >= STATED_SHARE * uses[word])
-    opens = Counter(word for own in words for word in own[:2] if word in candidates)
+    likely.update(word for word, count in declared.items() if count >= STATED_SHARE * uses[word])
+    opens = Counter(word for own in words for word in own[:2] if word in likely)
     brands = {word: uses[word] for word, count in opens.items() if count >= OPENING_SHARE * uses[word]}
     return _merge_aliases(brands, chain(groups, ([own] for own in words)))
+
+
+@lru_cache(maxsize=1 << 14)
+def first_word(brand: str) -> str:
+    return next(iter(title_tokens(brand)), "")
 
 
 def brand_of(title: Tokens, stated: str, brands: Mapping[str, str]) -> str:
@@ -71,6 +86,36 @@ def brand_of(title: Tokens, stated: str, brands: Mapping[str, str]) -> str:
         elif word in brands and title[index - 1] == BREAK:
             later = brands[word]
     return found or brands.get(stated, "")
+
+
+def learn_brand_names(titles_and_brands: Iterable[tuple[str, str]]) -> frozenset[str]:
+    """The brands, folded and squashed, that pages state and open their titles with."""
+    opening = Counter(brand for title, brand in titles_and_brands if brand and _opens_with(title, brand))
+    pages: Counter[str] = Counter()
+    for brand, count in opening.items():
+        pages[squash(fold(brand))] += count
+    return frozenset(name for name, count in pages.items() if count >= STATING_PAGES and name[:1].isalpha())
+
+
+def spelt_brand(title: str, names: Container[str]) -> str:
+    """The first of these brands that the title opens with, in the title's own spelling and in full.
+
+    >>> [spelt_brand(title, {"LUMO", "OSTRELLABS"}) for title in ("New: Ostrel Labs L1", "Case for Lumo L1")]
+    ['Ostrel Labs', '']
+    """
+    words = title.split(maxsplit=TITLE_OPENING + MOST_BRAND_WORDS)
+    keys = [squash(fold(word)) for word in words]
+    for start in range(min(TITLE_OPENING, len(words))):
+        if start and keys[start - 1] in TARGET_MARKS:
+            break
+        for end in range(min(start + MOST_BRAND_WORDS, len(words)), start, -1):
+            if keys[start] and keys[end - 1] and "".join(keys[start:end]) in names:
+                return " ".join(words[start:end]).strip(" ,:;|-()[]®™")
+    return ""
+
+
+def _opens_with(title: str, brand: str) -> bool:
+    return title[: len(brand)].casefold() == brand.casefold()
 
 
 def _is_word(token: str) -> bool:

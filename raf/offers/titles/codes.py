@@ -1,30 +1,24 @@
-"""The codes in a title or a cell: whatever has the shape of an identifier."""
+"""The codes in a title: whatever has the shape of an identifier."""
 
 import re
 from collections.abc import Container, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import compress
 from sys import intern
 
 from msgspec import Struct
 
-from raf.page.cells import MOST_WORDS, split_list
-from raf.page.sources import Column
-from raf.values.gtin import any_gtin, long_gtin
+from raf.values.gtin import long_gtin
 from raf.values.numbers import without_exponents, without_number_format
 from raf.values.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, squash
 from raf.values.words import (
     EDITION_MARKS,
     EDITIONS,
-    GTIN_LABELS,
     OFFER_WORDS,
     ROMAN,
     TARGET_ENDINGS,
     TARGET_MARKS,
 )
-
-GTIN_SHARE = 0.6
-"""A column holds GTINs if this share of its values has a right check digit. Chance gives a tenth."""
 
 LONGEST_CODE = 32
 LONGEST_AFFIX = 4
@@ -39,15 +33,8 @@ BREAK = "|"
 """Stands for the punctuation that separates the parts of a title."""
 
 _title_tokens = re.compile(rf"{TOKEN}(?:[\"”'°%]|/[A-Z])?|(?<= )[-–](?= )|[|(\[]").findall
-_tokens = re.compile(TOKEN).findall
-_URL_ATOM = rf"(?:[A-Z]{{0,12}}[0-9][0-9A-Z]{{0,13}}|[A-Z]{{1,{LONGEST_AFFIX}}})(?![0-9A-Z])"
-_url_stretches = re.compile(rf"(?<![0-9A-Z]){_URL_ATOM}(?:-{_URL_ATOM})*").findall
-_is_list_of_numbers = re.compile(r"\d{1,3}(?:,\d{3})+").fullmatch
 _EDITION = re.compile(r"(?:MARK|MK)(I{2,3}|IV|[2-7])")
 
-
-is_one_code = re.compile(r"\S+|(?=(?:\D*\d){7}|[A-Z]{1,2} \d{3})[0-9A-Z]+(?:[ ./-][0-9A-Z]+)+").fullmatch
-"""One token, or groups of digits and capitals such as `4 006381 333931` and `W 712/75`."""
 
 Tokens = tuple[str, ...]
 
@@ -145,56 +132,6 @@ def _suffixes(value: str, following: Tokens, written: Container[str]) -> int:
             if value in written and not (token.isdigit() and len(token) < 3 and token[0] != "0"):
                 count = index
     return count
-
-
-def holds_gtins(column: Column) -> bool:
-    if not GTIN_LABELS.isdisjoint(column.place.label.split()):
-        return True
-    sample = set(column.texts[:50])
-    valid = sum(any_gtin(squash(without_number_format(fold(text)))) is not None for text in sample)
-    return len(sample) > 3 and valid >= GTIN_SHARE * len(sample)
-
-
-@cache
-def cell_codes(text: str, are_gtins: bool) -> tuple[tuple[Code, ...], ...]:
-    """For each entry of a cell, the ways to read it: as a whole first, then token by token.
-
-    The seed and the loop go through all cells three times, so a bounded cache would miss on a large crawl.
-    Whoever runs the loop clears this one after it.
-    """
-    if are_gtins or not _is_list_of_numbers(text):
-        text = without_exponents(without_number_format(text, any_gtin if are_gtins else long_gtin))
-    return tuple([codes for part in split_list(text) if (codes := _entry_codes(part.strip(), are_gtins))])
-
-
-def url_codes(tail: str) -> tuple[Code, ...]:
-    """An address joins words and the atoms of a code with the same dash, so each short run of atoms is a reading."""
-    codes = []
-    for stretch in _url_stretches(fold(tail).replace("_", "-")):
-        parts = stretch.split("-")[-MOST_WORDS * 2 :]
-        for length in (3, 2, 1):
-            for start in range(len(parts) - length + 1):
-                run = parts[start : start + length]
-                if len(value := "".join(run)) > LONGEST_AFFIX and not value.isalpha():
-                    codes.append(Code(long_gtin(value) or value, "-".join(run)))
-    return tuple(codes)
-
-
-def _entry_codes(text: str, are_gtins: bool) -> tuple[Code, ...]:
-    tokens = _tokens(fold(text))
-    read_gtin = any_gtin if are_gtins else long_gtin
-    whole = squash("".join(tokens))
-    if gtin := read_gtin(whole):
-        return (Code(intern(gtin), text),)
-    if len(tokens) > 1 and tokens[0].lower() in GTIN_LABELS and (gtin := any_gtin(squash("".join(tokens[1:])))):
-        return (Code(intern(gtin), " ".join(tokens[1:])),)
-    if len(tokens) == 1:
-        is_usable = is_code(tokens[0]) or (text.isupper() and not has_digit(whole) and 4 < len(whole) <= LONGEST_CODE)
-        return (Code(intern(whole), text),) if is_usable and len(whole) > 1 else ()
-    singles = [Code(read_gtin(squash(token)) or squash(token), token) for token in tokens if is_code(token)]
-    if not singles or len(tokens) > MOST_WORDS:
-        return ()
-    return (Code(whole, text), *(code for code in singles if len(code.value) > 3))
 
 
 def _edition(word: str, following: str) -> str:

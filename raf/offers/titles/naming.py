@@ -1,127 +1,119 @@
-"""The codes of each title, as candidates for the name of its model, with one name for all spellings."""
+"""One name for all spellings of a code: `DSC-W370/B`, `DSCW370` and `W370` are all `DSCW370`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Sequence
-from functools import cache
-from itertools import chain
+from collections.abc import Sequence
 from sys import intern
 
 from msgspec import Struct
 
-from raf.offers.titles.codes import Code, Mention, Tokens, is_code, mentions
-from raf.offers.titles.spelling import Parts, learn_parts
-from raf.page.sources import Source
+from raf.offers.titles.codes import Code, Mention
+from raf.offers.titles.spelling import Parts, learn_parts, parts_as_written
 from raf.values.gtin import long_gtin
-from raf.values.tokens import squash
-
-TEMPLATE_SHARE = 0.5
-TEMPLATE_TITLES = 10
-"""A code on this share of a source's titles, on this many, and nowhere else, is the shop's and not a product's."""
 
 USUAL_BRAND = 0.8
 """A title with no brand takes the one that this share of the titles with its first code name."""
+
+SHORTEST_BRANDED_CODE = 4
+"""Shorter codes belong to many brands, so they do not tell a title's."""
 
 MINOR_PREFIX = 0.15
 """A prefix this much rarer than the commonest one of its core is a misspelling of it."""
 
 
 class NamedCode(Struct, frozen=True, gc=False):
+    """A code of a title, with the name that the model would have if the code were its name."""
+
     name: str
     code: Code
 
 
 class TitleCodes(Struct, frozen=True, gc=False):
-    """Those of one title, in its order."""
-
     site: str
     brand: str
-    candidates: tuple[NamedCode, ...]
+    codes: tuple[NamedCode, ...]
+    """In the title's order."""
 
 
-def find_candidates(
-    sources: Sequence[Source],
-    tokens: list[Tokens],
-    cell_values: Iterable[Iterable[str]],
-    brand_words: Container[str],
-    brands: list[str],
-) -> list[TitleCodes]:
-    """`tokens`, `cell_values` and `brands` have an entry for each page of the sources."""
-    sites = [source.site for source in sources for _ in source.pages]
-    found = _mentions(sources, tokens, _written(tokens, cell_values), brand_words)
+class Prefix(Struct, frozen=True, array_like=True, gc=False):
+    """What a brand's titles write before a core: the `DSC` of `DSC-W370`."""
+
+    text: str
+    is_mostly_left_out: bool
+
+
+class Naming(Struct, frozen=True):
+    """How the crawl spells its codes."""
+
+    parts: dict[str, Parts]
+    """By the code's value."""
+    usual_brands: dict[Parts, str]
+    prefixes: dict[tuple[str, str], Prefix]
+    """By brand and core, where the core has one usual prefix."""
+
+    def name_codes(self, site: str, brand: str, mentions: Sequence[Mention]) -> TitleCodes:
+        """A title that names no brand takes the usual one of its first code."""
+        if mentions and not brand:
+            brand = self.usual_brands.get(self._parts(mentions[0]), "")
+        return TitleCodes(site, brand, tuple([self._name_code(brand, mention) for mention in mentions]))
+
+    def _parts(self, mention: Mention) -> Parts:
+        return self.parts.get(mention.value) or parts_as_written(mention)
+
+    def _name_code(self, brand: str, mention: Mention) -> NamedCode:
+        """One name for the long and short forms: a brand's `W370` is its `DSCW370`, unless it has other `W370`s too."""
+        parts = self._parts(mention)
+        name = parts.prefix + parts.core
+        usual = self.prefixes.get((brand, parts.core))
+        if usual and (parts.is_distinctive or not (parts.prefix or usual.is_mostly_left_out)):
+            name = parts.core if usual.is_mostly_left_out else usual.text + parts.core
+        value, text = long_gtin(mention.value) or mention.value + mention.edition, mention.text
+        if mention.edition:
+            name, text = f"{name}+{mention.edition}", f"{text} {mention.edition}"
+        return NamedCode(intern(name), Code(intern(value), intern(text)))
+
+
+def learn_naming(sites: Sequence[str], brands: Sequence[str], mentions: Sequence[Sequence[Mention]]) -> Naming:
+    """The arguments have an entry for each title."""
     by_site: dict[str, list[Mention]] = defaultdict(list)
-    for site, own in zip(sites, found, strict=True):
+    for site, own in zip(sites, mentions, strict=True):
         by_site[site] += own
     parts = learn_parts(by_site.values())
-    brands = _infer_brands(brands, found, parts)
-    names = _names(brands, found, parts)
-    candidate = cache(lambda mention, brand: _candidate(mention, parts, names, brand))
-    return [
-        TitleCodes(site, brand, tuple([candidate(mention, brand) for mention in own]))
-        for site, brand, own in zip(sites, brands, found, strict=True)
+    usual_brands = _usual_brands(_count_uses(brands, mentions, parts))
+    brands = [
+        brand or (usual_brands.get(parts[own[0].value], "") if own else "")
+        for brand, own in zip(brands, mentions, strict=True)
     ]
+    return Naming(parts, usual_brands, _usual_prefixes(_count_uses(brands, mentions, parts)))
 
 
-def _written(titles: Iterable[Tokens], cell_values: Iterable[Iterable[str]]) -> set[str]:
-    """The values that the crawl writes as one token, in a title or a cell."""
-    return {squash(token) for token in set().union(*titles) if is_code(token)}.union(*cell_values)
+def _count_uses(
+    brands: Sequence[str], mentions: Sequence[Sequence[Mention]], parts: dict[str, Parts]
+) -> Counter[tuple[str, Parts]]:
+    return Counter(
+        (brand, parts[mention.value]) for brand, own in zip(brands, mentions, strict=True) for mention in own
+    )
 
 
-def _mentions(
-    sources: Sequence[Source], tokens: list[Tokens], written: Container[str], brands: Container[str]
-) -> list[tuple[Mention, ...]]:
-    shared: dict[Mention, Mention] = {}
-    found = [tuple({shared.setdefault(m, m): None for m in mentions(title, written, brands)}) for title in tokens]
-    everywhere = Counter(chain.from_iterable(found))
-    first = 0
-    for source in sources:
-        span = slice(first, first := first + len(source.pages))
-        limit = max(TEMPLATE_SHARE * len(source.pages), TEMPLATE_TITLES)
-        counts = Counter(chain.from_iterable(found[span]))
-        if template := {m for m, count in counts.items() if count >= limit and count == everywhere[m]}:
-            found[span] = [tuple(m for m in title if m not in template) for title in found[span]]
-    return found
+def _usual_brands(uses: Counter[tuple[str, Parts]]) -> dict[Parts, str]:
+    seen: dict[Parts, dict[str, int]] = defaultdict(dict)
+    for (brand, code), count in uses.items():
+        if brand and code.is_distinctive and len("".join(code)) >= SHORTEST_BRANDED_CODE:
+            seen[code][brand] = count
+    return {code: brand for code, counts in seen.items() if (brand := _dominant(counts, USUAL_BRAND))}
 
 
-def _infer_brands(brands: list[str], found: list[tuple[Mention, ...]], parts: dict[str, Parts]) -> list[str]:
-    wanted = {parts[own[0].value] for brand, own in zip(brands, found, strict=True) if own and not brand}
-    seen: dict[Parts, Counter[str]] = defaultdict(Counter)
-    for brand, own in zip(brands, found, strict=True):
-        for mention in own if brand else ():
-            if (code := parts[mention.value]) in wanted and len("".join(code)) > 3 and not code.core.isdigit():
-                seen[code][brand] += 1
-    usual = {code: _dominant(counts, USUAL_BRAND) for code, counts in seen.items()}
-    return [
-        brand or (usual.get(parts[own[0].value], "") if own else "") for brand, own in zip(brands, found, strict=True)
-    ]
-
-
-def _names(
-    brands: list[str], found: list[tuple[Mention, ...]], parts: dict[str, Parts]
-) -> dict[tuple[str, Parts], str]:
-    """One name for the long and short forms: a brand's `W370` is its `DSCW370`, unless it has other `W370`s too."""
-    prefixes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    uses = Counter((brand, parts[mention.value]) for brand, own in zip(brands, found, strict=True) for mention in own)
+def _usual_prefixes(uses: Counter[tuple[str, Parts]]) -> dict[tuple[str, str], Prefix]:
+    seen: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
     for (brand, (prefix, core)), count in uses.items():
         if prefix:
-            prefixes[brand, core][prefix] = count
-    names = {}
-    for brand, own in uses:
-        if counts := prefixes.get((brand, own.core)):
-            usual = _dominant(counts, 1 - MINOR_PREFIX)
-            is_rare = counts[usual] < uses[brand, Parts("", own.core)]
-            if usual and (own.is_distinctive or (not own.prefix and not is_rare)):
-                names[brand, own] = own.core if is_rare else usual + own.core
-    return names
+            seen[brand, core][prefix] = count
+    return {
+        (brand, core): Prefix(usual, counts[usual] < uses[brand, Parts("", core)])
+        for (brand, core), counts in seen.items()
+        if (usual := _dominant(counts, 1 - MINOR_PREFIX))
+    }
 
 
-def _candidate(mention: Mention, parts: dict[str, Parts], names: dict[tuple[str, Parts], str], brand: str) -> NamedCode:
-    value = mention.value
-    own = parts[value]
-    name = f"{names.get((brand, own)) or ''.join(own)}+{mention.edition}".rstrip("+")
-    text = f"{mention.text} {mention.edition}".rstrip()
-    return NamedCode(intern(name), Code(intern(long_gtin(value) or value + mention.edition), intern(text)))
-
-
-def _dominant(counts: Counter[str], share: float) -> str:
-    best, count = counts.most_common(1)[0]
-    return best if count >= share * counts.total() else ""
+def _dominant(counts: dict[str, int], share: float) -> str:
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] >= share * sum(counts.values()) else ""

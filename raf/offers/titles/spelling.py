@@ -50,6 +50,11 @@ def learn_parts(site_mentions: Iterable[Iterable[Mention]]) -> dict[str, Parts]:
     return {value: _parts(value, seen) for value, seen in spellings.items()}
 
 
+def parts_as_written(mention: Mention) -> Parts:
+    """The parts of a code that no other title has."""
+    return _parts(mention.value, {mention: 1.0})
+
+
 @lru_cache(maxsize=1 << 14)
 def stem(code: str) -> str:
     """A code without its last letters, which often give a colour or a region: `DMCFX37K` is `DMCFX37`."""

@@ -1,10 +1,11 @@
 """The words by which titles are compared: colours in one language, and each number as one word with its unit."""
 
 import re
-from collections.abc import Collection, Container
+from collections.abc import Container
+from functools import lru_cache
 from sys import intern
 
-from raf.offers.titles.codes import Tokens
+from raf.offers.titles.codes import BREAK, Tokens
 from raf.values.tokens import UNITS, squash
 from raf.values.words import COLOURS, SIZE, SIZE_WORDS
 
@@ -12,21 +13,26 @@ _is_size = re.compile(r"\d\d?(?:[.,/]\d+)?|X{0,3}[SL]|M").fullmatch
 _is_count = re.compile(r"\d\d?X").fullmatch
 
 
-class Wording:
-    """Looks at each token of the crawl once, however many titles have it."""
+def title_words(tokens: Tokens, left_out: Container[str] = ()) -> list[str]:
+    """In the title's order, without the tokens that are `left_out`.
 
-    def __init__(self, vocabulary: Collection[str]) -> None:
-        self._words = {token: COLOURS.get(token) or intern(squash(token)) for token in vocabulary}
-        self._followers = {token for token in vocabulary if token in UNITS or _is_size(token) or _is_amount(token)}
+    >>> title_words(("LUMO", "K-200", "|", "SCHWARZ", "500", "ML"))
+    ['LUMO', 'K200', 'BLACK', '500ML']
+    """
+    words: list[str] = []
+    for token in tokens:
+        word, may_follow = _word(token)
+        if may_follow and words and (joined := _joined(words[-1], token)):
+            words[-1:] = map(intern, joined)
+        elif token != BREAK and token not in left_out:
+            words.append(word)
+    return words
 
-    def words(self, tokens: Tokens, left_out: Container[str]) -> list[str]:
-        words: list[str] = []
-        for token in tokens:
-            if token in self._followers and words and (joined := _joined(words[-1], token)):
-                words[-1:] = map(intern, joined)
-            elif token not in left_out:
-                words.append(self._words[token])
-        return words
+
+@lru_cache(maxsize=1 << 17)
+def _word(token: str) -> tuple[str, bool]:
+    """The token as a word, and whether it may belong to the word before."""
+    return COLOURS.get(token) or intern(squash(token)), bool(token in UNITS or _is_size(token) or _is_amount(token))
 
 
 def _joined(word: str, token: str) -> tuple[str, ...]:
