@@ -20,6 +20,11 @@ FAMILIAR = 0.4
 """Where this share of a site's pages has an identifier, a page with no code or brand is a product only if
 this share of its title's words is in the titles of identified products. That knows `Page not found` in any language."""
 
+_names_an_error = re.compile(
+    r"(?i)(?:^|[|:–-] )(?:(?:error )?[45]\d\d\W*)?(?:(?:page|product|item) not found|not found|access denied|forbidden"
+    r"|seite nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada|pagina non trovata)\W*(?:$|[|:–-] )"
+).search
+"""A site with few pages has too few titles to tell an error page by."""
 _is_status = re.compile(r"[45]\d\d").fullmatch
 
 
@@ -54,6 +59,7 @@ def _site_non_products(pages: Sequence[IdentifiedPage], vocabulary: set[str]) ->
             is_product = not (lists_products and (is_listing or bool(labelled)))
         else:
             is_error = titles[page.page.title] >= SAME_TITLE or (is_mostly_identified and _is_strange(page, vocabulary))
+            is_error = is_error or bool(_names_an_error(page.page.title))
             is_product = bool(page.page.title) and not (lists_products or is_listing or is_error)
         if not is_product:
             yield page.number

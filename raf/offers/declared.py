@@ -8,8 +8,10 @@ from raf.page.model import MarkupValue, Meta
 from raf.values.availability import read_availability
 from raf.values.condition import read_condition
 from raf.values.currencies import currency_code
+from raf.values.gtin import long_gtin
 from raf.values.money import Money, read_declared_money
 from raf.values.numbers import read_gtins
+from raf.values.placeholders import is_placeholder
 
 _META_PROPERTIES = {
     **dict.fromkeys(("product:price:amount", "og:price:amount", "product:price", "og:price"), "price"),
@@ -50,7 +52,9 @@ def declared(values: Iterable[MarkupValue], metas: Iterable[Meta] = ()) -> Decla
     own = [value for value in values if not value.additional]
     tagged = [MarkupValue(name, m.content.strip(), "") for m in metas if (name := _META_PROPERTIES.get(m.name))]
     tagged.sort(key=lambda value: value.name != "salePrice")
-    said = sorted([*own, *tagged], key=lambda value: value.embedded)
+    said = sorted(
+        (value for value in (*own, *tagged) if not is_placeholder(value.text)), key=lambda value: value.embedded
+    )
 
     def texts(*names: str) -> list[str]:
         return [value.text for value in said if value.name in names]
@@ -61,7 +65,7 @@ def declared(values: Iterable[MarkupValue], metas: Iterable[Meta] = ()) -> Decla
     amounts = ((read_declared_money(v.text), v.embedded) for v in said if v.name in ("price", "salePrice"))
     price, is_embedded = next((found for found in amounts if found[0] and found[0].amount), (None, False))
     return Declared(
-        title=first("name"),
+        title=next((value.text for value in own if value.name == "name" and not value.embedded), ""),
         price=price,
         is_price_embedded=is_embedded,
         currency=currency_code(first("priceCurrency")),
@@ -71,7 +75,7 @@ def declared(values: Iterable[MarkupValue], metas: Iterable[Meta] = ()) -> Decla
         sku=next((value.text for value in own if value.name == "sku" and not value.embedded), ""),
         other_number=first("productGroupID") or first("productID") or first("retailerItemID") or first("sku"),
         gtins=tuple(dict.fromkeys(gtin for text in texts(*GTINS) for gtin in read_gtins(text))),
-        part_numbers=tuple(dict.fromkeys(texts("mpn"))),
+        part_numbers=tuple(dict.fromkeys(text for text in texts("mpn") if not long_gtin(text))),
         colour=first("color"),
         size=first("size"),
     )

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from raf.offers.amounts import completed
 from raf.offers.declared import Declared, declared
+from raf.offers.labels import main_heading
 from raf.offers.layouts import read_pairs
 from raf.offers.model import Offer
-from raf.offers.prices import PagePrices
+from raf.offers.prices import MIN_PRICE_SCORE, SURE_PRICE_SCORE, PagePrices
 from raf.offers.specifications import is_specification
 from raf.offers.stock import shown_availability
 from raf.offers.wrappers import ProductWrappers
@@ -21,13 +22,15 @@ from raf.values.brands import read_brand
 from raf.values.condition import read_condition
 from raf.values.money import Money, as_price
 from raf.values.numbers import read_gtins
+from raf.values.packs import net_quantity
 from raf.values.placeholders import is_placeholder
 from raf.values.roles import Role, role_by_name
 from raf.values.variants import read_size
 from raf.wrappers.rules import Wrapper, apply_wrapper
-from raf.wrappers.text import squash
+from raf.wrappers.text import squash, words
 
 LONGEST_CODE = 40
+SHORT_HEADING = 2
 
 Labels = Mapping[Role, list[Labelled]]
 
@@ -39,9 +42,9 @@ def html_offers(page: Page, title: str, wrappers: ProductWrappers) -> list[Offer
     regions, said, labels = page.regions, declared(page.markup.values, page.metas), labelled_values(page.regions)
     heading = _region(wrappers.title, regions)
     if heading is None:
-        heading = next((index for index, path in enumerate(regions.paths) if "/h1" in path), None)
+        heading = main_heading(regions)
     price, price_region = _price(page, said, wrappers, heading)
-    title = said.title or apply_wrapper(wrappers.title, regions) or title
+    title = said.title or _fuller(apply_wrapper(wrappers.title, regions), title)
     pairs = _specifications(page, wrappers)
     by_role = {role: value for name, value in reversed(pairs) if (role := role_by_name(f"/{name}"))}
     size = by_role.get(Role.SIZE, "")
@@ -55,7 +58,7 @@ def html_offers(page: Page, title: str, wrappers: ProductWrappers) -> list[Offer
         gtins=said.gtins or _printed_gtins(page, labels, by_role.get(Role.GTIN, "")),
         part_numbers=tuple(filter(_is_code, said.part_numbers or _values(labels, Role.MPN)[:1])),
         colour=said.colour or by_role.get(Role.COLOUR, ""),
-        size=said.size or (size if "," not in size and read_size(size) else ""),
+        size=said.size or (size if (one := read_size(size)) and one.end - one.start == len(size) else ""),
         specifications=pairs,
         price=as_price(price.amount) if price else None,
         currency=price.currency if price else "",
@@ -74,7 +77,7 @@ def _price(
     prices = PagePrices(page.regions, heading, wrappers.decimal_mark)
     printed = prices.like(said.price.amount) if said.price else None
     if not printed and (not said.price or said.is_price_embedded):
-        printed = prices.own(_region(wrappers.price, page.regions))
+        printed = prices.own(_region(wrappers.price, page.regions), SURE_PRICE_SCORE if said.price else MIN_PRICE_SCORE)
     money = printed.money if printed else said.price
     if money is None:
         return None, None
@@ -83,6 +86,15 @@ def _price(
     return Money(
         money.amount, money.currency if is_in_code else currency
     ), printed.mention.start if printed else heading
+
+
+def _fuller(heading: str, title: str) -> str:
+    """A heading of a word or two, where the page's title has many, gives only the brand or the shop."""
+    return (
+        title
+        if len(words(heading)) <= SHORT_HEADING and 2 * len(words(heading)) < len(words(title))
+        else heading or title
+    )
 
 
 def _region(wrapper: Wrapper, regions: Regions) -> int | None:
@@ -96,14 +108,15 @@ def _specifications(page: Page, wrappers: ProductWrappers) -> tuple[tuple[str, s
 
 
 def _brand(page: Page, wrappers: ProductWrappers, labels: Labels, title: str) -> str:
-    """Some templates fill the brand with the product's name where they know none."""
+    """Templates that know no brand fill in the product's name, or the shop's. Only the shop's may be right."""
     found = (declared_brand(page), apply_wrapper(wrappers.brand, page.regions), *_values(labels, Role.BRAND))
-    return next((brand for brand in map(read_brand, found) if brand and squash(brand) != squash(title)), "")
+    brands = [brand for brand in map(read_brand, found) if brand and squash(brand) != squash(title)]
+    return min(brands, key=lambda brand: squash(page.site).startswith(squash(brand)), default="")
 
 
 def _sku(page: Page, said: Declared, labels: Labels) -> str:
     numbers = chain([said.sku], _values(labels, Role.SKU), [said.other_number], _numbers_in_address(page))
-    return next(filter(_is_code, (number.strip(" .,;()[]〈〉") for number in numbers)), "")
+    return next(filter(_is_code, (number.strip(" .,;#()[]〈〉") for number in numbers)), "")
 
 
 def _numbers_in_address(page: Page) -> Iterator[str]:
@@ -115,9 +128,9 @@ def _numbers_in_address(page: Page) -> Iterator[str]:
 
 
 def _is_code(text: str) -> bool:
-    return (
-        0 < len(text) <= LONGEST_CODE and not is_placeholder(text) and (text.isupper() or any(map(str.isdigit, text)))
-    )
+    if not 0 < len(text) <= LONGEST_CODE or is_placeholder(text) or (not text.isupper() and net_quantity(text)):
+        return False
+    return text.isupper() or any(map(str.isdigit, text))
 
 
 def _printed_gtins(page: Page, labels: Labels, specified: str) -> tuple[str, ...]:

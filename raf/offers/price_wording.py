@@ -17,6 +17,8 @@ class Wording(Flag):
     """The price to pay, unless a sale price stands beside it."""
     FORMER = auto()
     """Struck out, or recommended by the maker."""
+    NAMED_LIST_PRICE = auto()
+    """Many templates print the price to pay in such an element, and add another only for a sale."""
     WITHOUT_TAX = auto()
     NAMED_UNIT_PRICE = auto()
     """That is the price of a kilogram in one shop, and of a piece in another."""
@@ -28,15 +30,21 @@ def _any_of(words: str) -> str:
     return rf"\b(?:{'|'.join(words.split())})\b".replace("_", " ")
 
 
-_PRICE = r"pri[cjx]|preis|pris|precio|prezzo|pre[çtț]|cen[ay]|hinta|fiyat|цен[аы]|ціна|価格|[价價]|가격|판매가|amount"
+_PRICE = (
+    r"pri[cjx]|preis|\bpris|precio|prezzo|preç|\bpre[tț]\b|cen[ay]|hinta|fiyat"
+    r"|цен[аы]|ціна|価格|[价價]|가격|판매가|amount"
+)
 _IN_NAMES = {
     Wording.NAMED_PRICE: _PRICE,
-    Wording.SALE: _any_of("sales? special now final reduced discounted promo (?:price)?new(?:price)? ins saleprice"),
+    Wording.SALE: _any_of(
+        "sales? special now markdown final reduced discounted promo (?:price)?new(?:price)? ins saleprice"
+    ),
     Wording.REGULAR: _any_of("regular normal standard full"),
     Wording.FORMER: _any_of(
-        "(?:price)?old(?:price)? list_?price price_list was(?:price)? del strike\\w* striked? crossed(?:out)? barred "
-        "barre line_?through compare msrp rrp uvp retail statt streich\\w* previous original before"
+        "(?:price)?old(?:price)? was(?:price)? del strike\\w* striked? crossed(?:out)? barred "
+        "barre line_?through compare msrp rrp uvp statt streich\\w* previous before"
     ),
+    Wording.NAMED_LIST_PRICE: _any_of("list_?price price_list retail original"),
     Wording.WITHOUT_TAX: _any_of("net netto excl exkl excluding ex_?vat"),
     Wording.NAMED_UNIT_PRICE: _any_of("per_unit unit_?price price_unit base_?price"),
     Wording.OTHER: _any_of(
@@ -62,7 +70,8 @@ _IN_LABELS = {
     Wording.WITHOUT_TAX: _any_of("net netto\\w* excl exkl excluding ex_vat ohne_mwst ht bez_dph sin_iva"),
     Wording.OTHER: _any_of(
         "save saving savings discount rebate coupon shipping delivery postage monthly month installments? cart basket "
-        "subtotal used refurbished warranty orders_over spend deposit versand\\w* sparen ersparnis rabatt gutschein "
+        "subtotal used refurbished warranty orders_over spend deposit versand(?:kosten)? sparen "
+        "ersparnis rabatt gutschein "
         "warenkorb garantie gesamtpreis monatlich\\w* raten? gebraucht b-ware grundpreis pfand livraison économisez "
         "occasion dont envío ahorr[ao]s? cuotas? spedizione risparmi\\w* frete parcelas? verzend\\w* bespaar dostawa "
         "oszczędzasz doprava ušetříte доставка экономия"

@@ -7,8 +7,9 @@ from decimal import Decimal
 from math import log2
 
 from raf.offers.price_wording import Wording
-from raf.offers.printed_prices import MAX_PRICE_LENGTH, PrintedPrice, printed_prices
+from raf.offers.printed_prices import MAX_LABEL_LENGTH, MAX_PRICE_LENGTH, PrintedPrice, printed_prices
 from raf.page.model import Regions
+from raf.values.availability import is_call_to_buy
 from raf.values.money import Money
 from raf.wrappers.rules import positions
 
@@ -23,6 +24,8 @@ BEFORE_TITLE = 4
 """A price before the title counts as so many times further from it."""
 MIN_PRICE_SCORE = 0.5
 """Below this the page's best candidate is more likely a fee or another product's price."""
+SURE_PRICE_SCORE = 2
+"""From here on a printed price overrules one from the state of the page's scripts."""
 WRAPPER_SCORE = 3
 """What it counts that the source's other pages have their price in this place."""
 HIGHEST_TAX = Decimal("1.28")
@@ -34,6 +37,7 @@ _SCORES = {
     Wording.LABELLED_PRICE: 1,
     Wording.WITHOUT_TAX: -2,
     Wording.NAMED_UNIT_PRICE: -1.5,
+    Wording.NAMED_LIST_PRICE: -1.5,
 }
 _NEVER_PAID = Wording.FORMER | Wording.OTHER
 _NEVER_PAID_SCORE = -3
@@ -44,11 +48,12 @@ class PagePrices:
     """The prices of a page whose title is region `title`."""
 
     def __init__(self, regions: Regions, title: int | None, decimal_mark: str = "") -> None:
-        self._regions, self._titles = regions, _title_regions(regions, title)
+        self._regions, self._anchors = regions, _title_regions(regions, title)
         self._prices = list(printed_prices(regions, decimal_mark))
+        self._hidden = frozenset(regions.hidden)
         self._repeats = Counter(regions.paths[start] for start in {price.mention.start for price in self._prices})
 
-    def own(self, wrapped: int | None = None) -> PrintedPrice | None:
+    def own(self, wrapped: int | None = None, least: float = MIN_PRICE_SCORE) -> PrintedPrice | None:
         """The likeliest, by wording and place. `wrapped` is the region in which the source's wrapper finds one."""
 
         def score(price: PrintedPrice) -> float:
@@ -56,7 +61,10 @@ class PagePrices:
             return self._score(price) + WRAPPER_SCORE * is_wrapped
 
         best = max(self._prices, key=score, default=None)
-        return self._paid(best) if best and score(best) >= MIN_PRICE_SCORE else None
+        if best and score(best) < MIN_PRICE_SCORE and (button := _only_button(self._regions)) is not None:
+            self._anchors.append(button - NEAR_TITLE)
+            best = max(self._prices, key=score)
+        return self._paid(best) if best and score(best) >= least else None
 
     def like(self, declared: Decimal) -> PrintedPrice | None:
         """The printed price that a declared amount stands for.
@@ -76,13 +84,13 @@ class PagePrices:
     def _score(self, price: PrintedPrice) -> float:
         regions, start = self._regions, price.mention.start
         distance = min(
-            (start - at if start >= at else BEFORE_TITLE * (at - start) for at in self._titles), default=None
+            (start - at if start >= at else BEFORE_TITLE * (at - start) for at in self._anchors), default=None
         )
         repeats = self._repeats[regions.paths[start]]
         # Other products' prices may be set in the same way, but each of those follows a link.
         if distance is not None and distance <= NEAR_TITLE and not any(regions.in_link[max(0, start - 3) : start + 1]):
             repeats = min(repeats, 2)
-        score = 2 - 0.4 * price.words - log2(repeats) - regions.in_link[start]
+        score = 2 - 0.4 * price.words - log2(repeats) - regions.in_link[start] - (start in self._hidden)
         score += sum(points for wording, points in _SCORES.items() if wording in price.wording)
         if price.wording & _NEVER_PAID:
             score += _NEVER_PAID_SCORE
@@ -111,8 +119,10 @@ class PagePrices:
             return 1 < new.money.amount / old.money.amount < HIGHEST_TAX
         if new.money.amount >= old.money.amount:
             return False
-        is_on_sale = Wording.SALE in new.wording & ~old.wording or Wording.FORMER in old.wording
-        return is_on_sale or self._badge_fits([new, old])
+        is_on_sale = Wording.SALE in new.wording & ~old.wording or old.wording & (
+            Wording.FORMER | Wording.NAMED_LIST_PRICE
+        )
+        return bool(is_on_sale) or self._badge_fits([new, old])
 
     def _badge_fits(self, pair: Sequence[PrintedPrice]) -> bool:
         """Whether a percentage nearby is what the first price saves. That tells a sale in any language."""
@@ -127,6 +137,12 @@ def _title_regions(regions: Regions, title: int | None) -> list[int]:
     if title is None:
         return []
     return [title, *(index for index in positions(regions.texts, regions.texts[title]) if not regions.in_link[index])]
+
+
+def _only_button(regions: Regions) -> int | None:
+    """Where reviews or pictures part the title from the price, the price stands before the button that sells."""
+    buttons = [i for i, text in enumerate(regions.texts) if len(text) <= MAX_LABEL_LENGTH and is_call_to_buy(text)]
+    return buttons[0] if len(buttons) == 1 else None
 
 
 def price_in_text(text: str, decimal_mark: str = "") -> Money | None:

@@ -15,6 +15,7 @@ from raf.wrappers.text import words
 MAX_PRICE_LENGTH = 60
 """Room for a former price, the present one and their labels. A longer region is a sentence that mentions money."""
 MAX_LABEL_LENGTH = 40
+MAX_LABEL_WORDS = 4
 
 _signs = re.compile(SIGN).findall
 _is_piece = re.compile(rf"(?:(?:{SIGN})|[\d.,*~\s–-]){{1,16}}").fullmatch
@@ -59,7 +60,8 @@ def _label_before(regions: Regions, start: int) -> Wording:
     if not start or len(label := regions.texts[start - 1]) > MAX_LABEL_LENGTH or find_money(label):
         return Wording.NONE
     is_remark = start > 1 and find_money(regions.texts[start - 2]) and regions.forks[start - 1] > regions.forks[start]
-    return Wording.NONE if is_remark or "/h1" in regions.paths[start - 1] else label_wording(label)
+    is_sentence = label.count(" ") >= MAX_LABEL_WORDS and not label.endswith(":")
+    return Wording.NONE if is_remark or is_sentence or "/h1" in regions.paths[start - 1] else label_wording(label)
 
 
 def _remark_after(regions: Regions, stop: int) -> Wording:
@@ -92,8 +94,8 @@ def _has_sign(text: str) -> bool:
 
 def _is_bare_price(regions: Regions, index: int) -> bool:
     """The style sheet prints the currency."""
-    texts = regions.texts
-    if Wording.NAMED_PRICE not in path_wording(regions.paths[index]) or not _is_piece(texts[index]):
+    texts, path = regions.texts, regions.paths[index]
+    if Wording.NAMED_PRICE not in path_wording(path) or "/option" in path or not _is_piece(texts[index]):
         return False
     return not any(_has_sign(text) for text in texts[index + 1 : index + 4] if len(text) <= MAX_PRICE_LENGTH)
 

@@ -28,8 +28,18 @@ _TABULAR = re.compile(r"/(?:td|th|dt)\b")
 _HEADING_OR_CONTROL = re.compile(r"/(?:h[1-3]|option|button|title)\b")
 _PAGE_FURNITURE = frozenset(
     "footer nav navigation navbar menu cookie cookies consent cart basket shipping delivery versand payment "  # noqa: SIM905
-    "review reviews rating ratings breadcrumb contact newsletter login".split()
+    "review reviews rating ratings breadcrumb contact newsletter login currency share sharing social"
+    " testimonial testimonials comment comments sizeguide sizechart sizing".split()
 )
+_is_size_chart_path = re.compile(r"(?i)size[ _-]?(?:chart|guide|table)|fit[ _-]?guide").search
+_is_prompt = re.compile(
+    r"(?i)(?:please |first )?(?:select|choose)\b.{0,3}(?:\.\.\.|…| an? | colou?r| size)|bitte (?:aus)?wählen"
+).match
+_is_quote = re.compile(r"[\"“„«「『].{20}").match
+_is_about_reviews = re.compile(r"(?i)review|rezension|bewertung|\?$").search
+_SIZE = r"(?:\d{1,3}(?:[.,]\d)?[A-Z]?|X{0,3}[SML])"
+_is_row_of_sizes = re.compile(rf"{_SIZE}(?:,? {_SIZE}){{2,}}").fullmatch
+_is_instruction = re.compile(r"(?i)\bmeasure[d]? (?:around|from|the|across|your)\b|\bmessen sie\b").search
 _ABOUT_THE_OFFER = re.compile(
     r"shipping(?! weight| dim)|deliver|in stock|availab|payment|contact|\btel\b|e-mail|quantity:"
     r"|versand(?!gew)|liefer(?!umfang)|lager(?!temp|ung)|verfügbar|werktag|business day|zahlung"
@@ -69,7 +79,7 @@ def learn_layouts(pages: Sequence[Regions]) -> tuple[Layout, ...]:
 
 def is_specification(name: str, value: str) -> bool:
     """Marketplaces put the terms of sale into the same table as the product's specification."""
-    return name.lower() not in _OFFER_NAMES
+    return name.lower() not in _OFFER_NAMES and not _is_prompt(value)
 
 
 def _see(regions: Regions, page: int, layout: Layout, pair: Pair, block: int) -> _Seen:
@@ -99,7 +109,8 @@ def _strength(layout: Layout, seen: list[_Seen]) -> tuple[int, int]:
 def _pairs_by_layout(pages: Sequence[Regions]) -> Iterator[dict[Layout, list[Pair]]]:
     by_path: defaultdict[str, list[Layout]] = defaultdict(list)
     for layout in sorted({layout for regions in pages for layout in possible_layouts(regions)}):
-        if not _HEADING_OR_CONTROL.search(layout.path) and _PAGE_FURNITURE.isdisjoint(name_words(layout.path)):
+        is_furniture = not _PAGE_FURNITURE.isdisjoint(name_words(layout.path)) or _is_size_chart_path(layout.path)
+        if not is_furniture and not _HEADING_OR_CONTROL.search(layout.path):
             by_path[layout.path].append(layout)
     for regions in pages:
         found: defaultdict[Layout, list[Pair]] = defaultdict(list)
@@ -161,8 +172,16 @@ def _looks_like_pairs(seen: list[_Seen]) -> bool:
         and median(len(s.pair.value) for s in seen) <= 100
         and (sum(s.is_link for s in seen) <= most or all(s.pair.stop - s.pair.start <= 2 for s in seen))
         and sum(bool(_ABOUT_THE_OFFER.search(f"{s.pair.name} {s.pair.value[:40]}".lower())) for s in seen) < 0.8 * most
+        and sum(_is_from_chart_or_review(s.pair) for s in seen) < len(seen) / 3
         and sum(_is_price(s.pair.value) for s in seen[:20]) < min(len(seen), 20) / 3
     )
+
+
+def _is_from_chart_or_review(pair: Pair) -> bool:
+    is_chart = (
+        _is_row_of_sizes(pair.value) or _is_instruction(pair.value) or (len(pair.name) == 1 and pair.name.isascii())
+    )
+    return bool(is_chart or _is_quote(pair.value) or _is_about_reviews(pair.name))
 
 
 def _is_price(value: str) -> bool:

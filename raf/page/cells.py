@@ -1,7 +1,7 @@
 """The short texts of a page that may hold an identifier, each with its place."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import islice
@@ -71,6 +71,8 @@ def html_cells(page: Page) -> list[Cell]:
     short = [index for index, text in enumerate(texts) if len(text) <= LONGEST_CELL and not in_link[index]]
     for index in short:
         for label, value in _inline_pairs(texts[index]):
+            if "/option" in paths[index]:  # A choice of sizes or colours.
+                break
             if label:
                 found["inline", label, paths[index]].setdefault(value, index)
             else:
@@ -91,8 +93,10 @@ def stated_cells(page: Page) -> Iterator[Cell]:
         is_wanted = value.additional or _IDENTIFYING_PROPERTY.fullmatch(value.name)
         if is_wanted and _is_cell(value.text):
             yield Cell(Place("markup", value.name), value.text, value.xpath)
-    for meta in page.metas[:MOST_CELLS]:
-        if _is_cell(meta.content) and not _is_layout_meta(meta.name):
+    metas = [meta for meta in page.metas[:MOST_CELLS] if _is_cell(meta.content) and not _is_layout_meta(meta.name)]
+    repeats = Counter(meta.name for meta in set(metas))  # As for each size that the page sells.
+    for meta in metas:
+        if repeats[meta.name] < LIST_LENGTH:
             yield Cell(Place("meta", f"{meta.attribute}={meta.name}"), meta.content)
     tail = unquote(page.url.split("/", 3)[-1]) if page.url.count("/") > 2 else ""
     if has_digit(tail):

@@ -19,6 +19,7 @@ BRAND_METAS = ("product:brand", "og:brand")
 
 _COLONS = (":", "：")
 _LABEL_END = re.compile(r" ?#?[:：] ?|(?<=#) ?|(?<=[^\W\d])\.? (?=\S*\d\S*$)")
+_NEXT_PAIR = re.compile(r" [|•·] |(?<=\d),? [^\W\d][\w.-]*: ")
 
 
 class Labelled(NamedTuple):
@@ -37,9 +38,9 @@ def labelled_values(regions: Regions) -> dict[Role, list[Labelled]]:
         if regions.in_link[index]:
             continue
         if lead != texts[index]:
-            found[role, lead, regions.paths[index]].append(Labelled(index, lead, texts[index][len(lead) :]))
+            found[role, lead, regions.paths[index]].append(Labelled(index, lead, _own_part(texts[index][len(lead) :])))
         elif (value := _value_after(regions, index)) is not None:
-            found[role, lead, regions.paths[index]].append(Labelled(value, "", texts[value].lstrip(" :：#")))
+            found[role, lead, regions.paths[index]].append(Labelled(value, "", _own_part(texts[value])))
     roles: defaultdict[Role, list[Labelled]] = defaultdict(list)
     for (role, _, _), values in found.items():
         if len({labelled.value for labelled in values}) < LIST_LENGTH:
@@ -82,6 +83,11 @@ def _label(text: str) -> tuple[Role, str] | None:
         return role, text[: end.end()]
     role = label_role(text) if len(text) <= LONGEST_LABEL and text.count(" ") < 4 else None
     return (role, text) if role else None
+
+
+def _own_part(text: str) -> str:
+    """Without the next label and value of its line, and without marks for the direction of writing."""
+    return _NEXT_PAIR.split(text, maxsplit=1)[0].strip(" :：#\u200e\u200f")
 
 
 def _value_after(regions: Regions, label: int) -> int | None:

@@ -38,6 +38,8 @@ def _gather(item: Item) -> None:
                 kind = _property(term(pair.text("propertyid")), pair.text("name")) or name
                 found += [_by_prefix(kind, value) for value in pair.values("value")]
             del properties[name]
+    if "mpn" in properties and not any(name in GTINS for name, _ in found):  # Themes with one field for any code.
+        found += [("gtin", value) for value in item.values("mpn") if long_gtin(value.text)]
     for model in item.items("model"):
         found += [(name, value) for name in (*GTINS, "mpn") if name not in properties for value in model.values(name)]
     for name, value in found:

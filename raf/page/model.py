@@ -29,6 +29,8 @@ class Regions(Struct, frozen=True, array_like=True, gc=False):
     """The depth of the deepest element that holds both this region and the one before."""
     in_link: list[bool]
     """Whether the text is part of a link to another page."""
+    hidden: list[int] = []
+    """The regions that the page's own attributes hide, until a script or a click shows them."""
 
 
 class MarkupValue(Struct, frozen=True, array_like=True, gc=False):

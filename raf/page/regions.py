@@ -3,7 +3,8 @@
 This walk is the hottest loop of ingest, so it is written for speed.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -17,14 +18,17 @@ LONGEST_PATH = 4096
 """Every region repeats its path, so a longer one could cost far more memory than the page has bytes."""
 
 _NOT_TEXT = frozenset({"script", "style", etree.Comment, etree.ProcessingInstruction, etree.Entity})
+_HIDING_ATTRIBUTES = etree.XPath(".//@style[contains(., 'none')] | .//@hidden")
+_hides = re.compile(r"display\s*:\s*none").search
 _SAME_PAGE = ("#", "javascript:")
 
 
-def read_regions(roots: Iterable[etree._Element]) -> Regions:
+def read_regions(roots: Sequence[etree._Element]) -> Regions:
     """The regions under the root elements of one document."""
     regions = Regions([], [], [], [], [])
     paths, texts, depths, forks, in_link = regions.paths, regions.texts, regions.depths, regions.forks, regions.in_link
     children: Iterator[Any] = iter(roots)
+    hidden, hidden_depth = {element for root in roots for element in _hidden_elements(root)}, 0
     path = anchor = ""
     linked = False
     depth = fork = 0
@@ -35,6 +39,8 @@ def read_regions(roots: Iterable[etree._Element]) -> Regions:
             if not stack:
                 return regions
             children, path, anchor, linked, text = stack.pop()
+            if depth == hidden_depth:
+                hidden_depth = 0
             depth -= 1
             if depth < fork:
                 fork = depth
@@ -43,17 +49,28 @@ def read_regions(roots: Iterable[etree._Element]) -> Regions:
             children = iter(element)
             path, anchor = _descend(path, anchor, tag, element.get("id"), element.get("class"))
             depth += 1
+            if element in hidden and not hidden_depth:
+                hidden_depth = depth
             if tag == "a":
                 linked = not element.get("href", "#").startswith(_SAME_PAGE)
         else:
             text = element.tail
         if text and depth and (text := text.strip(BLANKS)):
+            if hidden_depth:
+                regions.hidden.append(len(paths))
             paths.append(path)
             texts.append(" ".join(text.split()) or text)
             depths.append(depth)
             forks.append(fork)
             in_link.append(linked)
             fork = depth
+
+
+def _hidden_elements(root: etree._Element) -> list[etree._Element]:
+    """Some pages hide all their body until their scripts have run, which says nothing about any part."""
+    found: Any = _HIDING_ATTRIBUTES(root)
+    elements = (text.getparent() for text in found if text.attrname == "hidden" or _hides(text))
+    return [element for element in elements if element.tag not in ("html", "body")]
 
 
 @lru_cache(maxsize=1 << 14)

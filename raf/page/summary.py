@@ -26,7 +26,7 @@ _LONGEST_NAME = 40
 
 
 MarkedAs = Literal["", "product", "listing"]
-"""What the page's schema.org markup says that it is."""
+"""What the page's markup or its meta tags say that it is."""
 
 
 class Summary(Struct, frozen=True, array_like=True, gc=False):
@@ -74,8 +74,12 @@ def summarise(page: Page) -> Summary:
         sketch=() if page.is_record else _sketch(set(page.regions.paths)),
         teasers=0 if page.is_record else _teasers(page),
         variant_group=page.markup.group,
-        marked_as="listing" if page.markup.is_listing else "product" if page.markup.values else "",
+        marked_as="listing" if page.markup.is_listing else "product" if _declares_a_product(page) else "",
     )
+
+
+def _declares_a_product(page: Page) -> bool:
+    return bool(page.markup.values) or any(meta.name.endswith(":price:amount") for meta in page.metas)
 
 
 def _category(page: Page) -> str:

@@ -8,7 +8,7 @@ from raf.page.model import Page
 from raf.page.paths import literal, path_xpath, region_xpath
 from raf.page.places import Place
 from raf.values.roles import Role, field_roles, is_about_other_things
-from raf.values.tokens import atoms, fold
+from raf.values.tokens import atoms, fold, squash
 
 TITLE = Place("title", "")
 
@@ -17,18 +17,24 @@ LONGEST_TITLE = 300
 HEAD_REGIONS = 20
 """The window's title is among a page's first regions. Later `title` elements belong to drawings."""
 
+MOST_HEADINGS = 3
+"""Notices that every page of a site has may come before the product's heading."""
+
 HEADING_OVERLAP = 0.5
 """A heading is about the product if the window's title has this share of its words. Other headings greet or sell."""
 
 _TITLE_FIELD = re.compile(r"(?i).*/\W*(?:(?:product|item|page)[ _-]?)?(?:title|name)\W*")
 _is_title_field = lru_cache(maxsize=1 << 12)(_TITLE_FIELD.fullmatch)
+_ends_in_title_element = re.compile(r"(?i)[.#][^/]*(?:name|title|titel)[^/]*$").search
 _HEADING = re.compile(r"(.*/h1)(?:[.#][^/]*)?(?=/|$)")
 
 
 def html_titles(page: Page) -> tuple[Cell, ...]:
     """Markup first, then a heading that the window's title repeats, then the titles in the head."""
     paths, texts = page.regions.paths, page.regions.texts
-    stated = [(value.text, value.xpath) for value in page.markup.values if value.name == "name"][:1]
+    names = [value for value in page.markup.values if value.name == "name" and not value.additional]
+    stated = [(value.text, value.xpath) for value in names if not value.embedded][:1]
+    embedded = [(value.text, value.xpath) for value in names if value.embedded]
     head = [
         (meta.content, f"//meta[@{meta.attribute}={literal(meta.name)}]/@content")
         for meta in page.metas
@@ -41,7 +47,9 @@ def html_titles(page: Page) -> tuple[Cell, ...]:
     headings = _headings(page)
     repeated = [heading for heading in headings if _overlap(heading[0], words) >= HEADING_OVERLAP]
     longest = sorted(repeated, key=lambda heading: -len(heading[0]))[:1]
-    return _cells([*stated, *longest, *head, *headings[:1]])
+    titles = [*stated, *longest, *embedded, *head, *headings[:MOST_HEADINGS]]
+    titles = [title for title in titles if squash(fold(title[0])) not in _names_of_site(page.site)]
+    return _cells(titles or _named_for_title(page))
 
 
 def record_titles(page: Page) -> tuple[Cell, ...]:
@@ -54,6 +62,19 @@ def record_titles(page: Page) -> tuple[Cell, ...]:
         return _cells([(texts[paths.index(path)], path)])
     fields = (field for field in zip(texts, paths, strict=True) if field[1] not in taken)
     return _cells([field for field in fields if 2 <= field[0].count(" ") < 30 and "://" not in field[0]][:1])
+
+
+def _names_of_site(site: str) -> tuple[str, ...]:
+    return tuple(squash(fold(name)) for name in (site, f"www.{site}", site.partition(".")[0]))
+
+
+def _named_for_title(page: Page) -> list[tuple[str, str]]:
+    """The first text of several words in an element that is named for a title."""
+    regions = page.regions
+    for path, text, in_link in zip(regions.paths, regions.texts, regions.in_link, strict=True):
+        if text.count(" ") >= 2 and not in_link and _ends_in_title_element(path):
+            return [(text, region_xpath(path, regions.paths[: regions.texts.index(text)].count(path)))]
+    return []
 
 
 def _headings(page: Page) -> list[tuple[str, str]]:
