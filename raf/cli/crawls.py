@@ -1,6 +1,7 @@
 """`raf crawls`: list a collection's crawls."""
 
 import argparse
+import sys
 
 from raf.cli.options import Commands, add_store_options, open_collection
 from raf.text import printable
@@ -21,3 +22,6 @@ def run(options: argparse.Namespace) -> None:
     for crawl in crawls:
         date = f"{moment:%Y-%m-%d}" if (moment := crawl_date(crawl.location)) else "-"
         print(f"{crawl.state:<11}{date:<11}{crawl.entries:>10,}{crawl.skipped:>10,}  {printable(crawl.location)}")
+    for crawl in (crawl for crawl in crawls if crawl.damaged):
+        advice = "`raf skipped` lists the damage. Repair it, and link the crawl again"
+        print(f"WARNING  {printable(crawl.location)} could not be read whole: {advice}", file=sys.stderr)

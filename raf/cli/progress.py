@@ -69,6 +69,8 @@ def _summary_lines(summary: "JobSummary") -> Iterator[tuple[str, str]]:
     counts, reading = summary.counts, summary.reading
     pages = f"{_counted(counts.pages, 'page')} of {_counted(counts.sites, 'site')}"
     yield "Read", pages if reading.parsed == counts.pages else f"{pages} ({reading.parsed:,} parsed in this run)"
+    if reading.older:
+        yield "Older", f"{_counted(reading.older, 'capture')} of pages that have a newer or a better one"
     yield "Skipped", by_reason(reading.skipped) or "nothing"
     groups = f"{_counted(counts.linked_products, 'product')} and {_counted(counts.linked_models, 'model')}"
     yield "Linked", f"{_counted(counts.linked_pages, 'page')}, in {groups} that are on more than one site"
@@ -76,6 +78,8 @@ def _summary_lines(summary: "JobSummary") -> Iterator[tuple[str, str]]:
     yield "Unlinked", f"{_counted(unlinked, 'product page')}, and {others:,} with no single product"
     if summary.changes != {"added": counts.pages}:
         yield "Changes", by_reason(summary.changes) or "none"
+    if summary.changes != {"added": counts.pages} or set(summary.offer_changes) - {"new"}:
+        yield "Offers", by_reason(summary.offer_changes) or "no change"
     yield "Files", f"{summary.out}: {', '.join(summary.files)}"
 
 

@@ -3,21 +3,29 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from msgspec.structs import replace
+
 from raf.crawl.model import Capture, Skip
 from raf.crawl.read import read_shard
 from raf.crawl.shards import SHARD_BYTES
 from raf.errors import RafError
+from raf.page.identity import identify
 from raf.page.parse import parse_capture
 from raf.page.summary import summarise
+from raf.page.version import PARSER_VERSION
 from raf.pipeline.dates import crawl_date
 from raf.pipeline.job import Job
+from raf.pipeline.naming import name_pages
 from raf.pipeline.notices import explain_no_pages
+from raf.pipeline.timelines import save_timelines
 from raf.pipeline.workers import parallel_map
-from raf.store.captures import Parsed, ShardWriter, Sighting
+from raf.store.capture_log import CaptureLog
+from raf.store.captures import Arrival, ShardWriter
+from raf.store.chunks import Parsed, read_chunk, save_identities, unidentified_chunks
 from raf.store.compact import merge_chunks, plan_merges
-from raf.store.newest import save_current_pages
 from raf.store.shards import read_skips, unread_shards, unread_sizes
 from raf.text import storable
+from raf.values.goods import goods_of
 
 LOOK_UP_CAPTURES = 500
 LOOK_UP_CHARACTERS = 2 << 20
@@ -45,52 +53,73 @@ def ingest_all(job: Job) -> Iterator[None]:
 
 def ingest_shard(job: Job, shard_id: int, parsers: int = 1) -> None:
     """Parse those of the shard's pages that are new or changed. A shard that is done is left alone."""
-    writer = ShardWriter(job.record, shard_id)
+    writer = ShardWriter(job.record, shard_id, crawl_date)
     if writer.is_done:
         return
     unread: list[Skip] = []
     unparsed: list[Skip] = []
     tasks = (_task(writer, batch) for batch in _batches(read_shard(writer.shard), unread))
     outcomes = map(_parse_all, tasks) if parsers == 1 else parallel_map(_parse_all, tasks, parsers, ahead=2 * parsers)
-    for sighting, outcome in chain.from_iterable(outcomes):
+    for arrival, outcome in chain.from_iterable(outcomes):
         if isinstance(outcome, Skip):
             unparsed.append(outcome)
         else:
-            writer.add(sighting, outcome)
+            writer.add(arrival, outcome)
     writer.finish(unread + unparsed)
 
 
 def choose_pages(job: Job) -> int:
-    """After the last shard: settle which capture of each page counts, and give the number of pages."""
+    """After the last shard: settle which page each capture shows and which counts. Gives the number of pages."""
     if unread := unread_shards(job.record):
         raise RafError(f"Job {job.id} has {len(unread)} shards still to read: run its ingest again")
+    list(job.map(_identify, unidentified_chunks(job.record)))
     list(job.map(_merge, plan_merges(job.record)))
-    pages = save_current_pages(job.record)
+    log = CaptureLog(job.record)
+    name_pages(job, log)
+    pages = save_timelines(job, log)
     if not pages and not job.request.withdrawn:
         raise RafError(explain_no_pages(job.request, job.reading(), (skip for _, skip in read_skips(job.record))))
     return pages
+
+
+def _identify(job: Job, chunk_id: int) -> None:
+    """A chunk that release 0.1.0 stored."""
+    identities = [
+        identify(page, summary, goods_of(page.regions.paths, page.regions.texts) if page.is_record else None, "", 1)
+        for page, summary in read_chunk(job.database, chunk_id)
+    ]
+    save_identities(job.record, chunk_id, identities)
 
 
 def _merge(job: Job, chunks: list[int]) -> None:
     merge_chunks(job.record, chunks)
 
 
-def _task(writer: ShardWriter, batch: list[Capture]) -> list[tuple[Sighting, Capture | None]]:
-    sightings = writer.look_up(batch, crawl_date(writer.crawl))
-    return [(seen, None if seen.place else capture) for seen, capture in zip(sightings, batch, strict=True)]
+def _task(writer: ShardWriter, batch: list[Capture]) -> list[tuple[Arrival, Capture | None]]:
+    arrivals = writer.look_up(batch)
+    return [
+        (arrival, None if arrival.content_id else capture) for arrival, capture in zip(arrivals, batch, strict=True)
+    ]
 
 
-def _parse_all(task: list[tuple[Sighting, Capture | None]]) -> list[tuple[Sighting, Parsed | Skip | None]]:
-    return [(sighting, _parse(capture) if capture else None) for sighting, capture in task]
+def _parse_all(task: list[tuple[Arrival, Capture | None]]) -> list[tuple[Arrival, Parsed | Skip | None]]:
+    return [(arrival, _parse(capture) if capture else None) for arrival, capture in task]
 
 
 def _parse(capture: Capture) -> Parsed | Skip:
     try:
         page = parse_capture(capture)
-        return page if isinstance(page, Skip) else Parsed.of(page, summarise(page))
+        if isinstance(page, Skip):
+            return _of_page(page, capture)
+        summary = summarise(page)
+        return Parsed.of(page, summary, identify(page, summary, capture.goods, capture.feed, PARSER_VERSION))
     except (ValueError, LookupError, ArithmeticError, RecursionError) as error:
         # One odd page in a million must not stop the rest. It is counted, and listed with its error.
-        return Skip(PARSER_FAULT, storable(capture.where), storable(repr(error)[:200]))
+        return _of_page(Skip(PARSER_FAULT, storable(capture.where), storable(repr(error)[:200])), capture)
+
+
+def _of_page(skip: Skip, capture: Capture) -> Skip:
+    return replace(skip, site=capture.site, key=capture.key, captured=capture.captured)
 
 
 def _batches(entries: Iterable[Capture | Skip], skips: list[Skip]) -> Iterator[list[Capture]]:

@@ -16,6 +16,7 @@ LARGE_SHARE_SKIPPED = 0.5
 """Of all entries. Images, redirects and error pages are usual, but where they are most of a crawl it may be blocked."""
 
 EXAMPLES_PER_REASON = 2
+SITES_NAMED = 5
 
 
 def by_reason(skipped: Mapping[str, int]) -> str:
@@ -50,6 +51,10 @@ def warnings(request: Request, reading: Reading, counts: ResultCounts, has_ident
     ):
         share = skipped / (reading.entries + skipped)
         yield f"{share:.0%} of the entries were skipped ({by_reason(reading.skipped)}). skipped.csv lists them."
+    if reading.blocked:
+        sites, more = ", ".join(reading.blocked[:SITES_NAMED]), len(reading.blocked) - SITES_NAMED
+        sites += f" and {more:,} more sites" if more > 0 else ""
+        yield f"The crawl seems blocked at {sites}: most answers are block pages or errors. Earlier captures count."
     if request.crawls and not reading.entries:
         yield "The crawls that were named hold no pages. The result is that of the earlier crawls."
     if not counts.linked_pages:

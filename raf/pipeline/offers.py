@@ -5,6 +5,7 @@ Offers are kept chunk by chunk, under a name that says what they were made from,
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from heapq import heapreplace
 from typing import NoReturn, TypeVar
 
@@ -22,6 +23,7 @@ from raf.page.model import Page
 from raf.page.sources import Membership, memberships
 from raf.page.summary import summarise
 from raf.pipeline import released_offers
+from raf.pipeline.history import forget_other_sites, record_history
 from raf.pipeline.job import Job
 from raf.pipeline.offer_wrappers import source_wrappers
 from raf.store.columns import fingerprint
@@ -60,7 +62,7 @@ class _Index(Struct, frozen=True):
 def extract_offers(job: Job) -> None:
     """The whole stage, on the job's workers."""
     sizes = job.pages.sites()
-    list(job.map(_extract_site, sorted(sizes, key=lambda site: -sizes[site]), sum(sizes.values())))
+    list(job.map(_follow_site, sorted(sizes, key=lambda site: -sizes[site]), sum(sizes.values())))
     finish_offers(job)
 
 
@@ -80,7 +82,7 @@ def offer_batches(job: Job) -> list[list[str]]:
 def extract_batch(job: Job, number: int) -> None:
     """One of the `offer_batches`. After the last comes `finish_offers`."""
     for site in offer_batches(job)[number]:
-        _extract_site(job, site)
+        _follow_site(job, site)
 
 
 def finish_offers(job: Job) -> None:
@@ -97,6 +99,7 @@ def finish_offers(job: Job) -> None:
     earlier = job.collection.last_result()
     before = _load(job, _index_name(earlier.job_id), _Index) if earlier else None
     job.kept.delete(set(job.kept.names(_PREFIX)).difference(blobs, before.blobs if before else ()))
+    forget_other_sites(job, sites)
     if before:
         released_offers.drop(job)
 
@@ -134,6 +137,11 @@ def wrapper_rows(job: Job) -> Iterator[WrapperRow]:
         for source, learnt in sorted(_site(job, job.id, site).sources.items()):
             if source in selling:
                 yield from product_rows(site, source, learnt.wrappers)
+
+
+def _follow_site(job: Job, site: str) -> None:
+    _extract_site(job, site)
+    record_history(job, site, _read_site(job, site), partial(offer_reader, job, site))
 
 
 def _extract_site(job: Job, site: str) -> None:

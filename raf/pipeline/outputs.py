@@ -3,14 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from decimal import Decimal
+from itertools import starmap
 from typing import NamedTuple
 
+from raf.catalog.history.offers import OfferHistory
 from raf.discover.report import ExtractorReport, IterationReport
+from raf.pipeline.history_tables import change_rows, period_rows, with_histories
 from raf.pipeline.job import Job
 from raf.pipeline.linked_offers import LinkedOffer, linked_offers, main_offers
 from raf.pipeline.offers import read_offers, wrapper_rows
 from raf.resolve.lasting_ids import pair_links
 from raf.resolve.result import PageLink
+from raf.store.continuity import previous_links
 from raf.store.finish import read_id_history
 from raf.store.shards import read_skips
 from raf.tabular.write import Row, RowGroups
@@ -59,7 +63,26 @@ def offers(job: Job) -> Table:
         net_quantity=float,
         pack_count=int,
     )
-    return Table(columns, map(_offer_row, linked_offers(job.result().links(), read_offers(job))))
+    found = with_histories(job.result(), linked_offers(job.result().links(), read_offers(job)))
+    return Table(columns, starmap(_offer_row, found))
+
+
+def offer_changes(job: Job) -> Table:
+    columns = _columns("page site product change old new seen currency variant", seen=datetime)
+    return Table(columns, change_rows(job.result()))
+
+
+def offer_history(job: Job) -> Table:
+    columns = _columns(
+        "page site product variant first_seen last_seen status price currency availability condition "
+        "net_quantity net_unit pack_count",
+        first_seen=datetime,
+        last_seen=datetime,
+        price=Decimal,
+        net_quantity=float,
+        pack_count=int,
+    )
+    return Table(columns, period_rows(job.result()))
 
 
 def wrappers(job: Job) -> Table:
@@ -107,7 +130,18 @@ def sources(job: Job) -> Table:
     )
 
 
-RESULT_TABLES = (links, offers, identifiers, attributes, wrappers, skipped, iterations, changes, id_history)
+RESULT_TABLES = (
+    links,
+    offers,
+    identifiers,
+    attributes,
+    wrappers,
+    skipped,
+    iterations,
+    changes,
+    id_history,
+    offer_changes,
+)
 """Every job writes these as CSV, each under its function's name."""
 
 
@@ -119,10 +153,12 @@ def _rounded(number: float | None) -> float | None:
     return None if number is None else round(number, 3)
 
 
-def _offer_row(linked: LinkedOffer) -> Row:
+def _offer_row(linked: LinkedOffer, past: OfferHistory | None) -> Row:
     o, (product, model) = linked.offer, linked.ids
     terms = o.price, o.currency, o.availability, o.condition
-    history = None, None, "listed"
+    history = (
+        (past.first_seen, past.last_seen, "gone" if past.is_gone else "listed") if past else (None, None, "listed")
+    )
     codes = o.variant, " ".join(o.gtins), " | ".join(o.part_numbers)
     item = o.net_quantity, o.net_unit, o.pack_count, o.colour, o.size
     url = o.url or linked.link.url
@@ -142,7 +178,7 @@ def _extractor_row(e: ExtractorReport) -> Row:
 def _change_rows(job: Job) -> Iterator[Row]:
     previous = job.result().previous()
     regrouped = {(c.old_id, c.new_id): c.change for job_id, c in read_id_history(job.record) if job_id == job.id}
-    for before, after in pair_links(previous.links() if previous else (), job.result().links()):
+    for before, after in pair_links(previous_links(job.record, previous), job.result().links()):
         old, new = _ids(before), _ids(after)
         if after and not before:
             yield after.name, after.ref.site, "added", *new, *old

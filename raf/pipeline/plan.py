@@ -12,7 +12,7 @@ from raf.pipeline.folder_note import NOTE_FILE
 from raf.pipeline.job import Job
 from raf.store.collection import Collection
 from raf.store.model import Request
-from raf.store.shards import list_crawls, save_plan, unread_shards
+from raf.store.shards import list_crawls, save_plan, unread_shards, would_read
 from raf.tabular.read import read_seeds
 
 MAX_BATCHES = 64
@@ -58,6 +58,12 @@ def check_withdrawals(collection: Collection, request: Request) -> None:
     known = {crawl.location for crawl in list_crawls(collection)} if request.withdrawn else set()
     if unknown := [location for location in request.withdrawn if location not in known]:
         raise RafError(f"The collection has no crawl {unknown[0]}: `raf crawls` lists those that it has")
+
+
+def is_worth_reading_again(collection: Collection, location: str) -> bool:
+    """Whether the crawl was damaged, and its files have changed since or could not be opened."""
+    is_damaged = any(crawl.location == location and crawl.damaged for crawl in list_crawls(collection))
+    return is_damaged and would_read(collection, location, plan_shards(location))
 
 
 def plan(job: Job) -> list[list[int]]:

@@ -2,7 +2,8 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
 
 from raf.pipeline import outputs
 from raf.pipeline.catalog import write_catalog
@@ -15,34 +16,42 @@ from raf.store.model import JobSummary
 from raf.store.shards import read_skips
 from raf.tabular.write import Row, write_csv
 
-CHANGES_BY_JOB = "changes"
+CHANGE_TABLES = (outputs.changes, outputs.offer_changes)
+"""The next job replaces these files, so each job also keeps a copy in a folder of the same name."""
+
+MakeTable = Callable[[Job], outputs.Table]
 
 
 def publish(job: Job) -> JobSummary:
     if summary := job.status().summary:
         return summary
     with drafting(job.out, job.id) as drafts:
-        changes = sum(job.map(_write_draft, outputs.RESULT_TABLES, job.result().counts.pages), Counter[str]())
+        written = job.map(_write_draft, outputs.RESULT_TABLES, job.result().counts.pages)
+        changes = dict(zip(outputs.RESULT_TABLES, written, strict=True))
         tables = [f"{table.__name__}.csv" for table in outputs.RESULT_TABLES]
         check_no_users_file(job.out, job.collection, tables)
         summary = _summarise(job, changes, (*tables, *write_catalog(job, drafts)))
         (drafts / NOTE_FILE).write_bytes(note_for(job.out, job.collection))
-        archived = f"{CHANGES_BY_JOB}/job-{job.id:06}.csv"
-        (drafts / CHANGES_BY_JOB).mkdir()
-        (job.out / CHANGES_BY_JOB).mkdir(exist_ok=True)
-        shutil.copyfile(drafts / "changes.csv", drafts / archived)
+        archived = [_archive(job, drafts, table.__name__) for table in CHANGE_TABLES]
         with job.record.write() as connection:
             finish_job(connection, job.record, summary)
-            for name in (NOTE_FILE, archived, *summary.files):
+            for name in (NOTE_FILE, *archived, *summary.files):
                 (drafts / name).replace(job.out / name)
     return summary
 
 
-def _write_draft(job: Job, make_table: Callable[[Job], outputs.Table]) -> Counter[str]:
-    """Of the table of changes, also counts the rows of each kind."""
+def _archive(job: Job, drafts: Path, table: str) -> str:
+    (drafts / table).mkdir()
+    (job.out / table).mkdir(exist_ok=True)
+    shutil.copyfile(drafts / f"{table}.csv", drafts / (name := f"{table}/job-{job.id:06}.csv"))
+    return name
+
+
+def _write_draft(job: Job, make_table: MakeTable) -> Counter[str]:
+    """Of a table of changes, also counts the rows of each kind."""
     columns, rows = make_table(job)
     kinds: Counter[str] = Counter()
-    if make_table is outputs.changes:
+    if make_table in CHANGE_TABLES:
         rows = _counting(rows, list(columns).index("change"), kinds)
     write_csv(drafts_folder(job.out, job.id) / f"{make_table.__name__}.csv", list(columns), rows)
     return kinds
@@ -54,7 +63,7 @@ def _counting(rows: Iterable[Row], column: int, counts: Counter[str]) -> Iterato
         yield row
 
 
-def _summarise(job: Job, changes: Counter[str], files: tuple[str, ...]) -> JobSummary:
+def _summarise(job: Job, changes: Mapping[MakeTable, Counter[str]], files: tuple[str, ...]) -> JobSummary:
     result, reading = job.result(), job.reading()
     has_identifiers = any(extractor.kept for extractor in result.extractors())
     losses = lost_entries(skip for _, skip in read_skips(job.record, own=True))
@@ -64,7 +73,8 @@ def _summarise(job: Job, changes: Counter[str], files: tuple[str, ...]) -> JobSu
         reading=reading,
         counts=result.counts,
         iterations=len(job.iterations()),
-        changes=dict(changes.most_common()),
+        changes=dict(changes[outputs.changes].most_common()),
+        offer_changes=dict(changes[outputs.offer_changes].most_common()),
         out=str(job.out),
         files=files,
         warnings=(*losses, *warnings(job.request, reading, result.counts, has_identifiers)),

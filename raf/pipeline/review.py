@@ -9,12 +9,14 @@ from raf.resolve.result import Corrections
 from raf.review.decisions import corrections
 from raf.review.table import COLUMNS, decision_rows, read_decisions
 from raf.store.collection import Collection
+from raf.store.continuity import moved_decision, read_moves
 from raf.store.review import DecisionLog
 from raf.tabular.write import write_csv
 
 
 def read_corrections(job: Job) -> Corrections:
-    return corrections(DecisionLog(job.collection).read_for_job(job.id))
+    moves = read_moves(job.record)
+    return corrections([moved_decision(made, moves) for made in DecisionLog(job.collection).read_for_job(job.id)])
 
 
 def has_waiting_decisions(collection: Collection) -> bool:

@@ -1,153 +1,144 @@
-"""Saving what a shard holds: a row for each capture, and its parsed page in a compressed chunk of its site."""
+"""Saving what a shard holds: each content that is new, and for each site the list of its captures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
+from zlib import crc32
 
-import msgspec
-from sqlalchemy import Connection, insert, select, update
+import numpy as np
+from sqlalchemy import Connection, select, update
 
+from raf.catalog.history.sightings import GONE, UNANSWERED, UNCHANGED, UNDATED
+from raf.crawl import reasons
 from raf.crawl.model import Capture, Skip
 from raf.crawl.shards import Shard
-from raf.page.model import Page
-from raf.page.summary import Summary
+from raf.page.version import PARSER_VERSION
 from raf.store.bulk import insert_rows
-from raf.store.columns import fingerprint, pack, unpack
+from raf.store.capture_list import CaptureList, Miss
+from raf.store.chunks import CHUNK_PAGES, NewChunks, Parsed
+from raf.store.columns import fingerprint, pack, text_hash, unpack
 from raf.store.jobs import JobRecord
-from raf.store.tables import captures, chunks, crawls, shards
-
-CHUNK_PAGES = 256
-"""A position in a chunk is stored as one byte."""
-
-CHUNK_BYTES = 4 << 20
-"""Before compression. A site's template repeats often enough in this, and one page is still quick to get at."""
+from raf.store.tables import contents, crawls, shards, site_captures
 
 BUFFER_BYTES = 64 << 20
-"""A shard that cannot be split, such as a compressed feed, is saved in parts of this size, or of this many captures."""
-BUFFER_CAPTURES = 50_000
+"""A shard that cannot be split, such as a compressed feed, saves its pages in parts of this size, or of this many."""
+BUFFER_PAGES = 50_000
 
-ARRIVALS_PER_SHARD = 1 << 32
+PATHS_KEPT = 8
+"""For each site of a shard. Its files nearly always share the folders that could have named it."""
 
-Place = tuple[int, int]
-"""A chunk, and a position in it."""
+_FILE_DAMAGE = (reasons.DAMAGED, reasons.UNREADABLE, reasons.UNFINISHED)
+_PERMANENT_REDIRECTS = (301, 308)
 
 
-class Sighting(NamedTuple):
+class Arrival(NamedTuple):
     """A capture without its content."""
 
-    page: bytes
-    content: bytes
-    captured: float | None
-    arrival: int | None
-    """When it first came, if its crawl held it before. A change elsewhere in its file does not make it newer."""
-    place: Place | None
-    """Where its page is stored, if it has been parsed before."""
-
-
-class Parsed(NamedTuple):
     site: str
-    key: str
-    summary: bytes
-    page: bytes
-
-    @staticmethod
-    def of(page: Page, summary: Summary) -> "Parsed":
-        return Parsed(page.site, page.key, msgspec.msgpack.encode(summary), msgspec.msgpack.encode(page))
+    digest: bytes
+    content_id: int | None
+    """If it has been parsed before."""
+    time: int
+    feed: int
 
 
 class ShardWriter:
     """Takes a shard's captures in order. Saving the same shard twice, even at once, does no harm."""
 
-    def __init__(self, job: JobRecord, shard_id: int) -> None:
+    def __init__(self, job: JobRecord, shard_id: int, date_of_crawl: Callable[[str], datetime | None]) -> None:
         self._job, self._shard_id = job, shard_id
-        query = select(shards.c.shard, shards.c.read_by, shards.c.crawl_id, crawls.c.location).join(crawls)
+        query = select(shards.c.shard, shards.c.read_by, crawls.c.location).join(crawls)
         with job.collection.database.read() as connection:
             row = connection.execute(query.where(shards.c.id == shard_id)).one()
-            earlier = select(shards.c.id).where(shards.c.crawl_id == row.crawl_id, shards.c.job_id != job.id)
-            self._outdated_shards = set(connection.scalars(earlier))
-        self.shard, self.crawl, self.is_done = unpack(row.shard, Shard), str(row.location), row.read_by is not None
-        self._sightings: list[Sighting] = []
+        self.shard, self.is_done = unpack(row.shard, Shard), row.read_by is not None
+        self._crawl_date = date_of_crawl(row.location)
+        self._waiting: list[Arrival] = []
         self._unsaved: dict[bytes, Parsed] = {}
-        self._saved = self._parsed = self._buffered = 0
+        self._rows: defaultdict[str, list[np.ndarray]] = defaultdict(list)
+        self._paths: defaultdict[str, set[str]] = defaultdict(set)
+        self._entries = self._parsed = self._buffered = 0
 
-    def look_up(self, batch: Sequence[Capture], crawl_date: datetime | None) -> list[Sighting]:
-        collection = str(self._job.collection.id)
-        contents = [fingerprint(collection, c.site, c.key, c.name, c.url, c.digest.hex()) for c in batch]
-        places: dict[bytes, Place] = {}
-        arrivals: dict[bytes, int] = {}
-        known = select(*captures.c["content", "chunk_id", "position", "shard_id", "arrival"])
+    def look_up(self, batch: Sequence[Capture]) -> list[Arrival]:
+        reader = f"{self._job.collection.id} {PARSER_VERSION}"
+        digests = [fingerprint(reader, c.site, c.key, c.name, c.url, c.digest.hex()) for c in batch]
+        known = select(contents.c.digest, contents.c.id).where(contents.c.digest.in_(digests))
         with self._job.collection.database.read() as connection:
-            for row in connection.execute(known.where(captures.c.content.in_(contents))):
-                places[row.content] = row.chunk_id, row.position
-                if row.shard_id in self._outdated_shards:
-                    arrivals[row.content] = max(row.arrival, arrivals.get(row.content, 0))
-        times = (when.timestamp() if (when := capture.captured or crawl_date) else None for capture in batch)
+            ids = {digest: id_ for digest, id_ in connection.execute(known.order_by(contents.c.id.desc()))}  # noqa: C416
+        for capture in batch:
+            if len(paths := self._paths[capture.site]) < PATHS_KEPT:
+                paths.add(_file_of(capture))
         return [
-            Sighting(fingerprint(capture.site, capture.key), content, time, arrivals.get(content), places.get(content))
-            for capture, content, time in zip(batch, contents, times, strict=True)
+            Arrival(c.site, digest, ids.get(digest), self._time(c.captured), crc32(c.feed.encode(errors="replace")))
+            for c, digest in zip(batch, digests, strict=True)
         ]
 
-    def add(self, sighting: Sighting, parsed: Parsed | None) -> None:
-        self._sightings.append(sighting)
+    def add(self, arrival: Arrival, parsed: Parsed | None) -> None:
+        self._waiting.append(arrival)
         if parsed:
-            self._unsaved[sighting.content] = parsed
+            self._unsaved[arrival.digest] = parsed
             self._parsed += 1
             self._buffered += len(parsed.summary) + len(parsed.page)
-        if self._buffered > BUFFER_BYTES or len(self._sightings) == BUFFER_CAPTURES:
-            self._save()
+        if self._buffered > BUFFER_BYTES or len(self._waiting) == BUFFER_PAGES:
+            self._save_pages()
 
     def finish(self, skips: Sequence[Skip]) -> None:
-        entries = self._saved + len(self._sightings)
-        values: dict[str, object] = {"read_by": self._job.id, "entries": entries, "parsed": self._parsed}
-        if skips:
-            values |= {"skips": pack(skips), "skip_counts": pack(dict(Counter(skip.reason for skip in skips)))}
-        self._save(values)
-
-    def _save(self, shard_values: dict[str, object] | None = None) -> None:
-        # Compress first: in SQLite the other workers wait while this one writes.
-        groups = list(_chunked(self._unsaved))
-        rows = [_chunk_row(self._job.collection.id, [self._unsaved[content] for content in group]) for group in groups]
+        self._save_pages()
+        misses = defaultdict(list)
+        for skip in skips:
+            if skip.key and skip.reason != reasons.NOT_A_PAGE and skip.status not in _PERMANENT_REDIRECTS:
+                misses[skip.site].append(Miss(skip.key, _meaning(skip), self._time(skip.captured), skip.status >= 400))
+        rows = []
+        for site in sorted({*self._rows, *misses}):
+            captured = np.concatenate([np.empty((0, 4), np.int64), *self._rows[site]])
+            listed = CaptureList(captured, misses[site], sorted(self._paths[site]))
+            rows.append((self._shard_id, text_hash(site), site, listed.packed()))
+        values = {"read_by": self._job.id, "entries": self._entries, "parsed": self._parsed, **_skip_columns(skips)}
         with self._job.write() as connection:
-            ids = zip(groups, _insert_chunks(connection, rows), strict=True)
-            places = {content: (chunk_id, at) for group, chunk_id in ids for at, content in enumerate(group)}
-            insert_rows(connection, captures, self._capture_rows(places), or_ignore=True)
-            if shard_values:
-                connection.execute(update(shards).where(shards.c.id == self._shard_id).values(shard_values))
-        self._saved += len(self._sightings)
-        self._sightings, self._unsaved, self._buffered = [], {}, 0
+            insert_rows(connection, site_captures, rows, or_ignore=True)
+            connection.execute(update(shards).where(shards.c.id == self._shard_id).values(values))
 
-    def _capture_rows(self, places: dict[bytes, Place]) -> Iterator[tuple[object, ...]]:
-        for ordinal, (page, content, captured, arrival, place) in enumerate(self._sightings, self._saved):
-            arrival = arrival or self._shard_id * ARRIVALS_PER_SHARD + ordinal
-            yield self._shard_id, ordinal, page, content, captured, arrival, *(place or places[content])
+    def _save_pages(self) -> None:
+        ids = {}
+        if self._unsaved:
+            new_chunks = NewChunks(self._job.collection.id, self._unsaved)
+            with self._job.write() as connection:
+                ids = _insert_contents(connection, new_chunks)
+        by_site = defaultdict(list)
+        for ordinal, (site, digest, content_id, time, feed) in enumerate(self._waiting, self._entries):
+            by_site[site].append((content_id or ids[digest], time, ordinal, feed))
+        for site, rows in by_site.items():
+            self._rows[site].append(np.array(rows, np.int64))
+        self._entries += len(self._waiting)
+        self._waiting, self._unsaved, self._buffered = [], {}, 0
 
-
-def _chunk_row(collection_id: int, pages: Sequence[Parsed]) -> dict[str, object]:
-    return {
-        "collection_id": collection_id,
-        "site": pages[0].site,
-        "page_count": len(pages),
-        "page_bytes": sum(len(page.page) for page in pages),
-        "page_keys": pack([page.key for page in pages]),
-        "summaries": pack([msgspec.Raw(page.summary) for page in pages]),
-        "pages": pack([msgspec.Raw(page.page) for page in pages]),
-    }
+    def _time(self, captured: datetime | None) -> int:
+        moment = captured or self._crawl_date
+        return max(round(moment.timestamp() * 1000), UNDATED) if moment else UNDATED
 
 
-def _insert_chunks(connection: Connection, rows: list[dict[str, object]]) -> Sequence[int]:
-    statement = insert(chunks).returning(chunks.c.id, sort_by_parameter_order=True)
-    return connection.scalars(statement, rows).all() if rows else ()
+def _insert_contents(connection: Connection, new_chunks: NewChunks[bytes]) -> dict[bytes, int]:
+    """A content's id is the place at which it was first stored. No chunk's id is ever used twice."""
+    places = new_chunks.insert(connection)
+    ids = {digest: chunk_id * CHUNK_PAGES + position for digest, (chunk_id, position) in places.items()}
+    insert_rows(connection, contents, ((ids[digest], digest, *place) for digest, place in places.items()))
+    return ids
 
 
-def _chunked(pages: dict[bytes, Parsed]) -> Iterator[list[bytes]]:
-    """The pages' contents, in the groups that are stored together."""
-    groups: defaultdict[str, list[bytes]] = defaultdict(list)
-    sizes: Counter[str] = Counter()
-    for content, page in pages.items():
-        groups[page.site].append(content)
-        sizes[page.site] += len(page.page)
-        if len(groups[page.site]) == CHUNK_PAGES or sizes[page.site] > CHUNK_BYTES:
-            yield groups.pop(page.site)
-            del sizes[page.site]
-    yield from groups.values()
+def _file_of(capture: Capture) -> str:
+    """`where` goes on with a line or an offset, and a WARC's with a URL."""
+    folder, _, name = capture.where.partition(" at offset")[0].rpartition("/")
+    return f"{folder}/{name.partition(':')[0].partition(', ')[0]}"
+
+
+def _meaning(skip: Skip) -> int:
+    return GONE if skip.is_gone else UNCHANGED if skip.reason == reasons.REVISIT else UNANSWERED
+
+
+def _skip_columns(skips: Sequence[Skip]) -> dict[str, object]:
+    if not skips:
+        return {}
+    nameless = [skip for skip in skips if not skip.key and skip.reason not in (*reasons.HARMLESS, reasons.ROUNDED)]
+    damaged = sum(skip.reason in _FILE_DAMAGE for skip in nameless)
+    counts = dict(Counter(skip.reason for skip in skips))
+    return {"skips": pack(skips), "skip_counts": pack(counts), "damaged": damaged, "lost": len(nameless) - damaged}

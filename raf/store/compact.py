@@ -12,15 +12,15 @@ from typing import Any
 import msgspec
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from raf.store.captures import CHUNK_BYTES, CHUNK_PAGES
+from raf.store.chunks import CHUNK_BYTES, CHUNK_PAGES
 from raf.store.columns import pack, unpack
 from raf.store.jobs import JobRecord
-from raf.store.tables import captures, chunks, current_pages
+from raf.store.tables import chunks, contents, current_pages
 
 SMALL = 4
 """A chunk is small below this fraction of the limits, and a merge is worth its cost from this many chunks."""
 
-_LISTS = ("page_keys", "summaries", "pages")
+_LISTS = ("page_keys", "summaries", "pages", "identities")
 
 
 def plan_merges(job: JobRecord) -> list[list[int]]:
@@ -50,8 +50,8 @@ def merge_chunks(job: JobRecord, ids: Sequence[int]) -> None:
     new = new.values(page_count=page_count, page_bytes=sum(chunk.page_bytes for chunk in old))
     with job.write() as connection:
         new_id = connection.execute(new.returning(chunks.c.id)).scalar_one()
-        move = update(captures).where(captures.c.chunk_id == bindparam("old_id"))
-        move = move.values(chunk_id=new_id, position=captures.c.position + bindparam("offset"))
+        move = update(contents).where(contents.c.chunk_id == bindparam("old_id"))
+        move = move.values(chunk_id=new_id, position=contents.c.position + bindparam("offset"))
         connection.execute(move, [{"old_id": c.id, "offset": at} for c, at in zip(old, offsets, strict=True)])
         connection.execute(delete(chunks).where(chunks.c.id.in_(ids)))
 

@@ -3,22 +3,27 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, delete, except_, exists, select, update
+from sqlalchemy import Connection, delete, except_, select, update
 
 from raf.resolve.lasting_ids import IdChange
 from raf.store.bulk import ROWS_PER_STATEMENT, batched
+from raf.store.capture_log import drop_uncaptured
 from raf.store.columns import pack
+from raf.store.continuity import settle_continuity
 from raf.store.jobs import JobRecord
 from raf.store.model import JobSummary
+from raf.store.shards import seen_shards
 from raf.store.tables import (
-    captures,
     chunks,
     collections,
+    contents,
     crawls,
     current_pages,
+    editions,
     id_history,
     job_blobs,
     jobs,
+    offer_histories,
     results,
     shards,
 )
@@ -27,10 +32,14 @@ from raf.store.tables import (
 def finish_job(connection: Connection, job: JobRecord, summary: JobSummary) -> None:
     this_collection = collections.c.id == job.collection.id
     previous_id = connection.scalar(select(collections.c.result_id).where(this_collection))
+    replaced = [shard.id for shard in seen_shards(connection, job) if shard.is_replaced]
+    for ids in batched(replaced, ROWS_PER_STATEMENT):
+        connection.execute(delete(shards).where(shards.c.id.in_(ids)))
     for crawl_id in connection.scalars(select(shards.c.crawl_id).where(shards.c.job_id == job.id).distinct()).all():
         _accept_crawl(connection, job.id, crawl_id)
     for location in job.request.withdrawn:
         _withdraw_crawl(connection, job.collection.id, location)
+    settle_continuity(connection, job)
     connection.execute(update(collections).where(this_collection).values(result_id=job.id))
     job.update(connection, state="finished", summary=pack(summary), ended=datetime.now(UTC))
     _drop_unused(connection, job, [job.id] if previous_id is None else [job.id, previous_id])
@@ -49,36 +58,32 @@ def read_id_history(job: JobRecord) -> Iterator[tuple[int, IdChange]]:
 
 
 def _accept_crawl(connection: Connection, job_id: int, crawl_id: int) -> None:
-    """Of the shards that the crawl no longer holds, only the captures of pages that have left it are kept."""
-    own = (shards.c.crawl_id == crawl_id, shards.c.job_id == job_id)
-    outdated = (shards.c.crawl_id == crawl_id, shards.c.job_id != job_id)
+    """Shards that the crawl no longer holds stay, as its history."""
+    of_crawl, is_own = shards.c.crawl_id == crawl_id, shards.c.job_id == job_id
     connection.execute(update(crawls).where(crawls.c.id == crawl_id).values(state="linked"))
-    connection.execute(update(shards).where(*own).values(accepted=True))
-    if connection.execute(update(shards).where(*outdated).values(version=None, skips=None)).rowcount:
-        still_in = select(captures.c.page).join(shards).where(*own).correlate(None)
-        is_outdated = captures.c.shard_id.in_(select(shards.c.id).where(*outdated))
-        connection.execute(delete(captures).where(is_outdated, captures.c.page.in_(still_in)))
-        connection.execute(delete(shards).where(*outdated, ~exists().where(captures.c.shard_id == shards.c.id)))
+    connection.execute(update(shards).where(of_crawl, is_own).values(accepted=True))
+    connection.execute(update(shards).where(of_crawl, ~is_own).values(version=None, skips=None))
 
 
 def _withdraw_crawl(connection: Connection, collection_id: int, location: str) -> None:
     named = (crawls.c.collection_id == collection_id, crawls.c.location == location)
-    connection.execute(delete(shards).where(shards.c.crawl_id.in_(select(crawls.c.id).where(*named))))
+    for table in (shards, editions):
+        connection.execute(delete(table).where(table.c.crawl_id.in_(select(crawls.c.id).where(*named))))
     connection.execute(update(crawls).where(*named).values(state="withdrawn"))
 
 
 def _drop_unused(connection: Connection, job: JobRecord, kept_jobs: list[int]) -> None:
     """The result before this one stays, for those who are reading it."""
     all_jobs = select(jobs.c.id).where(jobs.c.collection_id == job.collection.id)
-    all_crawls = select(crawls.c.id).where(crawls.c.collection_id == job.collection.id)
     old_jobs = all_jobs.where(jobs.c.id.not_in(kept_jobs))
     connection.execute(delete(job_blobs).where(job_blobs.c.owner_id.in_(all_jobs)))
-    connection.execute(delete(results).where(results.c.job_id.in_(old_jobs)))
-    connection.execute(delete(current_pages).where(current_pages.c.job_id.in_(old_jobs)))
+    for table in (results, current_pages, offer_histories):
+        connection.execute(delete(table).where(table.c.job_id.in_(old_jobs)))
+    drop_uncaptured(connection, job.collection.id)
     unused = except_(
         select(chunks.c.id).where(chunks.c.collection_id == job.collection.id),
         select(current_pages.c.chunk_id).where(current_pages.c.job_id.in_(kept_jobs)),
-        select(captures.c.chunk_id).join(shards).where(shards.c.crawl_id.in_(all_crawls)),
+        select(contents.c.chunk_id),
     )
     for ids in batched(connection.scalars(unused).all(), ROWS_PER_STATEMENT):
         connection.execute(delete(chunks).where(chunks.c.id.in_(ids)))

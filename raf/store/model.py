@@ -30,6 +30,10 @@ class Reading(Struct, frozen=True):
     """Captures that this job had to parse, as they were new or changed."""
     skipped: dict[str, int] = {}
     """Entries that gave no page, by reason, commonest first."""
+    older: int = 0
+    """Of the `entries`, those that do not count, as their page has a newer or a better capture."""
+    blocked: tuple[str, ...] = ()
+    """The sites that answered most requests with a block page or an error."""
 
 
 class ResultCounts(Struct, frozen=True):
@@ -62,6 +66,8 @@ class JobSummary(Struct, frozen=True):
     out: str
     files: tuple[str, ...]
     warnings: tuple[str, ...]
+    offer_changes: dict[str, int] = {}
+    """The rows of `offer_changes.csv`, by kind."""
 
 
 class JobStatus(Struct, frozen=True):
@@ -82,3 +88,5 @@ class CrawlStatus(Struct, frozen=True):
     """A crawl is pending until a job that reads it has finished."""
     entries: int
     skipped: int
+    damaged: int = 0
+    """Its files that are damaged, unreadable or unfinished."""

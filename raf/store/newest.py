@@ -1,67 +1,51 @@
-"""Choosing the capture that counts for each page."""
+"""The captures that count for a job: one for each page."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
-from sqlalchemy import Connection, delete, select
+import msgspec
+from msgspec import Struct
+from sqlalchemy import delete
 
-from raf.store.bulk import ROWS_PER_STATEMENT, insert_rows
-from raf.store.columns import text_hash
+from raf.store.blobs import Blobs
+from raf.store.bulk import insert_rows
+from raf.store.chunks import Place
+from raf.store.columns import decode, text_hash
 from raf.store.jobs import JobRecord
-from raf.store.shards import seen_shards
-from raf.store.tables import captures, chunks, crawls, current_pages, shards
+from raf.store.tables import chunks, contents, crawls, current_pages, job_blobs, shards, site_captures
+
+_CHOICE = "pages/choice"
+
+CurrentChunk = tuple[str, int, bytes]
+"""A site, a chunk, and the positions of its current pages."""
 
 
-class Candidate(NamedTuple):
-    crawl_id: int
-    is_outdated: bool
-    """Its file has changed or gone since."""
-    captured: float | None
-    arrival: int
-    chunk_id: int
-    position: int
+class Choice(Struct, frozen=True):
+    """What choosing found out about the job's own crawls. The fields are those of `Reading`."""
+
+    older: int = 0
+    blocked: tuple[str, ...] = ()
 
 
-def newest(candidates: Sequence[Candidate]) -> Candidate:
-    """Between captures with dates the date decides. Where one has none, or the dates are equal, the later arrival."""
-    if len(candidates) == 1:
-        return candidates[0]
-    still_in = {candidate.crawl_id for candidate in candidates if not candidate.is_outdated}
-    valid = [c for c in candidates if not (c.is_outdated and c.crawl_id in still_in)]
-    finalists = [c for c in valid if c.captured is None]
-    if dated := [c for c in valid if c.captured is not None]:
-        finalists.append(max(dated, key=lambda c: (c.captured, c.arrival)))
-    return max(finalists, key=lambda c: c.arrival)
+def current_chunks(site: str, places: Iterable[Place]) -> Iterator[CurrentChunk]:
+    positions = defaultdict(list)
+    for chunk_id, position in places:
+        positions[chunk_id].append(position)
+    return ((site, chunk_id, bytes(sorted(found))) for chunk_id, found in positions.items())
 
 
-def save_current_pages(job: JobRecord) -> int:
-    """Fix the pages that the job works on, and count them."""
-    positions: defaultdict[int, bytearray] = defaultdict(bytearray)
-    with job.collection.database.read() as connection:
-        for candidates in _candidates_by_page(connection, job):
-            chosen = newest(candidates)
-            positions[chosen.chunk_id].append(chosen.position)
-        sites = connection.execute(
-            select(chunks.c.id, chunks.c.site).where(chunks.c.collection_id == job.collection.id)
-        )
-        rows = [
-            (job.id, text_hash(site), id_, bytes(sorted(positions[id_]))) for id_, site in sites if id_ in positions
-        ]
+def save_current_pages(job: JobRecord, current: Iterable[CurrentChunk], choice: Choice) -> None:
+    """Fix the pages that the job works on."""
+    _scratch(job).put(_CHOICE, msgspec.msgpack.encode(choice))
     with job.write() as connection:
         connection.execute(delete(current_pages).where(current_pages.c.job_id == job.id))
-        insert_rows(connection, current_pages, rows)
-    job.collection.database.analyse(crawls, shards, captures, chunks, current_pages)
-    return sum(map(len, positions.values()))
+        insert_rows(connection, current_pages, ((job.id, text_hash(site), *chunk) for site, *chunk in current))
+    job.collection.database.analyse(crawls, shards, site_captures, contents, chunks, current_pages)
 
 
-def _candidates_by_page(connection: Connection, job: JobRecord) -> Iterator[list[Candidate]]:
-    seen = {shard.id: (shard.crawl_id, bool(shard.is_outdated)) for shard in seen_shards(connection, job)}
-    columns = captures.c["page", "shard_id", "captured", "arrival", "chunk_id", "position"]
-    query = select(*columns).select_from(captures.join(shards).join(crawls))
-    query = query.where(crawls.c.collection_id == job.collection.id).order_by(captures.c.page)
-    for _, rows in groupby(connection.execute(query.execution_options(yield_per=ROWS_PER_STATEMENT)), itemgetter(0)):
-        if candidates := [Candidate(*seen[row[1]], *row[2:]) for row in rows if row[1] in seen]:
-            yield candidates
+def read_choice(job: JobRecord) -> Choice:
+    return decode(data, Choice) if (data := _scratch(job).get(_CHOICE)) else Choice()
+
+
+def _scratch(job: JobRecord) -> Blobs:
+    return Blobs(job.collection.database, job_blobs, job.id, job.write)

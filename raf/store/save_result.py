@@ -1,20 +1,20 @@
 """Saving a linkage as a job's result, under lasting ids."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
-from sys import intern
 
 from msgspec.structs import replace
 from sqlalchemy import Connection, delete, insert
 
-from raf.resolve.lasting_ids import LastingIds, assign_ids, pair_links
+from raf.resolve.lasting_ids import LastingIds, Succession
 from raf.resolve.result import Linkage, PageLink
 from raf.store.bulk import batched, insert_rows
 from raf.store.columns import pack, text_hash
+from raf.store.continuity import previous_links, read_absent, save_absent
 from raf.store.jobs import JobRecord
 from raf.store.model import ResultCounts
-from raf.store.result import LINKS_PER_BLOCK, Result
+from raf.store.result import LINKS_PER_BLOCK
 from raf.store.tables import id_history, link_blocks, links, results
 
 BLOCKS_PER_INSERT = 64
@@ -24,7 +24,10 @@ def save_result(job: JobRecord, linkage: Linkage) -> None:
     job_id, pages, previous = job.id, linkage.pages, job.collection.last_result()
     if any(first.ref >= second.ref for first, second in pairwise(pages)):
         raise ValueError("a linkage must hold each page once, in order of ref")
-    products, models = _lasting_ids(pages, previous)
+    succession = Succession(previous_links(job, previous), pages, read_absent(job, previous))
+    products = succession.assign("product", previous.counts.last_product_number if previous else 0)
+    models = succession.assign("model", previous.counts.last_model_number if previous else 0)
+    changes = products.changes + models.changes
     reports = {
         "counts": _count(pages, products, models),
         "sites": _site_spans(pages),
@@ -33,29 +36,20 @@ def save_result(job: JobRecord, linkage: Linkage) -> None:
         "similarities": linkage.similarities,
     }
     packed = {name: pack(report) for name, report in reports.items()}
-    named = (
-        replace(page, product=products.by_label[page.product], model=models.by_label[page.model]) for page in pages
-    )
+    named = (_named(page, products.by_label, models.by_label) for page in pages)
     with job.write() as connection:
         connection.execute(delete(results).where(results.c.job_id == job_id))
         connection.execute(delete(id_history).where(id_history.c.job_id == job_id))
         connection.execute(insert(results).values(job_id=job_id, previous_id=previous and previous.job_id, **packed))
-        insert_rows(connection, id_history, ((job_id, *change) for change in products.changes + models.changes))
+        insert_rows(connection, id_history, ((job_id, *change) for change in changes))
+        save_absent(connection, job, succession.absent(changes))
         _insert_links(connection, job_id, named)
     job.collection.database.analyse(links, link_blocks)
 
 
-def _lasting_ids(pages: Sequence[PageLink], previous: Result | None) -> tuple[LastingIds, LastingIds]:
-    old_products, old_models = [], []
-    for before, after in pair_links(previous.links() if previous else (), pages):
-        if after is not None:
-            old_products.append(intern(before.product) if before else "")
-            old_models.append(intern(before.model) if before else "")
-    last = (previous.counts.last_product_number, previous.counts.last_model_number) if previous else (0, 0)
-    return (
-        assign_ids("product", [page.product for page in pages], old_products, last[0]),
-        assign_ids("model", [page.model for page in pages], old_models, last[1]),
-    )
+def _named(page: PageLink, products: Mapping[str, str], models: Mapping[str, str]) -> PageLink:
+    variants = tuple(replace(v, product=products[v.product], model=models[v.model]) for v in page.variants)
+    return replace(page, product=products[page.product], model=models[page.model], variants=variants)
 
 
 def _insert_links(connection: Connection, job_id: int, pages: Iterable[PageLink]) -> None:
@@ -79,8 +73,8 @@ def _site_spans(pages: Sequence[PageLink]) -> dict[str, tuple[int, int]]:
 
 
 def _count(pages: Sequence[PageLink], products: LastingIds, models: LastingIds) -> ResultCounts:
-    linked_products = _on_several_sites((page.product, page.ref.site) for page in pages)
-    linked_models = _on_several_sites((page.model, page.ref.site) for page in pages)
+    linked_products = _on_several_sites((offer.product, p.ref.site) for p in pages for offer in (p, *p.variants))
+    linked_models = _on_several_sites((offer.model, p.ref.site) for p in pages for offer in (p, *p.variants))
     sizes = Counter(page.product for page in pages if page.product)
     changes = Counter(change.change for change in products.changes)
     return ResultCounts(
@@ -88,7 +82,7 @@ def _count(pages: Sequence[PageLink], products: LastingIds, models: LastingIds) 
         sites=len({page.ref.site for page in pages}),
         product_pages=sizes.total(),
         linked_pages=sum(page.model in linked_models for page in pages),
-        products=len(sizes),
+        products=len(products.by_label) - 1,
         linked_products=len(linked_products),
         models=len(models.by_label) - 1,
         linked_models=len(linked_models),

@@ -11,7 +11,7 @@ from raf.store.columns import text_hash
 if TYPE_CHECKING:
     from alembic.config import Config
 
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 """Every migration, oldest first. Listed here because importing Alembic takes longer than most commands do."""
 
 VERSION_TABLE = "raf_version"

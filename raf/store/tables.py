@@ -110,7 +110,21 @@ shards = Table(
     Column("parsed", Integer, nullable=False, default=0),
     Column("skip_counts", LargeBinary),
     Column("skips", LargeBinary),
+    Column("arrival", Integer),  # Of a shard that is read anew, the id of the first shard that had its bytes.
+    Column("parser", Integer, nullable=False, server_default="1"),
+    Column("damaged", Integer, nullable=False, server_default="0"),  # Files of which some part could not be read.
+    Column("lost", Integer, nullable=False, server_default="0"),  # Other entries that may have been any page.
     Index(None, "crawl_id"),
+    sqlite_autoincrement=True,
+)
+
+editions = Table(
+    "raf_editions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    owner("crawl_id", "raf_crawls.id"),
+    Column("job_id", Integer, nullable=False),  # It counts for other jobs once this one has finished.
+    Column("arrivals", LargeBinary, nullable=False),  # Of the shards that the crawl then held.
     sqlite_autoincrement=True,
 )
 
@@ -125,20 +139,26 @@ chunks = Table(
     Column("page_keys", LargeBinary, nullable=False),
     Column("summaries", LargeBinary, nullable=False),
     Column("pages", LargeBinary, nullable=False),
+    Column("identities", LargeBinary),  # Null in an upgraded store, until its first job.
     sqlite_autoincrement=True,
 )
 
-captures = Table(
-    "raf_captures",
+contents = Table(
+    "raf_contents",
     metadata,
-    owner("shard_id", "raf_shards.id", primary_key=True),
-    Column("ordinal", Integer, primary_key=True),
-    Column("page", LargeBinary, nullable=False),
-    Column("content", LargeBinary, nullable=False, index=True),
-    Column("captured", Double),  # Seconds since 1970.
-    Column("arrival", BigInteger, nullable=False),
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("digest", LargeBinary, index=True),  # Of the capture and the parser. Null once it cannot recur.
     Column("chunk_id", Integer, nullable=False, index=True),
     Column("position", Integer, nullable=False),
+)
+
+site_captures = Table(
+    "raf_site_captures",
+    metadata,
+    owner("shard_id", "raf_shards.id", primary_key=True),
+    Column("site_hash", BigInteger, primary_key=True, index=True),
+    Column("site", AnyText, nullable=False),
+    Column("captures", LargeBinary, nullable=False),
 )
 
 current_pages = Table(
@@ -148,6 +168,15 @@ current_pages = Table(
     Column("site_hash", BigInteger, primary_key=True),
     Column("chunk_id", Integer, primary_key=True),
     Column("positions", LargeBinary, nullable=False),  # A byte for each page of the chunk that is current.
+)
+
+offer_histories = Table(
+    "raf_offer_histories",
+    metadata,
+    owner("job_id", "raf_jobs.id", primary_key=True),
+    Column("site_hash", BigInteger, primary_key=True),
+    Column("first_key", LargeBinary, primary_key=True),  # As UTF-8, which sorts alike in every database.
+    Column("histories", LargeBinary, nullable=False),
 )
 
 results = Table(

@@ -2,6 +2,7 @@
 
 import json
 from itertools import count
+from zlib import crc32
 
 from raf.pipeline.folder import create_collection
 from raf.pipeline.ingest import choose_pages, ingest
@@ -11,15 +12,21 @@ from raf.pipeline.plan import make_request, plan
 from raf.pipeline.publish import publish
 from raf.resolve.result import Identifier, Linkage, PageLink
 from raf.tabular.read import read_table
+from raf.values.gtin import check_digit
 
 _keys = count()
 
 
+def gtin(name):
+    digits = f"40{crc32(name.encode()):010}"
+    return digits + check_digit(digits)
+
+
 def write_feed(path, titles):
-    """`titles` maps `site/id` to a title, as a dict or as pairs."""
+    """`titles` maps `site/id` to a title, as a dict or as pairs. One id is always the same goods."""
     path.parent.mkdir(parents=True, exist_ok=True)
     pairs = titles.items() if isinstance(titles, dict) else titles
-    records = ({"site": name.partition("/")[0], "id": name, "title": title} for name, title in pairs)
+    records = ({"site": name.partition("/")[0], "id": name, "title": title, "ean": gtin(name)} for name, title in pairs)
     path.write_text("".join(f"{json.dumps(record)}\n" for record in records))
     return path
 

@@ -12,9 +12,8 @@ from raf.pipeline.ingest import choose_pages, ingest, ingest_all, ingest_shard
 from raf.pipeline.job import Job
 from raf.pipeline.plan import plan
 from raf.store import captures as captures_module
-from raf.store.newest import Candidate, newest
 from raf.store.shards import list_crawls
-from raf.store.tables import captures, chunks
+from raf.store.tables import chunks, contents
 from tests.store.helpers import Workbench
 
 
@@ -33,9 +32,15 @@ def warc_response(url, date, title):
     ("dates_by_arrival", "winner"),
     [([2, 1], 0), ([1, 1], 1), ([None, None], 1), ([1, None], 1), ([None, 1], 1), ([2, None, 1], 1), ([1, None, 2], 2)],
 )
-def test_dates_decide_and_else_arrival(dates_by_arrival, winner):
-    candidates = [Candidate(n, False, date, n, n, 0) for n, date in enumerate(dates_by_arrival)]
-    assert newest(candidates) == newest(candidates[::-1]) == candidates[winner]
+def test_dates_decide_and_else_arrival(tmp_path, dates_by_arrival, winner):
+    bench = Workbench(tmp_path)
+    crawls = [
+        bench.feed(f"{number}/{f'2024-05-0{day}' if day else 'feed'}.jsonl", {"a/1": f"crawl {number}"})
+        for number, day in enumerate(dates_by_arrival)
+    ]
+    summary = bench.run(*crawls)
+    assert bench.titles() == {"a/1": f"crawl {winner}"}
+    assert (summary.reading.entries, summary.reading.older) == (len(crawls), len(crawls) - 1)
 
 
 def test_a_later_crawl_wins_whatever_the_files_times(bench):
@@ -45,8 +50,9 @@ def test_a_later_crawl_wins_whatever_the_files_times(bench):
     assert bench.titles() == {"a/1": "new", "a/2": "only"}
 
 
-def test_within_a_job_the_later_crawl_and_the_later_line_win(bench):
-    first = bench.feed("z.jsonl", [("a/1", "old"), ("a/2", "old"), ("a/2", "new")])
+def test_within_a_job_the_later_crawl_and_the_later_file_win(bench):
+    bench.feed("z/1.jsonl", {"a/1": "old", "a/2": "old"})
+    first = bench.feed("z/2.jsonl", {"a/2": "new"}).parent
     bench.run(first, bench.feed("y.jsonl", {"a/1": "new"}))
     assert bench.titles() == {"a/1": "new", "a/2": "new"}
 
@@ -91,13 +97,12 @@ def test_an_old_crawl_that_grows_does_not_bring_its_old_pages_back(bench):
     assert bench.titles() == {"a/1": "new", "a/2": "more"}
 
 
-def test_a_feed_that_is_overwritten_loses_no_page_and_keeps_no_dead_weight(bench):
+def test_a_feed_that_is_overwritten_loses_no_page_and_stores_each_content_once(bench):
     bench.run(bench.feed("feed.jsonl", {"a/1": "first", "b/1": "gone from the feed"}))
     for title in ("second", "first", "third", "fourth", "fifth"):
         bench.run(bench.feed("feed.jsonl", {"a/1": title}))
         assert bench.titles() == {"a/1": title, "b/1": "gone from the feed"}
-    assert count_rows(bench, captures) == 2
-    assert count_rows(bench, chunks) == 3
+    assert count_rows(bench, contents) == 6
 
 
 def test_withdrawing_a_crawl_restores_older_captures(bench):
@@ -141,7 +146,7 @@ def test_pages_are_not_chosen_before_all_shards_are_read(bench):
 
 
 def test_a_large_shard_is_saved_in_parts_that_a_retry_does_not_parse_again(bench, monkeypatch):
-    monkeypatch.setattr(captures_module, "BUFFER_CAPTURES", 500)
+    monkeypatch.setattr(captures_module, "BUFFER_PAGES", 500)
     pages = {f"a/{n:04}": f"title {n}" for n in range(1200)}
     job = bench.submit(bench.feed("feed.jsonl", pages))
     assert job.try_start()
@@ -173,7 +178,7 @@ def test_chunks_give_only_current_pages_and_keep_their_ids_until_they_change(ben
     assert second.pages.sites() == {"a": 2, "b": 1}
     assert ids(first)["b"] == ids(second)["b"]
     assert not set(ids(first)["a"]) & set(ids(second)["a"])
-    assert [page.regions.texts for page in second.pages.find("a", ["a/2", "a/1", "a/9"])] == [["new"], ["y"]]
+    assert [page.regions.texts[:1] for page in second.pages.find("a", ["a/2", "a/1", "a/9"])] == [["new"], ["y"]]
 
 
 def test_a_sites_pages_that_are_scattered_over_shards_end_in_one_chunk(bench):
@@ -187,7 +192,7 @@ def test_a_sites_pages_that_are_scattered_over_shards_end_in_one_chunk(bench):
 
 def test_the_workers_share_the_parsing_of_a_shard_that_cannot_be_split(bench, monkeypatch):
     monkeypatch.setattr(ingest_module, "SHARD_BYTES", 1)
-    pages = [(f"a/{n % 1100}", f"title {n}") for n in range(1600)]
+    pages = [(f"a/{n}", f"title {n}") for n in range(1600)]
     (feed := bench.folder / "feed.jsonl.gz").write_bytes(gzip.compress(bench.feed("plain", pages).read_bytes()))
     job = Job.open(bench.url, bench.submit(feed).id, workers=2)
     assert job.try_start()

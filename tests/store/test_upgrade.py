@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import lzma
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
@@ -15,10 +16,11 @@ import raf
 from raf.cli.main import main
 from raf.pipeline.folder import find_collection
 from raf.store.catalog import read_records
+from raf.store.histories import page_histories
 from raf.store.review import DecisionLog
 from raf.store.schema import alembic_config
 from raf.store.shards import list_crawls
-from tests.store.released.shops import NAMELESS, title
+from tests.store.released.shops import NAMELESS, price, title, write_day
 
 DISPUTED = title(1)
 """A reviewer took two of its pages apart, and which side the others join is up to the linker."""
@@ -112,4 +114,35 @@ def test_an_old_crawl_can_be_withdrawn(store):
     store.command("catalog")
     speaker = next(record for record in read_records(store.collection.result()) if record.title == title(0))
     assert {offer.price for offer in speaker.offers} == {"39.50"}
+    store.check_ids_and_decisions()
+
+
+TODAYS_SITES = {"alder.example": 8, "birch.example": 8, "cedar": 8, "dogwood.example": 9, "elm": 8}
+
+
+def test_a_new_crawl_continues_the_old_pages_under_todays_names(store):
+    summary = store.link(write_day(store.folder, 3))
+    assert Counter(link.ref.site for link in store.links()) == TODAYS_SITES
+    assert (summary.changes.get("added"), summary.changes["removed"]) == (None, 8)  # cedar was there twice.
+    assert summary.offer_changes == {"price": 5}
+    store.check_ids_and_decisions()
+    refs = {link.ref for link in store.links()}
+    assert {page.ref for made in DecisionLog(store.collection).holding() for pair in made.pairs for page in pair} < refs
+    for link in (link for link in store.links() if link.title == title(0)):
+        (history,) = page_histories(store.collection.result(), link.ref)
+        assert [(p.first_seen.day, str(p.terms.price)) for p in history.periods] == [
+            (day, price(0, day)) for day in (1, 2, 3)
+        ]
+    store.command("withdraw", store.folder / "2024-05-03", "--workers", 1)
+    assert Counter(link.ref.site for link in store.links()) == TODAYS_SITES
+    store.check_ids_and_decisions()
+
+
+def test_a_job_that_fails_after_renaming_pages_loses_no_id(store, monkeypatch):
+    crawl, before = write_day(store.folder, 3), store.links()
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("raf.pipeline.run.publish", lambda job: 1 / 0)
+        store.link(crawl)
+    assert store.links() == before
+    store.link(crawl)
     store.check_ids_and_decisions()

@@ -1,0 +1,55 @@
+"""What each page of a site showed from when to when, and which of its captures counts today."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from raf.catalog.history.absence import absences
+from raf.catalog.history.sightings import GONE, UNANSWERED, UNCHANGED, Edition, Sightings, joined
+from raf.catalog.history.visits import visits_of
+
+
+class Timeline(NamedTuple):
+    newest: Sightings
+    """The capture that counts, for each page that has one."""
+    spells: NDArray[np.int64]
+    """Rows of page, content or `GONE`, and the first and last time that it was seen so. In order of page and time."""
+
+
+def timeline(editions: Sequence[Edition], addresses: NDArray[np.int64]) -> Timeline:
+    """The editions are in order of arrival. `addresses` are those of `absences`."""
+    visits = visits_of(editions)
+    rows = joined([*(visit.sightings for visit in visits), *absences(visits, addresses)])
+    rows = rows[rows["content"] != UNANSWERED]
+    rows = rows[np.lexsort([rows[name] for name in ("arrival", "edition", "moment", "page")])]
+    rows = rows[_is_last(rows, "page", "moment", "edition")]
+    rows["content"][rows["is_repeat"] & (rows["content"] >= 0) & _is_overtaken(rows)] = UNCHANGED
+    captures = rows[rows["content"] >= 0]
+    return Timeline(captures[_is_last(captures, "page")], _spells(rows))
+
+
+def _is_last(rows: Sightings, *fields: str) -> NDArray[np.bool_]:
+    """Whether each row ends a run of rows that agree in the fields."""
+    is_last = np.ones(len(rows), np.bool_)
+    is_last[:-1] = np.any([np.diff(rows[name]) != 0 for name in fields], axis=0)
+    return is_last
+
+
+def _is_overtaken(rows: Sightings) -> NDArray[np.bool_]:
+    """Whether a capture of the page that arrived later comes before it."""
+    _, ranks = np.unique(np.where(rows["content"] >= 0, rows["arrival"], 0), return_inverse=True)
+    by_page = rows["page"] * len(rows) + ranks
+    is_overtaken: NDArray[np.bool_] = by_page < np.maximum.accumulate(by_page)
+    return is_overtaken
+
+
+def _spells(rows: Sightings) -> NDArray[np.int64]:
+    last_capture = np.maximum.accumulate(np.where(rows["content"] >= 0, np.arange(len(rows)), -1))
+    was_captured = (last_capture >= 0) & (rows["page"][last_capture] == rows["page"])
+    rows["content"] = np.where(rows["content"] == GONE, GONE, rows["content"][last_capture])
+    rows = rows[was_captured]
+    ends = _is_last(rows, "page", "content")
+    first, last = rows[np.roll(ends, 1)], rows[ends]
+    return np.column_stack([first["page"], first["content"], first["time"], last["time"]])

@@ -1,0 +1,69 @@
+"""The part of the offers stage that follows each offer over time.
+
+The history is worked out anew in each job, from the captures that the job sees. So a backfill or a withdrawal needs no
+repair of it. Only what each content offers is kept from job to job, since reading that is the costly part.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+import msgspec
+from msgspec import Struct
+
+from raf.catalog.history.offers import Observation, OfferHistory, Terms, offer_histories
+from raf.offers.model import Offer
+from raf.offers.reading import READER_VERSION
+from raf.page.model import Page
+from raf.pipeline.job import Job
+from raf.pipeline.timelines import PageTimeline, read_timelines
+from raf.store.chunks import read_contents
+from raf.store.columns import decode, fingerprint
+from raf.store.histories import save_histories
+
+_PREFIX = "history/"
+
+Reader = Callable[[Page], list[Offer]]
+
+
+class _Observations(Struct, frozen=True):
+    version: int
+    by_content: dict[int, Observation]
+
+
+def record_history(job: Job, site: str, current: Iterable[Offer], make_reader: Callable[[], Reader]) -> None:
+    """`current` are the site's offers in this job. The reader is for older captures that no job has read yet."""
+    pages = read_timelines(job, site)
+    newest = {page.key: page.newest for page in pages}
+    observations: defaultdict[int, Observation] = defaultdict(dict)
+    for offer in current:
+        observations[newest[offer.ref.key]][offer.variant] = Terms.of(offer)
+    kept = _kept(job, site)
+    older = {spell.content for page in pages for spell in (*page.spells, *(page.known_spells or ())) if spell.content}
+    older -= observations.keys()
+    observations.update({content: kept[content] for content in older & kept.keys()})
+    if unread := sorted(older - kept.keys()):
+        read = make_reader()
+        for content, page in read_contents(job.database, unread):
+            observations[content] = {offer.variant: Terms.of(offer) for offer in read(page)}
+    if observations != kept:
+        job.kept.put(_blob_name(site), msgspec.msgpack.encode(_Observations(READER_VERSION, observations)))
+    save_histories(job.record, site, _histories(pages, observations))
+
+
+def forget_other_sites(job: Job, sites: Iterable[str]) -> None:
+    job.kept.delete(set(job.kept.names(_PREFIX)).difference(map(_blob_name, sites)))
+
+
+def _histories(pages: list[PageTimeline], observations: dict[int, Observation]) -> Iterator[OfferHistory]:
+    for page in pages:
+        known = page.spells if page.known_spells is None else page.known_spells
+        yield from offer_histories(page.key, page.spells, known, observations)
+
+
+def _kept(job: Job, site: str) -> dict[int, Observation]:
+    kept = decode(data, _Observations) if (data := job.kept.get(_blob_name(site))) else None
+    return kept.by_content if kept and kept.version == READER_VERSION else {}
+
+
+def _blob_name(site: str) -> str:
+    return f"{_PREFIX}{fingerprint(site).hex()}"

@@ -1,0 +1,170 @@
+"""Each site's captures in order of time: which counts for each page, and what the page showed before."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from raf.catalog.history.offers import Spell
+from raf.catalog.history.sightings import (
+    DAMAGED,
+    GONE,
+    SIGHTING,
+    UNANSWERED,
+    UNDATED,
+    Batch,
+    Edition,
+    Sightings,
+    joined,
+)
+from raf.catalog.history.stand_ins import stand_ins
+from raf.catalog.history.timeline import Timeline, timeline
+from raf.page.successors import is_same_offer
+from raf.page.version import PARSER_VERSION
+from raf.pipeline.job import Job
+from raf.store.bulk import batched
+from raf.store.capture_list import CONTENT, ORDINAL, TIME, CaptureList
+from raf.store.capture_log import CaptureLog, Content, StoredEdition
+from raf.store.columns import decode, fingerprint
+from raf.store.newest import Choice, CurrentChunk, current_chunks, save_current_pages
+from raf.store.shards import SeenShard
+
+ARRIVALS_PER_SHARD = 1 << 32
+
+BLOCKED_SHARE = 0.5
+"""Of a site's requests. Every crawl meets a few errors."""
+
+SITES_PER_WRITE = 100
+
+
+class PageTimeline(Struct, frozen=True, array_like=True, gc=False):
+    key: str
+    newest: int
+    """The id of the content that counts."""
+    spells: list[Spell]
+    known_spells: list[Spell] | None
+    """Without the job's own crawls. None if that makes no difference."""
+
+
+def save_timelines(job: Job, log: CaptureLog) -> int:
+    """Fix the pages that the job works on, and count them."""
+    current: list[CurrentChunk] = []
+    older, blocked = sum(shard.entries for shard in log.shards.values() if shard.is_own), []
+    for names in batched(log.sites(), SITES_PER_WRITE):
+        blobs = {}
+        for name in names:
+            site = _Site(log, name)
+            newest = site.timeline.newest
+            current += current_chunks(name, (site.contents[index].place for index in newest["content"].tolist()))
+            older -= int(np.isin(newest["shard"], site.own_shards).sum())
+            blocked += [name] if site.is_blocked() else []
+            blobs[_blob_name(name)] = msgspec.msgpack.encode(list(site.page_timelines()))
+        job.scratch.put_many(blobs)
+    save_current_pages(job.record, current, Choice(older, tuple(blocked)))
+    return sum(len(positions) for _, _, positions in current)
+
+
+def read_timelines(job: Job, site: str) -> list[PageTimeline]:
+    """In order of key."""
+    return decode(data, list[PageTimeline]) if (data := job.scratch.get(_blob_name(site))) else []
+
+
+class _Site:
+    """Numbers a site's pages in order of key, and its contents in order of id."""
+
+    def __init__(self, log: CaptureLog, name: str) -> None:
+        self._log = log
+        self._lists, self.contents = log.read(name)
+        self.own_shards = [shard for shard in self._lists if log.shards[shard].is_own]
+        self._keys = sorted({content.key for content in self.contents})
+        numbers = {key: number for number, key in enumerate(self._keys)}
+        pages = [numbers[content.key] for content in self.contents]
+        self._ids, self._pages = np.array([c.id for c in self.contents], np.int64), np.array(pages, np.int64)
+        self._page_asked_by = {content.identity.key: page for content, page in zip(self.contents, pages, strict=True)}
+        self._addresses = _addresses(self.contents, pages)
+        self._meanings = np.arange(len(pages))
+        headings = [None if content.identity.goods else content.identity.heading for content in self.contents]
+        for index, meaning in stand_ins(pages, headings).items():
+            self._meanings[index] = meaning
+        self._sightings = {shard: self._sighted(log.shards[shard], listed) for shard, listed in self._lists.items()}
+        self.timeline = self._timeline(log.editions)
+
+    def is_blocked(self) -> bool:
+        requests = refused = 0
+        for listed in (self._lists[shard] for shard in self.own_shards):
+            meanings = self._meanings[np.searchsorted(self._ids, listed.rows[:, CONTENT])]
+            refused += int((meanings == UNANSWERED).sum())
+            refused += sum(miss.is_error and miss.meaning != GONE for miss in listed.misses)
+            requests += len(listed.rows) + len(listed.misses)
+        return bool(self.contents) and refused > BLOCKED_SHARE * requests
+
+    def page_timelines(self) -> Iterator[PageTimeline]:
+        newest = dict(zip(*(self.timeline.newest[name].tolist() for name in ("page", "content")), strict=True))
+        known = None
+        if any(edition.is_own for edition in self._log.editions) and self.own_shards:
+            known = dict(self._spells(self._timeline([e for e in self._log.editions if not e.is_own]), newest))
+        for page, spells in self._spells(self.timeline, newest):
+            before = None if known is None or known.get(page) == spells else known.get(page, [])
+            yield PageTimeline(self._keys[page], self.contents[newest[page]].id, spells, before)
+
+    def _spells(self, found: Timeline, newest: dict[int, int]) -> Iterator[tuple[int, list[Spell]]]:
+        for page, rows in groupby(found.spells.tolist(), itemgetter(0)):
+            spells = []
+            for _, index, first, last in rows:
+                if index == GONE:
+                    spells.append(Spell(None, first, last))
+                elif index == newest[page] or not _is_stranger(self.contents[index], self.contents[newest[page]]):
+                    spells.append(Spell(self.contents[index].id, first, last))
+            yield page, spells
+
+    def _timeline(self, stored: Sequence[StoredEdition]) -> Timeline:
+        editions = []
+        for edition in stored:
+            # A shard that gave nothing may have held any site.
+            lost = DAMAGED * any(shard.damaged and not shard.entries for shard in edition.shards)
+            batches = [
+                Batch(shard.id, sightings, lost + shard.lost + DAMAGED * bool(shard.damaged))
+                for shard in edition.shards
+                if (sightings := self._sightings.get(shard.id)) is not None and len(sightings)
+            ]
+            editions.append(Edition(edition.crawl_id, int(edition.linked.timestamp() * 1000), batches))
+        return timeline(editions, self._addresses)
+
+    def _sighted(self, shard: SeenShard, listed: CaptureList) -> Sightings:
+        indexes = np.searchsorted(self._ids, listed.rows[:, CONTENT])
+        captures = np.zeros(len(indexes), SIGHTING)
+        captures["page"], captures["content"] = self._pages[indexes], self._meanings[indexes]
+        captures["time"], captures["arrival"] = listed.rows[:, TIME], listed.rows[:, ORDINAL]
+        # Release 0.1.0 kept no editions, and its undated captures are in order of arrival alone.
+        captures["is_repeat"] = (shard.parser == 1) & (captures["time"] == UNDATED)
+        known = [miss for miss in listed.misses if miss.key in self._page_asked_by]
+        misses = np.zeros(len(known), SIGHTING)
+        misses["page"] = [self._page_asked_by[miss.key] for miss in known]
+        misses["content"], misses["time"] = [miss.meaning for miss in known], [miss.time for miss in known]
+        misses["arrival"] = -1  # A capture at the same time is the retry that worked.
+        rows = joined((misses, captures))
+        rows["arrival"] += shard.arrival * ARRIVALS_PER_SHARD
+        rows["shard"] = shard.id
+        return rows
+
+
+def _addresses(contents: Sequence[Content], pages: Sequence[int]) -> np.ndarray:
+    """Pages with the same id in the same feed, or the same URL, get one number."""
+    numbers: dict[tuple[str, str], int] = {}
+    by_page = {
+        page: numbers.setdefault((content.identity.key, content.identity.feed), len(numbers))
+        for content, page in zip(contents, pages, strict=True)
+    }
+    return np.array([by_page[page] for page in range(len(by_page))], np.int64)
+
+
+def _is_stranger(content: Content, newest: Content) -> bool:
+    """An earlier parser knew a row by its number, so the page's older captures may show other goods."""
+    return content.identity.parser != PARSER_VERSION and not is_same_offer(content.identity, newest.identity)
+
+
+def _blob_name(site: str) -> str:
+    return f"pages/timelines/{fingerprint(site).hex()}"

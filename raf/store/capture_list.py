@@ -1,0 +1,43 @@
+"""The captures of one site in one shard, as they are stored.
+
+A capture is four numbers, each stored as its difference from the one before. A feed that repeats yesterday's rows
+in yesterday's order then compresses to a few hundred bytes, however long it is.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from raf.store.columns import pack, unpack
+
+CONTENT, TIME, ORDINAL, FEED = range(4)
+"""The columns: the id of its content, its time, its place in the shard, and a checksum of its feed's path."""
+
+
+class Miss(Struct, frozen=True, array_like=True, gc=False):
+    """A request for a known address that gave no content."""
+
+    key: str
+    meaning: int
+    """`GONE`, `UNCHANGED` or `UNANSWERED`."""
+    time: int
+    is_error: bool
+    """The server refused or failed."""
+
+
+class CaptureList(NamedTuple):
+    rows: NDArray[np.int64]
+    misses: Sequence[Miss] = ()
+    paths: Sequence[str] = ()
+    """Of a few of the files that held them."""
+
+    def packed(self) -> bytes:
+        return pack((np.diff(self.rows, axis=0, prepend=0).T.astype("<i8").tobytes(), self.misses, self.paths))
+
+    @staticmethod
+    def unpacked(data: bytes) -> "CaptureList":
+        differences, misses, paths = unpack(data, tuple[bytes, list[Miss], list[str]])
+        return CaptureList(np.frombuffer(differences, "<i8").reshape(4, -1).T.cumsum(axis=0), misses, paths)

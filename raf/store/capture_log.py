@@ -1,0 +1,108 @@
+"""Reading all that a collection has captured, site by site."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, delete, select
+
+from raf.page.identity import Identity
+from raf.store.bulk import ROWS_PER_STATEMENT, batched
+from raf.store.capture_list import CONTENT, CaptureList
+from raf.store.chunks import Place
+from raf.store.columns import text_hash, unpack
+from raf.store.jobs import JobRecord
+from raf.store.shards import SeenShard, seen_shards
+from raf.store.tables import chunks, contents, crawls, editions, jobs, shards, site_captures
+
+_BY_CRAWL = site_captures.join(shards).join(crawls)
+
+
+class Content(NamedTuple):
+    """A parsed page as it was stored, which any number of captures share."""
+
+    id: int
+    key: str
+    identity: Identity
+    place: Place
+
+
+class StoredEdition(NamedTuple):
+    crawl_id: int
+    linked: datetime
+    is_own: bool
+    shards: list[SeenShard]
+
+
+class CaptureLog:
+    """What a job sees: the crawls of the finished jobs and its own, without those that it withdraws."""
+
+    def __init__(self, job: JobRecord) -> None:
+        self._job = job
+        with job.collection.database.read() as connection:
+            self.shards = {shard.id: shard for shard in seen_shards(connection, job)}
+            self.editions = list(self._editions(connection))
+            """In order of arrival."""
+        self._chunks: defaultdict[str, list[int]] = defaultdict(list)
+        self._last_chunk = 0
+
+    def sites(self, shard_ids: Collection[int] | None = None) -> list[str]:
+        """Those that any of the shards holds, in order."""
+        wanted = self.shards if shard_ids is None else shard_ids
+        query = select(site_captures.c.shard_id, site_captures.c.site).select_from(_BY_CRAWL)
+        with self._job.collection.database.read() as connection:
+            rows = connection.execute(query.where(crawls.c.collection_id == self._job.collection.id))
+            return sorted({site for shard_id, site in rows if shard_id in wanted})
+
+    def read(self, site: str) -> tuple[dict[int, CaptureList], list[Content]]:
+        """The site's captures by shard, and their contents in order of id."""
+        with self._job.collection.database.read() as connection:
+            lists = capture_lists(connection, self._job.collection.id, site)
+            lists = {shard_id: listed for shard_id, listed in lists.items() if shard_id in self.shards}
+            captured = {id_ for listed in lists.values() for id_ in listed.rows[:, CONTENT].tolist()}
+            return lists, sorted(content for content in self._contents(connection, site) if content.id in captured)
+
+    def _contents(self, connection: Connection, site: str) -> Iterator[Content]:
+        newer = (chunks.c.collection_id == self._job.collection.id, chunks.c.id > self._last_chunk)
+        for chunk_id, chunk_site in connection.execute(select(chunks.c.id, chunks.c.site).where(*newer)):
+            self._chunks[chunk_site].append(chunk_id)
+            self._last_chunk = max(self._last_chunk, chunk_id)
+        for ids in batched(self._chunks[site], ROWS_PER_STATEMENT):
+            rows = connection.execute(select(*chunks.c["id", "page_keys", "identities"]).where(chunks.c.id.in_(ids)))
+            lists = {id_: (unpack(keys, list[str]), unpack(data, list[Identity])) for id_, keys, data in rows}
+            query = select(*contents.c["id", "chunk_id", "position"]).where(contents.c.chunk_id.in_(ids))
+            for id_, chunk_id, position in connection.execute(query):
+                keys, identities = lists[chunk_id]
+                yield Content(id_, keys[position], identities[position], (chunk_id, position))
+
+    def _editions(self, connection: Connection) -> Iterator[StoredEdition]:
+        by_arrival = defaultdict(list)
+        for shard in self.shards.values():
+            if not shard.is_replaced:
+                by_arrival[shard.arrival].append(shard)
+        query = select(editions, jobs.c.created).join(jobs, jobs.c.id == editions.c.job_id).order_by(editions.c.id)
+        counts = (jobs.c.state == "finished") | (jobs.c.id == self._job.id)
+        for row in connection.execute(query.where(jobs.c.collection_id == self._job.collection.id, counts)):
+            if held := [shard for arrival in unpack(row.arrivals, list[int]) for shard in by_arrival[arrival]]:
+                yield StoredEdition(row.crawl_id, row.created, row.job_id == self._job.id, held)
+
+
+def capture_lists(connection: Connection, collection_id: int, site: str) -> dict[int, CaptureList]:
+    """By shard, whichever job read it."""
+    query = select(site_captures.c.shard_id, site_captures.c.captures).select_from(_BY_CRAWL)
+    query = query.where(crawls.c.collection_id == collection_id, site_captures.c.site_hash == text_hash(site))
+    return {shard_id: CaptureList.unpacked(data) for shard_id, data in connection.execute(query.order_by(shards.c.id))}
+
+
+def drop_uncaptured(connection: Connection, collection_id: int) -> None:
+    """The contents whose last capture went with its shard."""
+    stored = select(contents.c.id).join(chunks, chunks.c.id == contents.c.chunk_id)
+    ids = np.sort(np.fromiter(connection.scalars(stored.where(chunks.c.collection_id == collection_id)), np.int64))
+    is_captured = np.zeros(len(ids), np.bool_)
+    lists = select(site_captures.c.captures).select_from(_BY_CRAWL).where(crawls.c.collection_id == collection_id)
+    for data in connection.scalars(lists.execution_options(yield_per=100)):
+        is_captured[np.searchsorted(ids, CaptureList.unpacked(data).rows[:, CONTENT])] = True
+    for unused in batched(ids[~is_captured].tolist(), ROWS_PER_STATEMENT):
+        connection.execute(delete(contents).where(contents.c.id.in_(unused)))

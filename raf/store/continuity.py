@@ -1,0 +1,86 @@
+"""What lets a page keep its ids and decisions when it gets another name, or leaves the result for a time."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from operator import attrgetter
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import Connection, select, update
+
+from raf.page.model import PageRef
+from raf.resolve.lasting_ids import Holder
+from raf.resolve.result import PageLink
+from raf.review.decisions import Decision, NamedPage
+from raf.store.blobs import Blobs
+from raf.store.columns import decode, fingerprint, pack, unpack
+from raf.store.jobs import JobRecord
+from raf.store.result import Result
+from raf.store.review_tables import decisions
+from raf.store.tables import collection_blobs
+
+_MOVES = "pages/moves/"
+_ABSENT = "ids/absent/"
+
+
+class Move(Struct, frozen=True, array_like=True, gc=False):
+    """A page of the last result that has another site or key now. It is noted until a job has finished."""
+
+    old: PageRef
+    new: PageRef
+    name: str
+
+
+def note_moves(connection: Connection, job: JobRecord, moves: Sequence[Move]) -> None:
+    if moves:
+        _blobs(job, connection).put(_MOVES + fingerprint(*moves[0].old).hex(), msgspec.msgpack.encode(moves))
+
+
+def read_moves(job: JobRecord) -> dict[PageRef, Move]:
+    blobs = _blobs(job).get_many(_blobs(job).names(_MOVES)).values()
+    return {move.old: move for data in blobs for move in decode(data, list[Move])}
+
+
+def previous_links(job: JobRecord, previous: Result | None) -> Iterable[PageLink]:
+    """The links of the result before the job's, under today's refs and in their order."""
+    links = previous.links() if previous else ()
+    if not (moves := read_moves(job)):
+        return links
+    moved = (replace(link, ref=moves[link.ref].new if link.ref in moves else link.ref, evidence=()) for link in links)
+    return sorted(moved, key=attrgetter("ref"))
+
+
+def moved_decision(decision: Decision, moves: Mapping[PageRef, Move]) -> Decision:
+    """Of two pages that have become one, nothing is left to decide."""
+
+    def moved(page: NamedPage) -> NamedPage:
+        return NamedPage(move.new, move.name) if (move := moves.get(page.ref)) else page
+
+    pairs = ((moved(page), moved(other)) for page, other in decision.pairs)
+    return replace(decision, pairs=tuple((page, other) for page, other in pairs if page.ref != other.ref))
+
+
+def read_absent(job: JobRecord, previous: Result | None) -> list[Holder]:
+    """The offers that had ids in some earlier result, and none in the last."""
+    data = _blobs(job).get(f"{_ABSENT}{previous.job_id}") if previous else None
+    return decode(data, list[Holder]) if data else []
+
+
+def save_absent(connection: Connection, job: JobRecord, absent: Sequence[Holder]) -> None:
+    _blobs(job, connection).put(f"{_ABSENT}{job.id}", msgspec.msgpack.encode(absent))
+
+
+def settle_continuity(connection: Connection, job: JobRecord) -> None:
+    """In the job's last transaction: from now on the decisions name pages as its result does."""
+    blobs, owned = _blobs(job, connection), decisions.c.collection_id == job.collection.id
+    if moves := read_moves(job):
+        for revision, data in connection.execute(select(*decisions.c["revision", "decision"]).where(owned)).all():
+            moved = pack(moved_decision(unpack(data, Decision), moves))
+            connection.execute(update(decisions).where(owned, decisions.c.revision == revision).values(decision=moved))
+    blobs.delete({*blobs.names(_MOVES), *blobs.names(_ABSENT)} - {f"{_ABSENT}{job.id}"})
+
+
+def _blobs(job: JobRecord, connection: Connection | None = None) -> Blobs:
+    write = job.write if connection is None else lambda: nullcontext(connection)
+    return Blobs(job.collection.database, collection_blobs, job.collection.id, write)
