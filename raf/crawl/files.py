@@ -13,6 +13,7 @@ from raf.crawl import reasons, remote
 from raf.crawl.dates import join_date_folders
 from raf.crawl.entry import WHOLE, Entry, Span
 from raf.crawl.feeds.column_rules import ColumnRule
+from raf.crawl.locations import shop_query, shown_url, without_secrets
 from raf.crawl.reasons import Refused
 from raf.errors import RafError
 from raf.text import storable
@@ -22,7 +23,6 @@ OUTPUT_MARKER = b"raf-store.json"
 DONE_MARKER = b"_SUCCESS"
 
 _URL = re.compile(r"[a-z][a-z0-9+]+(?:://|::)", re.IGNORECASE)
-_PASSWORD = re.compile(r"(?<=://)[^/]*@")
 
 
 class File(Struct, frozen=True, array_like=True):
@@ -55,24 +55,34 @@ class Root(Struct, frozen=True, array_like=True):
 
     @property
     def shown(self) -> str:
-        """Without a password or a signature, for messages."""
-        return _PASSWORD.sub("", self.location).partition("?")[0] if self.is_remote else storable(self.location)
+        """Without a secret. The store knows the crawl by it."""
+        return shown_url(self.location) if self.is_remote else storable(self.location)
 
     def entry(self, file: File, span: Span = WHOLE, rules: tuple[ColumnRule, ...] = ()) -> Entry:
         root = self.shown.rstrip("/")
-        steps = root.partition("?")[0].split("://")[-1].split("/")
+        steps = (root.partition("?")[0] if self.is_remote else root).split("://")[-1].split("/")
         name, where = (file.name, f"{root}/{file.name}") if file.path else (steps.pop(), root)
         container, *above = reversed(join_date_folders(steps) or [""])
-        return Entry(name, where, container, span, is_crawl=not file.path, above=tuple(above), column_rules=rules)
+        query = shop_query(root) if self.is_remote else ""
+        return Entry(
+            name,
+            where,
+            container,
+            span,
+            is_crawl=not file.path,
+            above=tuple(above),
+            shop_query=query,
+            column_rules=rules,
+        )
 
     def files(self, exclude: Path | None = None) -> list[File]:
         """In order of path."""
         try:
             found = self._remote_files() if self.is_remote else _local_files(Path(self.location), exclude)
             return sorted(found, key=lambda file: file.path)
-        except FileNotFoundError as error:
-            raise RafError(f"There is no crawl at {self.shown}.") from error
         except self.faults as error:
+            if isinstance(error, FileNotFoundError) or (isinstance(error, remote.RemoteFault) and error.is_missing):
+                raise RafError(f"There is no crawl at {self.shown}.") from error
             raise RafError(f"Cannot read the crawl {self.shown}: {self.explain(error)}.") from error
 
     @property
@@ -82,12 +92,14 @@ class Root(Struct, frozen=True, array_like=True):
 
     def explain(self, error: Exception) -> str:
         message = str(getattr(error, "strerror", None) or error) or type(error).__name__
-        return _PASSWORD.sub("", message.replace(self.location, self.shown)).rstrip(".")
+        return without_secrets(message).rstrip(".")
 
     def open(self, file: File, whole: bool = False) -> IO[bytes]:
         """`whole` promises that no other shard reads a part of the file."""
         if self.is_remote:
-            return remote.open_file(self.location, file.name, whole)
+            if file.stamp == remote.MISSING:
+                raise Refused(reasons.UNREADABLE, "the folder's index lists it, but the server does not have it")
+            return remote.open_file(self.location, file.name, file.size, whole)
         path = Path(self.location, os.fsdecode(file.path))
         if not file.size and not stat.S_ISREG(path.stat().st_mode):
             if path.is_dir():
@@ -96,7 +108,13 @@ class Root(Struct, frozen=True, array_like=True):
         return path.open("rb")
 
     def _remote_files(self) -> Iterator[File]:
-        return (File(path.encode(), size, stamp) for path, size, stamp in remote.list_files(self.location))
+        files = [File(path.encode(), size, stamp) for path, size, stamp in remote.list_files(self.location)]
+        outputs = tuple(file.path.removesuffix(OUTPUT_MARKER) for file in files if _base_name(file) == OUTPUT_MARKER)
+        return (file for file in files if _base_name(file) != DONE_MARKER and not file.path.startswith(outputs))
+
+
+def _base_name(file: File) -> bytes:
+    return file.path.rpartition(b"/")[2]
 
 
 def _local_files(root: Path, exclude: Path | None) -> Iterator[File]:

@@ -51,6 +51,8 @@ class Skip(Struct, frozen=True):
     captured: datetime | None = None
     status: int = 0
     """These four say which page was asked for, when, and what the server answered, where the entry tells."""
+    same_as: datetime | None = None
+    """Of a revisit: the time of the capture whose content the page had again, if the record says."""
 
     @property
     def is_gone(self) -> bool:

@@ -20,12 +20,15 @@ from raf.crawl.formats import Format, check_name, format_of, looks_like_feed
 from raf.crawl.limits import MAX_WRAPPERS, read_page
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
-from raf.crawl.shards import Shard, plan_shards
+from raf.crawl.shards import LATER_WARCS, Shard, is_warc_file, plan_shards
 from raf.crawl.streams import DAMAGE, Allowance, decompressor, seekable
 from raf.errors import RafError
 from raf.tabular.streams import peek
 
 _LASTING_ERRORS = (errno.ENOENT, errno.EACCES, errno.EPERM, errno.ELOOP, errno.EISDIR, errno.EINVAL)
+"""Of a local file. Mending it changes its stamp, so that it is read again."""
+
+Opener = Callable[[], IO[bytes]]
 
 
 def read_crawl(crawl: str | os.PathLike[str], columns: Sequence[ColumnRule] = ()) -> Iterator[Capture | Skip]:
@@ -37,79 +40,84 @@ def read_crawl(crawl: str | os.PathLike[str], columns: Sequence[ColumnRule] = ()
 def read_shard(shard: Shard) -> Iterator[Capture | Skip]:
     """Raises `RafError` where trying again may help, as after a lost connection, so that no page is lost to it."""
     rules = shard.column_rules
+    warcs = [*(file for file, _ in shard.parts if is_warc_file(file)), *shard.later_warcs]
     for file, span in shard.parts:
         entry = shard.root.entry(file, span, rules)
+        later = [warc for warc in warcs if warc.path > file.path][:LATER_WARCS] if is_warc_file(file) else []
+        reader = _FileReader(file.size, [partial(shard.root.open, warc, whole=True) for warc in later])
         try:
-            yield from _read_file(entry, partial(shard.root.open, file, whole=span == WHOLE), Allowance(file.size))
+            yield from reader.read(entry, partial(shard.root.open, file, whole=span == WHOLE))
         except shard.root.faults as error:
             raise RafError(f"Cannot read {entry.where}: {shard.root.explain(error)}.") from error
 
 
-def _read_file(entry: Entry, open_file: Callable[[], IO[bytes]], allowance: Allowance) -> Iterator[Capture | Skip]:
-    try:
-        check_name(entry)
-        with open_file() as stream:
-            yield from _read_stream(stream, entry, allowance)
-    except Refused as refusal:
-        yield refusal.at(entry.where)
-    except DAMAGE as error:
-        yield Refused(reasons.DAMAGED, str(error)).at(entry.where)
-    except OSError as error:
-        if error.errno not in _LASTING_ERRORS:
+class _FileReader:
+    """Reads one file of a crawl, with all that is packed in it."""
+
+    def __init__(self, size: int, later_warcs: Sequence[Opener]) -> None:
+        self._allowance, self._later_warcs = Allowance(size), later_warcs
+
+    def read(self, entry: Entry, open_file: Opener) -> Iterator[Capture | Skip]:
+        try:
+            check_name(entry)
+            with open_file() as stream:
+                yield from self._stream(stream, entry)
+        except Refused as refusal:
+            yield refusal.at(entry.where)
+        except DAMAGE as error:
+            yield Refused(reasons.DAMAGED, str(error)).at(entry.where)
+        except OSError as error:
+            if error.errno not in _LASTING_ERRORS:
+                raise
+            yield Refused(reasons.UNREADABLE, error.strerror or "").at(entry.where)
+
+    def _stream(self, stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
+        if entry.wrappers > MAX_WRAPPERS:
+            raise Refused(reasons.TOO_DEEP, f"inside more than {MAX_WRAPPERS} archives and compressions")
+        head, stream = peek(stream, SNIFF_BYTES)
+        try:
+            yield from self._by_format(stream, head, entry)
+        except Refused as refusal:
+            if refusal.reason == reasons.NOT_A_PAGE and looks_like_feed(entry, head):
+                cause = refusal.detail or "RAF does not know its format"
+                raise Refused(reasons.UNREAD_FEED, f"{cause}. If it is a feed, save it as CSV or JSON Lines") from None
             raise
-        yield Refused(reasons.UNREADABLE, error.strerror or "").at(entry.where)
 
+    def _by_format(self, stream: IO[bytes], head: bytes, entry: Entry) -> Iterator[Capture | Skip]:
+        match found := format_of(entry, head):
+            case Format.HTML:
+                yield file_capture(entry, read_page(stream)).at(entry.where)
+            case Format.JSON_LINES:
+                yield from read_json_lines(stream, entry)
+            case Format.JSON:
+                yield from read_json(stream, entry)
+            case Format.CSV:
+                yield from read_csv_feed(stream, entry)
+            case Format.XML:
+                yield from read_xml_feed(stream, entry)
+            case Format.TAR:
+                yield from self._members(tar_members(stream, entry))
+            case Format.COMPRESSED if decompress := decompressor(head):
+                content = self._allowance.meter(decompress(stream))
+                yield from self._stream(content, replace(entry, wrappers=entry.wrappers + 1))
+            case _:
+                with seekable(stream) as file:
+                    yield from self._seekable(file, found, entry)
 
-def _read_stream(stream: IO[bytes], entry: Entry, allowance: Allowance) -> Iterator[Capture | Skip]:
-    if entry.wrappers > MAX_WRAPPERS:
-        raise Refused(reasons.TOO_DEEP, f"inside more than {MAX_WRAPPERS} archives and compressions")
-    head, stream = peek(stream, SNIFF_BYTES)
-    try:
-        yield from _read_format(stream, head, entry, allowance)
-    except Refused as refusal:
-        if refusal.reason == reasons.NOT_A_PAGE and looks_like_feed(entry, head):
-            cause = refusal.detail or "RAF does not know its format"
-            raise Refused(reasons.UNREAD_FEED, f"{cause}. If it is a feed, save it as CSV or JSON Lines") from None
-        raise
+    def _seekable(self, file: IO[bytes], found: Format, entry: Entry) -> Iterator[Capture | Skip]:
+        if found is Format.ZIP:
+            return self._members(zip_members(file, entry, self._allowance))
+        if found is Format.WORKBOOK:
+            return read_workbook_feed(file, entry)
+        # warcio and pyarrow take longer to import than a small crawl takes to read.
+        if found is Format.PARQUET:
+            from raf.crawl.feeds.parquet_feed import read_parquet
 
+            return read_parquet(file, entry, self._allowance)
+        from raf.crawl.warc import read_warc
 
-def _read_format(stream: IO[bytes], head: bytes, entry: Entry, allowance: Allowance) -> Iterator[Capture | Skip]:
-    match found := format_of(entry, head):
-        case Format.HTML:
-            yield file_capture(entry, read_page(stream)).at(entry.where)
-        case Format.JSON_LINES:
-            yield from read_json_lines(stream, entry)
-        case Format.JSON:
-            yield from read_json(stream, entry)
-        case Format.CSV:
-            yield from read_csv_feed(stream, entry)
-        case Format.XML:
-            yield from read_xml_feed(stream, entry)
-        case Format.TAR:
-            yield from _read_members(tar_members(stream, entry), allowance)
-        case Format.COMPRESSED if decompress := decompressor(head):
-            content = allowance.meter(decompress(stream))
-            yield from _read_stream(content, replace(entry, wrappers=entry.wrappers + 1), allowance)
-        case _:
-            with seekable(stream) as file:
-                yield from _read_seekable(file, found, entry, allowance)
+        return read_warc(file, entry.where, entry.span, found is Format.WARC_GZ, self._later_warcs)
 
-
-def _read_seekable(file: IO[bytes], found: Format, entry: Entry, allowance: Allowance) -> Iterator[Capture | Skip]:
-    if found is Format.ZIP:
-        return _read_members(zip_members(file, entry, allowance), allowance)
-    if found is Format.WORKBOOK:
-        return read_workbook_feed(file, entry)
-    # warcio and pyarrow take longer to import than a small crawl takes to read.
-    if found is Format.PARQUET:
-        from raf.crawl.feeds.parquet_feed import read_parquet
-
-        return read_parquet(file, entry, allowance)
-    from raf.crawl.warc import read_warc
-
-    return read_warc(file, entry, gzipped=found is Format.WARC_GZ)
-
-
-def _read_members(members: Iterator[Member], allowance: Allowance) -> Iterator[Capture | Skip]:
-    for entry, open_member in members:
-        yield from _read_file(entry, open_member, allowance)
+    def _members(self, members: Iterator[Member]) -> Iterator[Capture | Skip]:
+        for entry, open_member in members:
+            yield from self.read(entry, open_member)

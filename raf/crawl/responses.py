@@ -1,6 +1,7 @@
 """The page in a recorded HTTP response, as a browser would get it."""
 
 import io
+import re
 import zlib
 from collections.abc import Callable
 from datetime import datetime
@@ -18,6 +19,7 @@ from raf.crawl.reasons import Refused
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "text/xml", "application/xml")
+_PAGE_END = re.compile(rb"</(?:body|html)>\s*(?:<!--.{0,1000})?\Z", re.IGNORECASE | re.DOTALL)
 _HEADER_PARSER = StatusAndHeadersParser([], verify=False)
 
 
@@ -30,7 +32,7 @@ def parse_header(block: bytes) -> tuple[str, dict[str, str], int]:
     return header.get_statuscode(), {name.lower(): value for name, value in header.headers}, stream.tell()
 
 
-def read_response(url: str, captured: datetime | None, block: bytes, size: int) -> Capture:
+def read_response(url: str, captured: datetime | None, block: bytes, size: int, truncated: str | None) -> Capture:
     """The page in an HTTP response of `size` bytes. Of one past the size limit, `block` holds only the start."""
     status, fields, length = parse_header(block)
     check_status(status)
@@ -40,16 +42,27 @@ def read_response(url: str, captured: datetime | None, block: bytes, size: int) 
     body = block[length:]
     if "chunked" in fields.get("transfer-encoding", "").lower():
         body = ChunkedDataReader(io.BytesIO(body)).read()
+    elif truncated is None and "content-encoding" not in fields and _is_short(body, fields.get("content-length", "")):
+        truncated = "it is shorter than its Content-Length"
     for coding in reversed(fields.get("content-encoding", "").lower().split(",")):
         body = _decompress(coding.strip(), body)
-    return read_resource(url, captured, content_type, body, len(body))
+    return read_resource(url, captured, content_type, body, len(body), truncated)
 
 
-def read_resource(url: str, captured: datetime | None, content_type: str, body: bytes, size: int) -> Capture:
+def read_resource(
+    url: str, captured: datetime | None, content_type: str, body: bytes, size: int, truncated: str | None
+) -> Capture:
     if _check_type(content_type) in _VAGUE_TYPES and not looks_like_html(body):
         raise Refused(reasons.NOT_A_PAGE, content_type)
     check_page_size(size)
+    # A page that ends in the middle of its price must not take the place of a whole one.
+    if truncated is not None and not _PAGE_END.search(body):
+        raise Refused(reasons.TRUNCATED, f"the crawler did not get all of it: {truncated or 'unspecified'}")
     return response_capture(url, captured, content_type, body)
+
+
+def _is_short(body: bytes, content_length: str) -> bool:
+    return bool(re.fullmatch(r"[0-9]{1,18}", content_length)) and len(body) < int(content_length)
 
 
 def _check_type(content_type: str) -> str:

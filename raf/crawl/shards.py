@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, pairwise
@@ -29,6 +30,8 @@ COMPRESSION_RATIO = 5
 """What compressed pages are taken to expand by."""
 LEAST_FILE_BYTES = 8192
 """Opening a file costs about as much as parsing this many bytes."""
+LATER_WARCS = 2
+"""A page is far smaller than a WARC file, so its segments lie in few."""
 MAX_ZIP_SHARDS = 64
 """Every shard of a zip file reads its whole table of contents."""
 
@@ -49,6 +52,8 @@ class Shard(Struct, frozen=True):
     parts: tuple[Part, ...]
     options: str = ""
     """What changes how the bytes are read: the user's rules for columns, as JSON."""
+    later_warcs: tuple[File, ...] = ()
+    """The WARC files that follow those of the shard. A record may go on in them."""
 
     @property
     def column_rules(self) -> tuple[ColumnRule, ...]:
@@ -64,18 +69,23 @@ def plan_shards(
     """The shards of a folder, a file or an fsspec URL, in order of path. `exclude` is a folder that is not entered."""
     root = Root.of(crawl)
     options = msgspec.json.encode(columns).decode() if columns else ""
-    return [_shard(root, parts, options) for parts in _pack(root, root.files(exclude), size)]
+    files = root.files(exclude)
+    warcs = list(filter(is_warc_file, files))
+    return [_shard(root, parts, options, warcs) for parts in _pack(root, files, size)]
 
 
-def _shard(root: Root, parts: list[Part], options: str) -> Shard:
+def is_warc_file(file: File) -> bool:
+    return file.path.lower().endswith((b".warc", b".warc.gz"))
+
+
+def _shard(root: Root, parts: list[Part], options: str, warcs: list[File]) -> Shard:
     file, span = parts[0]
-    return Shard(
+    key, first = (
         _digest((root.shown, file.path, span.start)),
-        _digest(parts),
-        root,
-        tuple(parts),
-        options if _may_hold_feeds(parts) else "",
+        bisect_right(warcs, parts[-1][0].path, key=lambda warc: warc.path),
     )
+    later = warcs[first : first + LATER_WARCS] if any(is_warc_file(file) for file, _ in parts) else []
+    return Shard(key, _digest(parts), root, tuple(parts), options if _may_hold_feeds(parts) else "", tuple(later))
 
 
 def _may_hold_feeds(parts: list[Part]) -> bool:

@@ -1,128 +1,171 @@
-"""WARC files, plain or gzipped.
+"""The pages in a WARC file, as WARC 1.1 means its responses, segments, revisits and truncated records."""
 
-warcio's iterator stops at the first damage, accepts a cut-off record and cannot start in mid-file. So the records
-are framed here: each is checked to its end before it counts, and after a bad one the next is searched for.
-"""
-
-import io
-import re
-import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import islice
 from typing import IO
 
+from msgspec.structs import replace
+
 from raf.crawl import reasons
-from raf.crawl.entry import Entry
-from raf.crawl.limits import MAX_DAMAGED_RUN, MAX_HEADER_BYTES, MAX_PAGE_BYTES, MEBIBYTE
+from raf.crawl.captures import check_status, short
+from raf.crawl.entry import WHOLE, Span
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
 from raf.crawl.responses import parse_header, read_resource, read_response
-from raf.crawl.streams import GZIP_MAGIC, Allowance
+from raf.crawl.streams import seekable
+from raf.crawl.urls import page_key, site_of
+from raf.crawl.warc_records import MAX_BLOCK_BYTES, WarcRecord, is_warc, read_records
 from raf.tabular.streams import BLOCK_BYTES
 
-_VERSION_LINE = re.compile(rb"WARC/[01]\.\d{1,2}\r?\n")
-_PLAIN_START = re.compile(_VERSION_LINE.pattern + rb"(?i:WARC-|Content-)")
-_GZIP_START = re.compile(re.escape(GZIP_MAGIC))
-_PROBE_BYTES = 1024
-"""Enough of a gzip member to hold its header, its code tables and the first bytes of its content."""
-_LINE_ENDS = (b"\r\n", b"\n")
+LOOK_AHEAD = 1_000
+"""The later segments of a record are looked for among so many records past the span, and in each later file."""
+
+MAX_UNFINISHED = 16
+"""Records whose later segments are awaited at once. Each is held in memory, and a crawler has one at a time."""
+
+NOT_MODIFIED = 304
+
+LaterFiles = Iterable[Callable[[], IO[bytes]]]
 
 
-def read_warc(stream: IO[bytes], entry: Entry, gzipped: bool) -> Iterator[Capture | Skip]:
-    """The pages of the records that start in the entry's span. The stream must be able to seek."""
-    size = stream.seek(0, io.SEEK_END)
-    stop = min(entry.span.stop, size)
-    offset = _find_record(stream, entry.span.start, stop, gzipped) if entry.span.start else 0
-    damaged_run = 0
-    while offset is not None and offset < size:
-        # The next span passes silently over what does not look like a record, so that is reported from here.
-        if offset >= stop and _starts_record(stream, offset, gzipped):
+def read_warc(
+    stream: IO[bytes], where: str, span: Span, gzipped: bool, later_files: LaterFiles = ()
+) -> Iterator[Capture | Skip]:
+    """The pages of the records that start in the span. The stream must be able to seek."""
+    segments, originals = _Segments(), _Originals(stream, where, gzipped)
+    for found in read_records(stream, where, span, gzipped):
+        if isinstance(found, Skip):
+            yield found
+        elif record := segments.joined(found):
+            yield from _page(originals.in_place_of(record))
+    for record in _beyond(stream, span, gzipped, later_files, segments):
+        if record.kind == "continuation" and (whole := segments.joined(record)) and whole.kind != "continuation":
+            yield from _page(whole)
+    for record in segments.unfinished.values():
+        yield from _page(record._replace(fields=record.fields | {"warc-truncated": "a later segment is missing"}))
+
+
+class _Segments:
+    """A record that does not fit into a file goes on in `continuation` records."""
+
+    def __init__(self) -> None:
+        self.unfinished: dict[str, WarcRecord] = {}
+
+    def joined(self, record: WarcRecord) -> WarcRecord | None:
+        """None while segments are to come. A continuation whose start is not in hand is given back."""
+        number = record.fields.get("warc-segment-number", "")
+        origin = record.fields.get("warc-segment-origin-id" if record.kind == "continuation" else "warc-record-id", "")
+        is_last = "warc-segment-total-length" in record.fields
+        if record.kind == "continuation":
+            start = self.unfinished.get(origin)
+            if not start or number != str(int(start.fields["warc-segment-number"]) + 1):
+                return record
+            own = {
+                name: record.fields[name] for name in ("warc-segment-number", "warc-truncated") if name in record.fields
+            }
+            block = (start.block + record.block)[:MAX_BLOCK_BYTES]
+            record = start._replace(fields=start.fields | own, block=block, size=start.size + record.size)
+        elif number != "1" or len(self.unfinished) >= MAX_UNFINISHED:
+            return (
+                record._replace(fields=record.fields | {"warc-truncated": "it has more segments"}) if number else record
+            )
+        self.unfinished[origin] = record
+        return self.unfinished.pop(origin) if is_last else None
+
+
+def _beyond(
+    stream: IO[bytes], span: Span, gzipped: bool, later_files: LaterFiles, segments: _Segments
+) -> Iterator[WarcRecord]:
+    """The records after the span, for as long as a segment is missing."""
+
+    def records(file: IO[bytes], span: Span, gzipped: bool) -> Iterator[WarcRecord]:
+        for found in islice(read_records(file, "", span, gzipped), LOOK_AHEAD):
+            if not segments.unfinished:
+                return
+            if isinstance(found, WarcRecord):
+                yield found
+
+    if segments.unfinished and span.stop != WHOLE.stop:
+        yield from records(stream, Span(span.stop), gzipped)
+    for open_file in later_files:
+        if not segments.unfinished:
             return
-        where = f"{entry.where} at offset {offset}"
-        stream.seek(offset)
-        try:
-            offset = yield from _read_member(stream, where, size) if gzipped else _read_plain(stream, where)
-            damaged_run = 0
-            continue
-        except Refused as refusal:
-            yield refusal.at(where)
-        except (EOFError, zlib.error) as error:
-            yield Refused(reasons.DAMAGED, str(error)).at(where)
-        if (damaged_run := damaged_run + 1) == MAX_DAMAGED_RUN:
-            raise Refused(reasons.DAMAGED, f"{damaged_run} bad records in a row: reading stopped at offset {offset}")
-        offset = _find_record(stream, offset + 1, stop, gzipped)
+        with suppress(Refused, FileNotFoundError, PermissionError), open_file() as opened, seekable(opened) as file:
+            yield from records(file, WHOLE, is_warc(file.read(BLOCK_BYTES), gzipped=True))
 
 
-def _read_plain(stream: IO[bytes], where: str) -> Generator[Capture | Skip, None, int]:
-    fields, block = _read_record(stream, stream.readline(_PROBE_BYTES))
-    following = _next_line(stream)
-    end = stream.tell() - len(following)
-    yield from _page(fields, block, where)
-    return end
+class _Originals:
+    """A revisit says that a page has the content of an earlier record: perhaps an older one, or another URL's."""
+
+    def __init__(self, stream: IO[bytes], where: str, gzipped: bool) -> None:
+        self._stream, self._where, self._gzipped = stream, where, gzipped
+        self._offsets: dict[str, int] = {}
+        self._latest: dict[str, int] = {}
+
+    def in_place_of(self, record: WarcRecord) -> WarcRecord:
+        """The original under the revisit's URL and date, where it is in this span and tells anything new."""
+        if record.kind == "response":
+            self._offsets |= dict.fromkeys(_references(record), record.offset)
+            self._latest[record.url] = record.offset
+        if record.kind != "revisit" or _status(record) not in (200, NOT_MODIFIED):
+            return record
+        for reference in _references(record):
+            if (offset := self._offsets.get(reference)) not in (None, self._latest.get(record.url)):
+                return self._read_again(record, offset or 0, reference)
+        return record
+
+    def _read_again(self, revisit: WarcRecord, offset: int, reference: str) -> WarcRecord:
+        position = self._stream.tell()
+        original = next(read_records(self._stream, self._where, Span(offset, offset + 1), self._gzipped), None)
+        self._stream.seek(position)
+        if not isinstance(original, WarcRecord) or reference not in _references(original):
+            return revisit
+        self._latest[revisit.url] = offset
+        own = {name: revisit.fields.get(name, "") for name in ("warc-target-uri", "warc-date")}
+        return original._replace(fields=original.fields | own, where=revisit.where)
 
 
-def _read_member(stream: IO[bytes], where: str, file_size: int) -> Generator[Capture | Skip, None, int]:
-    """A gzip member holds one record, or all of them if the file was compressed as a whole."""
-    member = _GzipMember(stream)
-    content = Allowance(file_size).meter(member.read)
-    line = _next_line(content)
-    while line:
-        fields, block = _read_record(content, line)
-        line = _next_line(content)  # Reaching the member's end checks its CRC.
-        yield from _page(fields, block, where)
-    return member.end
+def _references(record: WarcRecord) -> list[str]:
+    """The ways in which a revisit names its original, or in which a response may be named."""
+    names = ("warc-record-id", "warc-target-uri", "warc-date")
+    if record.kind == "revisit":
+        names = ("warc-refers-to", "warc-refers-to-target-uri", "warc-refers-to-date")
+    record_id, url, date = (record.fields.get(name, "").strip("<>") for name in names)
+    return list(filter(None, (record_id, url and date and f"{url} {date}", record.fields.get("warc-payload-digest"))))
 
 
-def _read_record(stream: IO[bytes], first_line: bytes) -> tuple[dict[str, str], bytes]:
-    """A record's fields and its block. Of a block past the size limit, only the start is kept."""
-    if not _VERSION_LINE.fullmatch(first_line):
-        raise EOFError("no WARC record starts here")
-    header = bytearray(first_line)
-    while (line := stream.readline(MAX_HEADER_BYTES - len(header))) and line not in _LINE_ENDS:
-        header += line
-    fields = parse_header(bytes(header))[1]
-    if not re.fullmatch(r"[0-9]{1,18}", fields.get("content-length", "")):
-        raise EOFError("the record has no valid Content-Length")
-    size = int(fields["content-length"])
-    block = stream.read(size if size <= MAX_PAGE_BYTES + MAX_HEADER_BYTES else MAX_HEADER_BYTES)
-    _discard(stream, size - len(block))
-    if stream.readline(2) not in (*_LINE_ENDS, b"") or stream.readline(2) not in (*_LINE_ENDS, b""):
-        raise EOFError("the record does not end where its Content-Length says")
-    return fields, block
-
-
-def _discard(stream: IO[bytes], size: int) -> None:
-    while size:
-        block = stream.read(min(size, MEBIBYTE))
-        if not block:
-            raise EOFError("the record is cut off")
-        size -= len(block)
-
-
-def _next_line(stream: IO[bytes]) -> bytes:
-    for _ in range(_PROBE_BYTES):
-        if (line := stream.readline(_PROBE_BYTES)) not in _LINE_ENDS:
-            break
-    return line
-
-
-def _page(fields: dict[str, str], block: bytes, where: str) -> Iterator[Capture | Skip]:
+def _page(record: WarcRecord) -> Iterator[Capture | Skip]:
     """Nothing for a request, or another record that only describes the crawl."""
-    kind = fields.get("warc-type", "").lower()
-    url = fields.get("warc-target-uri", "").removeprefix("<").removesuffix(">")
-    captured, size = _date(fields.get("warc-date", "")), int(fields["content-length"])
-    where = f"{where}: {url}"
+    url, captured, fields = record.url, _date(record.fields.get("warc-date", "")), record.fields
+    where, truncated = f"{record.where}: {url}", fields.get("warc-truncated")
     try:
-        if kind == "response" and block.startswith(b"HTTP/"):
-            yield read_response(url, captured, block, size).at(where)
-        elif kind in ("response", "resource", "conversion"):
-            yield read_resource(url, captured, fields.get("content-type", ""), block, size).at(where)
-        elif kind == "revisit":
-            raise Refused(reasons.REVISIT)
-        elif kind not in ("warcinfo", "request", "metadata"):
-            raise Refused(reasons.BAD_RECORD, f"a record of type {kind!r}")
+        if record.kind == "response" and record.block.startswith(b"HTTP/"):
+            yield read_response(url, captured, record.block, record.size, truncated).at(where)
+        elif record.kind in ("response", "resource", "conversion"):
+            content_type = fields.get("content-type", "")
+            yield read_resource(url, captured, content_type, record.block, record.size, truncated).at(where)
+        elif record.kind == "revisit":
+            if (status := _status(record)) not in (200, NOT_MODIFIED):
+                check_status(str(status))
+            raise Refused(reasons.REVISIT, status=NOT_MODIFIED)
+        elif record.kind == "continuation":
+            raise Refused(reasons.NOT_A_PAGE, "a later segment of a record, which is read with its first")
+        elif record.kind not in ("warcinfo", "request", "metadata"):
+            raise Refused(reasons.BAD_RECORD, f"a record of type {record.kind!r}")
     except Refused as refusal:
-        yield refusal.at(where)
+        site, same_as = site_of(url), _date(fields.get("warc-refers-to-date", ""))
+        yield replace(
+            refusal.at(where), site=short(site), key=site and short(page_key(url)), captured=captured, same_as=same_as
+        )
+
+
+def _status(revisit: WarcRecord) -> int:
+    """An error page can be met again too."""
+    with suppress(Refused, ValueError):
+        return int(parse_header(revisit.block)[0]) if revisit.block.startswith(b"HTTP/") else 200
+    return 200
 
 
 def _date(text: str) -> datetime | None:
@@ -131,47 +174,3 @@ def _date(text: str) -> datetime | None:
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None
-
-
-def _find_record(stream: IO[bytes], start: int, stop: int, gzipped: bool) -> int | None:
-    """The first offset from `start` and before `stop` at which a record starts."""
-    for base in range(start, stop, BLOCK_BYTES):
-        stream.seek(base)
-        block = stream.read(BLOCK_BYTES + _PROBE_BYTES)
-        for found in (_GZIP_START if gzipped else _PLAIN_START).finditer(block):
-            at = found.start()
-            if at < min(BLOCK_BYTES, stop - base) and is_warc(block[at : at + _PROBE_BYTES], gzipped):
-                return base + at
-    return None
-
-
-def _starts_record(stream: IO[bytes], offset: int, gzipped: bool) -> bool:
-    return _find_record(stream, offset, offset + 1, gzipped) is not None
-
-
-def is_warc(head: bytes, gzipped: bool) -> bool:
-    try:
-        return bool(_VERSION_LINE.match(zlib.decompressobj(31).decompress(head, 16) if gzipped else head))
-    except zlib.error:
-        return False
-
-
-class _GzipMember:
-    """Decompresses the one gzip member at a stream's position, and knows where it ends."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
-        self._inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
-
-    def read(self, size: int) -> bytes:
-        while not self._inflater.eof:
-            packed = self._inflater.unconsumed_tail or self._stream.read(BLOCK_BYTES // 4)
-            if block := self._inflater.decompress(packed, size):
-                return block
-            if not packed:
-                raise EOFError("the record is cut off")
-        return b""
-
-    @property
-    def end(self) -> int:
-        return self._stream.tell() - len(self._inflater.unused_data)

@@ -6,6 +6,7 @@ import tarfile
 import zipfile
 from collections import Counter
 
+import openpyxl
 import pyarrow.parquet
 from msgspec.structs import replace
 from warcio.statusandheaders import StatusAndHeaders
@@ -18,8 +19,8 @@ from raf.page.parse import parse_capture
 
 
 class Reading:
-    def __init__(self, crawl, size=SHARD_BYTES):
-        self.shards = plan_shards(crawl, size=size)
+    def __init__(self, crawl, size=SHARD_BYTES, columns=()):
+        self.shards = plan_shards(crawl, size=size, columns=columns)
         entries = [entry for shard in self.shards for entry in read_shard(shard)]
         captures = [entry for entry in entries if isinstance(entry, Capture)]
         self.captures = [replace(capture, where="", feed="") for capture in captures]  # Equal wherever the crawl lies.
@@ -30,14 +31,16 @@ class Reading:
         self.sites = [page.site for page in self.pages]
         self.texts = [page.regions.texts for page in self.pages]
         self.reasons = Counter(skip.reason for skip in self.skips)
+        self.roles = [dict(capture.columns) for capture in captures]
+        self.fields = [dict(zip(page.regions.paths, page.regions.texts, strict=True)) for page in self.pages]
 
 
-def read_files(folder, files, size=SHARD_BYTES):
+def read_files(folder, files, size=SHARD_BYTES, columns=()):
     for name, content in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return Reading(folder, size)
+    return Reading(folder, size, columns)
 
 
 def html(text="A kettle"):
@@ -81,6 +84,19 @@ def tarred(files, compression=""):
             info = tarfile.TarInfo(name)
             info.size = len(content)
             archive.addfile(info, io.BytesIO(content))
+    return output.getvalue()
+
+
+def workbook(**sheets):
+    """A cell may be a pair of its value and its number format."""
+    book, output = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for number, row in enumerate(rows, 1):
+            for column, cell in enumerate(row, 1):
+                value, number_format = cell if isinstance(cell, tuple) else (cell, "General")
+                sheet.cell(number, column, value).number_format = number_format
+    book.save(output)
     return output.getvalue()
 
 

@@ -1,10 +1,14 @@
+import errno
+
 import fsspec
 import pyarrow
 import pytest
 from fsspec.implementations.local import LocalFileSystem
 from fsspec.spec import AbstractBufferedFile
 
+from raf.crawl import remote
 from raf.crawl.read import read_shard
+from raf.crawl.shards import plan_shards
 from raf.errors import RafError
 from tests.crawl.support import Reading, html, json_lines, parquet, read_files, tarred, warc_record, zipped
 
@@ -13,7 +17,7 @@ class RangedFileSystem(LocalFileSystem):
     """Gives local files by ranges, through the class that the file systems of object stores build on."""
 
     protocol = "ranged"
-    is_down = False
+    faults = ()
 
     @classmethod
     def _strip_protocol(cls, path):
@@ -23,8 +27,8 @@ class RangedFileSystem(LocalFileSystem):
         return AbstractBufferedFile(self, path, block_size=1_000)
 
     def cat_file(self, path, start=None, end=None):
-        if self.is_down:
-            raise ConnectionResetError("the connection was lost")
+        if self.faults and (fault := self.faults.pop()):
+            raise fault
         return LocalFileSystem().cat_file(path, start, end)
 
 
@@ -39,6 +43,11 @@ FILES = {
     "a.zip": zipped(PAGES),
     "a.tar": tarred(PAGES),
 }
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    monkeypatch.setattr(remote, "RETRY_SECONDS", (0, 0))
 
 
 def test_an_fsspec_url_gives_the_pages_of_the_folder(tmp_path):
@@ -59,6 +68,24 @@ def test_a_remote_file_is_read_in_shards_and_a_lost_connection_loses_no_page(tmp
     found = Reading(f"ranged://{tmp_path}", size=1_000)
     assert len(found.shards) > 1
     assert (found.captures, len(found.pages)) == (local.captures, 60)
-    monkeypatch.setattr(RangedFileSystem, "is_down", True)
+    monkeypatch.setattr(RangedFileSystem, "faults", [ConnectionResetError("the connection was lost")] * 100)
     with pytest.raises(RafError, match=f"{name}: the connection was lost"):
         list(read_shard(found.shards[-1]))
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize(
+    "error", [OSError(errno.EINVAL, "The provided token has expired"), PermissionError("Access denied"), EOFError()]
+)
+def test_a_store_s_refusal_fails_the_run_and_marks_no_file_as_unreadable(tmp_path, monkeypatch, name, error):
+    read_files(tmp_path, {name: FILES[name]})
+    [shard] = plan_shards(f"ranged://{tmp_path}")
+    monkeypatch.setattr(RangedFileSystem, "faults", [error] * 100)
+    with pytest.raises(RafError, match=f"Cannot read .*{name}"):
+        list(read_shard(shard))
+
+
+def test_a_request_for_a_range_is_tried_again(tmp_path, monkeypatch):
+    local = read_files(tmp_path, FILES)
+    monkeypatch.setattr(RangedFileSystem, "faults", [None, None, ConnectionResetError()] * 100)
+    assert Reading(f"ranged://{tmp_path}").captures == local.captures

@@ -8,7 +8,7 @@ import pytest
 import zstandard
 
 from raf.crawl import reasons
-from tests.crawl.support import html, read_files, warc_record
+from tests.crawl.support import html, json_lines, read_files, warc_record
 
 URL = "https://www.shop.example/p/1"
 both_forms = pytest.mark.parametrize("packed", [False, True], ids=["plain", "gzip"])
@@ -132,3 +132,75 @@ def test_long_urls_and_nul_characters_can_be_stored(tmp_path):
     assert (found.names, found.texts) == (urls, [["A\ufffdB"]] * 2)
     assert len({page.key for page in found.pages}) == 2
     assert all(len(page.key) <= 400 for page in found.pages)
+
+
+def raw_record(kind, block, packed=False, **fields):
+    fields = {"Type": kind, "Target-URI": URL, "Date": "2026-03-04T05:06:07Z"} | fields
+    header = "".join(f"WARC-{name.replace('_', '-')}: {value}\r\n" for name, value in fields.items())
+    record = f"WARC/1.1\r\n{header}Content-Length: {len(block)}\r\n\r\n".encode() + block + b"\r\n\r\n"
+    return gzip.compress(record) if packed else record
+
+
+def response(text, status="200 OK"):
+    return f"HTTP/1.1 {status}\r\nContent-Type: text/html\r\n\r\n".encode() + html(text)
+
+
+def segments(packed):
+    whole, origin = response("A long kettle"), {"Segment_Origin_ID": "<urn:1>"}
+    return [
+        raw_record("response", whole[:20], packed, Record_ID="<urn:1>", Segment_Number=1),
+        raw_record("continuation", whole[20:65], packed, Segment_Number=2, **origin),
+        raw_record("continuation", whole[65:], packed, Segment_Number=3, Segment_Total_Length=len(whole), **origin),
+    ]
+
+
+@both_forms
+@pytest.mark.parametrize("size", [100, 1 << 20])
+@pytest.mark.parametrize("in_one_file", [True, False])
+def test_segments_are_joined_across_shards_and_files(tmp_path, packed, size, in_one_file):
+    files = [b"".join(segments(packed))] if in_one_file else segments(packed)
+    found = read_files(tmp_path, {f"{n}.warc{'.gz' * packed}": file for n, file in enumerate(files)}, size)
+    assert found.texts == [["A long kettle"]]
+    assert set(found.reasons) <= reasons.HARMLESS
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        [raw_record("response", response("Price: 49.90")[:-22], Truncated="length")],
+        [warc_record(URL, b"<p>Price: 4", Content_Length="500")],
+        segments(False)[:2],
+    ],
+    ids=["marked", "shorter than announced", "a segment is missing"],
+)
+def test_a_truncated_page_is_counted_and_replaces_no_whole_one(tmp_path, records):
+    found = read_files(tmp_path, {"a.warc": b"".join(records)})
+    assert (found.names, found.reasons) == ([], {reasons.TRUNCATED: 1})
+
+
+def test_a_page_that_was_cut_after_its_end_is_whole(tmp_path):
+    assert read_files(tmp_path, {"a.warc": raw_record("response", response("Pot"), Truncated="time")}).texts == [["Pot"]]
+
+
+@both_forms
+def test_a_revisit_brings_back_an_older_content_or_that_of_another_url(tmp_path, packed):
+    records = [
+        raw_record("response", response("9.99"), packed, Record_ID="<urn:1>", Payload_Digest="sha1:A"),
+        raw_record("response", response("7.99"), packed, Date="2026-03-05T00:00:00Z"),
+        raw_record("revisit", b"", packed, Refers_To="<urn:1>", Date="2026-03-06T00:00:00Z"),
+        raw_record("revisit", b"", packed, Refers_To="<urn:1>", Date="2026-03-07T00:00:00Z"),
+        raw_record("revisit", b"", packed, Payload_Digest="sha1:A", **{"Target-URI": f"{URL}0"}),
+    ]
+    found = read_files(tmp_path, {f"a.warc{'.gz' * packed}": b"".join(records)})
+    assert (found.names, found.texts) == ([URL] * 3 + [f"{URL}0"], [["9.99"], ["7.99"], ["9.99"], ["9.99"]])
+    assert found.captures[2].captured.day == 6
+    assert [(skip.reason, skip.status, skip.captured.day) for skip in found.skips] == [(reasons.REVISIT, 304, 7)]
+
+
+def test_a_page_that_has_gone_is_named_with_its_time(tmp_path):
+    files = {
+        "a.warc": raw_record("response", response("", "410 Gone")) + raw_record("revisit", response("", "404 No")),
+        "b-2026-03-04.jsonl": json_lines({"url": URL, "status": 404, "html": ""}),
+    }
+    gone = [(skip.site, skip.key, skip.captured.day) for skip in read_files(tmp_path, files).skips if skip.is_gone]
+    assert gone == [("shop.example", "shop.example/p/1", 4)] * 3

@@ -3,6 +3,7 @@ import pytest
 from raf.errors import RafError
 from raf.tabular.read import read_seeds, read_table
 from raf.values.tokens import normalise_identifier
+from tests.crawl.support import workbook
 
 COLUMNS = ["page", "attribute", "value"]
 CLEAN = 'page,attribute,value\na/1.html,size,"Größe 1,5; weiß"\na/2.html,gtin,0074101234567\n'
@@ -24,6 +25,10 @@ def save(tmp_path):
         CLEAN,
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("cp1252"),
+        pytest.param(
+            workbook(labels=[["Labels"], COLUMNS, ["a/1.html", "size", "Größe 1,5; weiß"], ["a/2.html", "gtin", (74101234567, "0" * 13)]]),
+            id="workbook",
+        ),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace("\n", "\n,,\n\n"),
         CLEAN.replace("page,attribute,value", " Page , ATTRIBUTE,Value,,"),

@@ -4,7 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
+from raf.values.availability import read_availability
+from raf.values.condition import read_condition
+from raf.values.currencies import currency_code
 from raf.values.gtin import long_gtin
+from raf.values.money import find_money
 from raf.values.numbers import without_number_format
 from raf.values.roles import Role, is_about_other_things, plain_name
 
@@ -13,9 +17,9 @@ FITTING_SHARE = 0.8
 FEWEST_VALUES = 3
 """One number in ten has a right check digit by chance, and three in a row hardly ever."""
 TITLE_WORDS = range(2, 41)
+LONGEST_WORDS = 45
+"""Of a price, an availability or a condition, which may be written as a schema.org URL."""
 
-_SIGN = r"(?:[€$£¥₹₽]|R\$|zł|Kč|kr\.?|EUR|USD|GBP|CHF|PLN|CZK|SEK|NOK|DKK|HUF|RON|BRL|CAD|AUD|JPY|CNY|INR|RUB|TRY|MXN)"
-_AMOUNT = r"\d[\d.,'\s]*"
 _NOT_THE_PRICE = re.compile(
     r"ship|porto|fee|unit|old|was|before|save|saving|discount|rabatt|deposit|pfand|month|min|max"
 )
@@ -35,17 +39,32 @@ def _is_title(value: str) -> bool:
     return len(words) in TITLE_WORDS and any(len(word) > 3 and word.isalpha() for word in words) and "://" not in value
 
 
-def _matches(pattern: str) -> Callable[[str], object]:
-    return re.compile(pattern, re.IGNORECASE).fullmatch
+def _is_price(value: str) -> bool:
+    """A bare number may be anything, so it needs its currency."""
+    found = find_money(value) if len(value) <= LONGEST_WORDS else ()
+    return len(found) == 1 and not any(map(str.isalpha, found[0].before + found[0].after))
 
 
-_TESTS: dict[Role, Callable[[str], object]] = {
+def _is_currency(value: str) -> bool:
+    return bool(currency_code(value)) and not value.islower()
+
+
+def _is_availability(value: str) -> bool:
+    """`yes` and `12` give it only under a known name."""
+    return len("false") < len(value) <= LONGEST_WORDS and not value.isdigit() and bool(read_availability(value))
+
+
+def _is_condition(value: str) -> bool:
+    return len(value) <= LONGEST_WORDS and len(value.split()) <= 2 and bool(read_condition(value))
+
+
+_TESTS: dict[Role, Callable[[str], bool]] = {
     Role.GTIN: _is_gtin,
     Role.URL: _is_page_url,
-    Role.PRICE: _matches(rf"{_SIGN}\s?{_AMOUNT}|{_AMOUNT}{_SIGN}"),
-    Role.CURRENCY: _matches(_SIGN),
-    Role.AVAILABILITY: _matches(r"(?:.*/)?(?:in|out[ _]?of)[ _]?stock|sold[ _]?out|(?:pre|back)[ _-]?order|auf lager"),
-    Role.CONDITION: _matches(r"(?:.*/)?(?:new|used|refurbished)(?:condition)?|neu|gebraucht|neuf|occasion|nuevo|usado"),
+    Role.PRICE: _is_price,
+    Role.CURRENCY: _is_currency,
+    Role.AVAILABILITY: _is_availability,
+    Role.CONDITION: _is_condition,
     Role.TITLE: _is_title,
 }
 _DIFFERS_BY_OFFER = (Role.GTIN, Role.URL, Role.TITLE)
@@ -80,4 +99,4 @@ def _fits(role: Role, path: str, values: list[str], records: int) -> bool:
         return False
     if role is Role.PRICE and _NOT_THE_PRICE.search(plain_name(path)):
         return False
-    return sum(bool(_TESTS[role](value)) for value in values) >= FITTING_SHARE * len(values)
+    return sum(map(_TESTS[role], values)) >= FITTING_SHARE * len(values)

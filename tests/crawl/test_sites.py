@@ -1,0 +1,83 @@
+"""What the path of a file says about its site, its key and its date."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.crawl.support import Reading, html, read_files, warc_record, zipped
+
+FEED = "id,title\n1,Kettle\n"
+MAY_DAY = datetime(2024, 5, 1, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "feeds/alder.csv",
+        "incoming/Partners/alder_products.csv",
+        "alder/export/products.csv",
+        "alder/products-page-2.csv",
+        "feed_alder (1).csv",
+        "alder_01.05.2024.csv",
+        "alder May 2024.csv",
+        "alder-1714521600.csv",
+        "alder-full-2024-05.csv",
+        "site=alder/part-00001.csv",
+    ],
+)
+def test_a_feed_s_site_has_no_date_and_no_common_word(tmp_path, path):
+    assert read_files(tmp_path, {path: FEED}).sites == ["alder"]
+    assert Reading(tmp_path / path).sites == ["alder"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "alder-2024-05-01.csv",
+        "20240501_alder.csv",
+        "alder_2024-05-01T000000Z.csv",
+        "alder/2024-05-01/products.csv",
+        "alder/2024/05/01/products.csv",
+        "2024-05-01/feeds/alder.csv",
+        "alder/dt=2024-05-01/data.csv",
+        "alder-2024-05-01.zip",
+    ],
+)
+def test_a_date_in_a_feed_s_path_is_its_time(tmp_path, path):
+    [capture] = read_files(tmp_path, {path: zipped({"products.csv": FEED}) if path.endswith("zip") else FEED}).captures
+    assert (capture.site, capture.captured) == ("alder", MAY_DAY)
+    assert Reading(tmp_path / path).sites == ["alder"]
+
+
+@pytest.mark.parametrize("name", ["vendor136", "feed_2", "shop-2", "4711", "corner shop", "toys2000", "mayflower"])
+def test_other_names_are_sites_as_they_are(tmp_path, name):
+    assert read_files(tmp_path, {f"feeds/{name}.csv": FEED}).sites == [name]
+
+
+@pytest.mark.parametrize("host", ["alder.co.uk", "www.alder.co.uk", "shop.alder.co.uk", "WWW.Alder.co.uk"])
+def test_a_shop_as_a_folder_a_feed_and_a_warc_is_one_site(tmp_path, host):
+    files = {f"{host}/p/1.html": html(), f"{host}.csv": FEED, "z.warc": warc_record(f"https://{host}/p/1.html", html())}
+    found = read_files(tmp_path, files)
+    assert found.sites == ["alder.co.uk"] * 3
+    assert found.pages[1].key == found.pages[2].key == Reading(tmp_path / host).pages[0].key
+
+
+@pytest.mark.parametrize("layout", ["{}/alder/1.html", "alder/{}/1.html", "alder-{}/1.html", "{}/a.example/1.html"])
+def test_pages_in_dated_folders_are_captures_of_one_page(tmp_path, layout):
+    first, second = read_files(tmp_path, {layout.format(day): html() for day in ("2024-05-01", "2024-05-02")}).captures
+    assert (first.site, first.key, first.captured) == (second.site, second.key, MAY_DAY)
+    assert first.site in ("alder", "a.example")
+
+
+@pytest.mark.parametrize("layout", ["a.example/{}/index.html", "a.example/p/2024-05-{}/1.html", "a.example/{}.html"])
+def test_a_number_in_a_page_s_own_address_is_no_date(tmp_path, layout):
+    numbers = ("01", "02") if "-" in layout else ("20240501", "20240502")
+    found = read_files(tmp_path, {layout.format(number): html() for number in numbers})
+    assert [(capture.key, capture.captured) for capture in found.captures] == [(name, None) for name in found.names]
+
+
+@pytest.mark.parametrize("columns", ["sku,title,price", "ean,title,price", "note,title,price"])
+def test_a_record_with_no_id_keeps_its_key_when_rows_and_prices_change(tmp_path, columns):
+    before = read_files(tmp_path, {"a.csv": f"{columns}\n4006381333931,Kettle,9\n"})
+    after = read_files(tmp_path, {"a.csv": f"{columns}\n4007113204178,Pot,5\n4006381333931,Kettle,8\n"})
+    assert after.pages[0].key != after.pages[1].key == before.pages[0].key
