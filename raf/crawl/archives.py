@@ -104,6 +104,7 @@ def _member(archive: Entry, path: str) -> Entry:
         wrappers=archive.wrappers + 1,
         full_name="" if archive.is_crawl or in_site_folder else "/".join([archive.page_name, *steps]),
         above=(archive.container, *archive.above),
+        server=archive.server,
         shop_query=archive.shop_query,
         column_rules=archive.column_rules,
     )

@@ -11,7 +11,7 @@ from raf.crawl.sites import first_site, host_among, site_in_name, site_of_folder
 from raf.crawl.urls import is_host
 
 _FORMAT_ENDINGS = re.compile(
-    r"(?:\.(?:gz|bz2|xz|zst|tgz|tar|zip|wacz|warc|jsonl?|ndjson|jl|[ctp]sv|tab|txt|dat|parquet|xml|rss|atom|yml|xls[xm]"
+    r"(?:\.(?:gz|bz2|xz|zst|tgz|tar|zip|wacz|warc|jsonl?|ndjson|jl|[ctp]sv|tab|txt|dat|parquet|xml|rss|atom|yml|xls[xm]?"
     r"|php|aspx?))+$",
     re.IGNORECASE,
 )
@@ -52,6 +52,8 @@ class Entry(Struct, frozen=True):
     """With the archive's name in it, where `name` alone could be that of a file in another archive."""
     above: tuple[str, ...] = ()
     """The folders that hold the container, the nearest first."""
+    server: str = ""
+    """The host or the bucket of a remote crawl. It may hold the files of many shops."""
     shop_query: str = ""
     """What chooses the shop in a feed's URL, such as `?shop=2`."""
     column_rules: tuple[ColumnRule, ...] = ()
@@ -87,15 +89,18 @@ class Entry(Struct, frozen=True):
     @property
     def outer_site(self) -> str:
         """The site of a file whose own path names none."""
-        return first_site([self.container, *self.above[:FOLDERS_ABOVE]]) or without_dates(self.container) or "crawl"
+        return self._holder or site_in_name(self.server) or without_dates(self.container) or "crawl"
+
+    @property
+    def _holder(self) -> str:
+        """`alder.example/2024-05-01/kettles.csv` is alder's, also where the crawl is the dated folder."""
+        return first_site([self.container, *self.above[:FOLDERS_ABOVE]])
 
     @property
     def feed_site(self) -> str:
         """The site of a feed's records that name none."""
         names = [*join_date_folders(self.folders), self.stem]
-        # `alder.example/2024-05-01/kettles.csv` is alder's, also where the crawl is the dated folder.
-        holder = self.container if site_in_name(self.container) else self.outer_site
-        return (host_among([*names, holder]) or first_site(names) or self.outer_site) + self.shop_query
+        return (host_among([*names, self._holder]) or first_site(names) or self.outer_site) + self.shop_query
 
     @property
     def feed_date(self) -> datetime | None:

@@ -15,6 +15,7 @@ from raf.crawl.entry import WHOLE, Entry, Span
 from raf.crawl.feeds.column_rules import ColumnRule
 from raf.crawl.locations import shop_query, shown_url, without_secrets
 from raf.crawl.reasons import Refused
+from raf.crawl.sites import is_shop_host
 from raf.errors import RafError
 from raf.text import storable
 
@@ -60,10 +61,9 @@ class Root(Struct, frozen=True, array_like=True):
 
     def entry(self, file: File, span: Span = WHOLE, rules: tuple[ColumnRule, ...] = ()) -> Entry:
         root = self.shown.rstrip("/")
-        steps = (root.partition("?")[0] if self.is_remote else root).split("://")[-1].split("/")
-        name, where = (file.name, f"{root}/{file.name}") if file.path else (steps.pop(), root)
-        container, *above = reversed(join_date_folders(steps) or [""])
-        query = shop_query(root) if self.is_remote else ""
+        server, *steps = (root.partition("?")[0] if self.is_remote else root).split("://")[-1].split("/")
+        name, where = (file.name, f"{root}/{file.name}") if file.path else (steps.pop() if steps else "", root)
+        container, *above = reversed(join_date_folders(steps) or [server if is_shop_host(server) else ""])
         return Entry(
             name,
             where,
@@ -71,7 +71,8 @@ class Root(Struct, frozen=True, array_like=True):
             span,
             is_crawl=not file.path,
             above=tuple(above),
-            shop_query=query,
+            server=server,
+            shop_query=shop_query(root) if self.is_remote else "",
             column_rules=rules,
         )
 

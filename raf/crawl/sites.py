@@ -71,6 +71,11 @@ def site_of_folders(folders: list[str]) -> str:
     return ""
 
 
+def is_shop_host(host: str) -> bool:
+    """As `www.alder.example` is, and an IP address or `files.network.example` is not."""
+    return host.lower().removeprefix("www.") == site_of(host) and not host[-1:].isdigit()
+
+
 def given_site(name: str) -> str:
     """A site as a record gives it. One that is written as an address is the site of that address."""
     return (name.lower().startswith(("http://", "https://", "www.")) and site_of(name)) or name

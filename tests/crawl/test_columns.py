@@ -48,7 +48,8 @@ def test_columns_are_known_by_their_usual_names(tmp_path, header):
 
 
 @pytest.mark.parametrize(
-    "path", ["/shipping/price", "/related/gtin", "/Price (net)", "/Preis (kg)", "/unit_price", "/seller/id", "/spec/name"]
+    "path",
+    ["/shipping/price", "/related/gtin", "/Price (net)", "/Preis (kg)", "/unit_price", "/seller/id", "/spec/name"],
 )
 def test_a_field_about_something_else_has_no_role(path):
     assert field_roles((path,)) == {}

@@ -104,7 +104,15 @@ def test_a_wrapped_list_may_be_larger_than_a_record_or_cut_off(tmp_path):
 def test_a_workbook_s_cells_are_the_text_that_was_meant(tmp_path):
     rows = [
         ["id", "ean", "upc", "price", "weight", "since", "note"],
-        [7, 4006381333931, (74101234567, "0" * 12), (19.9, '#,##0.00 "€"'), 0.1 + 0.2, (date(2026, 1, 5), "d/m/yy"), "#N/A"],
+        [
+            7,
+            4006381333931,
+            (74101234567, "0" * 12),
+            (19.9, '#,##0.00 "€"'),
+            0.1 + 0.2,
+            (date(2026, 1, 5), "d/m/yy"),
+            "#N/A",
+        ],
     ]
     found = read_files(tmp_path, {"a.xlsx": workbook(offers=rows, notes=[["Call us", "by Friday"], ["or", "not"]])})
     assert found.texts == [["4006381333931", "074101234567", "€19.90", "0.3", "2026-01-05"]]
@@ -157,7 +165,11 @@ def test_shopify_s_table_gives_each_variant_its_product_s_fields(tmp_path):
     ("header", "row", "site"),
     [
         ("merchant_name,aw_deep_link", "Alder,https://net.example/click?p=1", "Alder"),
-        ("merchant_name,aw_deep_link,merchant_deep_link", "AB,https://net.example/?p=1,https://a.example/1", "a.example"),
+        (
+            "merchant_name,aw_deep_link,merchant_deep_link",
+            "AB,https://net.example/?p=1,https://a.example/1",
+            "a.example",
+        ),
         ("Advertiser,url", "Alder Ltd,https://go.net.example/r/1", "Alder Ltd"),
         ("shop,link", "Alder Ltd,https://www.alder.example/1", "alder.example"),
         ("store,link", "default,https://a.example/1", "a.example"),
@@ -192,6 +204,7 @@ def test_the_first_accent_may_come_late(tmp_path, before, encoding):
         ("a.ods", zipped({"mimetype": "x"}), reasons.UNREAD_FEED),
         ("seeds.txt", "\n".join(GTINS), reasons.NOT_A_PAGE),
         ("columns.csv", "column,role\nNr,id\n", reasons.NOT_A_PAGE),
+        ("labels.csv", "page,attribute,value\n1.html,title,Kettle\n1.html,price,9\n", reasons.NOT_A_PAGE),
         ("blog.xml", rss("<item><title>News</title><link>https://a.example/</link></item>"), reasons.NOT_A_PAGE),
         ("sitemap.xml", "<urlset><url><loc>https://a.example/</loc></url></urlset>", reasons.NOT_A_PAGE),
     ],
@@ -208,6 +221,9 @@ def test_a_feed_with_the_columns_page_and_model_is_no_truth_file(tmp_path):
 
 def test_a_wacz_s_index_is_no_feed(tmp_path):
     url = "https://a.example/1"
-    files = {"archive/0.warc": warc_record(url, html()), "pages/pages.jsonl": json.dumps({"id": "x", "url": url, "t": 1})}
+    files = {
+        "archive/0.warc": warc_record(url, html()),
+        "pages/pages.jsonl": json.dumps({"id": "x", "url": url, "t": 1}),
+    }
     found = read_files(tmp_path, {"a.wacz": zipped(files), "b.zip": zipped(files | {"datapackage.json": "{}"})})
     assert (found.names, found.skips) == ([url, url], [])

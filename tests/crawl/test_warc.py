@@ -179,7 +179,9 @@ def test_a_truncated_page_is_counted_and_replaces_no_whole_one(tmp_path, records
 
 
 def test_a_page_that_was_cut_after_its_end_is_whole(tmp_path):
-    assert read_files(tmp_path, {"a.warc": raw_record("response", response("Pot"), Truncated="time")}).texts == [["Pot"]]
+    assert read_files(tmp_path, {"a.warc": raw_record("response", response("Pot"), Truncated="time")}).texts == [
+        ["Pot"]
+    ]
 
 
 @both_forms

@@ -26,7 +26,14 @@ def save(tmp_path):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("cp1252"),
         pytest.param(
-            workbook(labels=[["Labels"], COLUMNS, ["a/1.html", "size", "Größe 1,5; weiß"], ["a/2.html", "gtin", (74101234567, "0" * 13)]]),
+            workbook(
+                labels=[
+                    ["Labels"],
+                    COLUMNS,
+                    ["a/1.html", "size", "Größe 1,5; weiß"],
+                    ["a/2.html", "gtin", (74101234567, "0" * 13)],
+                ]
+            ),
             id="workbook",
         ),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),

@@ -69,9 +69,13 @@ def _read_sheet(sheet: Sheet, entry: Entry) -> Iterator[Capture | Skip]:
 
 def _table(sheet: Sheet, entry: Entry) -> Table:
     given = roles_by_column(entry.column_rules, entry.where, entry.feed_site)
-    return find_table(
-        sheet, lambda cell: len(cell) < LONGEST_COLUMN_NAME and bool(_role(cell) or column_key(cell) in given)
-    )
+
+    def is_known(cell: str) -> bool:
+        if len(cell) > LONGEST_COLUMN_NAME:
+            return False
+        return bool(_role(cell)) or column_key(cell) in given or any(column_name(cell) in c for c in _RESULT_COLUMNS)
+
+    return find_table(sheet, is_known)
 
 
 def _role(cell: str) -> Role | None:
@@ -82,12 +86,7 @@ def _header(table: Table) -> Line:
     if not table.top:
         raise Refused(reasons.EMPTY)
     header, full = table.header, table.first_full_row
-    # A lone known word is a title above the table, or a value in it.
-    if (
-        header
-        and full
-        and (header.filled < 2 or (header != full and any(map(_VALUE_NOT_NAME.fullmatch, header.cells))))
-    ):
+    if header and full and header != full and _is_lone_word(header, full):
         header = None
     if (header and header.filled < 2 and Role.TITLE not in map(_role, header.cells)) or not (header := header or full):
         raise Refused(reasons.NOT_A_PAGE, "a list with one column, not a feed")
@@ -96,6 +95,13 @@ def _header(table: Table) -> Line:
     if header != table.header and any(map(_VALUE_NOT_NAME.fullmatch, header.cells)):
         raise Refused(reasons.BAD_RECORD, f"line {header.number} holds values: add a header that names the columns")
     return header
+
+
+def _is_lone_word(header: Line, first_full: Line) -> bool:
+    """One known word makes no header of a title above the table, or of a row of values in it."""
+    roles = set(map(_role, header.cells)) - {None}
+    is_in_table = header.number > first_full.number and header.filled <= first_full.filled
+    return header.filled < 2 or (is_in_table and len(roles) == 1 and not roles & {Role.ID, Role.URL, Role.SITE})
 
 
 def _is_result(header: Line) -> bool:
