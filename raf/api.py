@@ -22,16 +22,17 @@ def link(
     db: str | None = None,
     collection: str | None = None,
     seeds: str | Path | None = None,
+    columns: str | Path | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> JobSummary:
     """Add the crawls to the collection, link all its pages, and write the result to `out`, as `raf link` does."""
     if listed := _listed(crawls):
-        request = make_request(listed, out, seeds)
+        request = make_request(listed, out, seeds, columns_file=columns)
         found = create_collection(out, db, collection)
     else:
         found, folder = find_to_write(out, db, collection)
-        request = make_request((), folder, seeds)
+        request = make_request((), folder, seeds, columns_file=columns)
     return run_job(found, request, workers, progress or _ignore)
 
 

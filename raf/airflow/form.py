@@ -32,6 +32,13 @@ FIELDS: dict[str, dict[str, Any]] = {
         "title": "Seed file",
         "description": "A file of identifiers to start from, one on each line. Few crawls need one.",
     },
+    "columns": {
+        "default": None,
+        "type": ["null", "string"],
+        "title": "Columns file",
+        "description": "A table with the header column,role that says what columns of feeds hold, where RAF gets it "
+        "wrong. It also holds for later runs.",
+    },
     "withdraw": {
         "default": None,
         "type": ["null", "array"],

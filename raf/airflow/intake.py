@@ -33,6 +33,7 @@ class Order:
     since: datetime | None = None
     until: datetime | None = None
     """With `since`, the dates in the inbox that a backfill run is for."""
+    columns: str = ""
 
     @property
     def is_only_inbox(self) -> bool:
@@ -58,7 +59,9 @@ def submit_order(order: Order, home: Home, database_url: str, key: str) -> Intak
     out, crawls = _out(order, home), [home.locate(crawl) for crawl in order.crawls]
     seeds = home.locate(order.seeds) if order.seeds else None
     withdrawn = [home.locate(crawl) for crawl in order.withdraw]
-    make_request(crawls, out, seeds, withdrawn)  # Before the collection is made, which a bad path would leave behind.
+    columns = home.locate(order.columns) if order.columns else None
+    # Before the collection is made, which a bad path would leave behind.
+    make_request(crawls, out, seeds, withdrawn, columns)
 
     new_name = out.name if out == home.results(out.name) else None
     # Only crawls that a person names can be other goods than those that the folder held before.
@@ -74,7 +77,7 @@ def submit_order(order: Order, home: Home, database_url: str, key: str) -> Intak
             earlier.fail("Its run was cleared, and found nothing left to link")
         return Intake(None, inbox.left)
     crawls += inbox.new
-    request = make_request(crawls, out, seeds, withdrawn)
+    request = make_request(crawls, out, seeds, withdrawn, columns)
     check_withdrawals(collection, request)
     if not crawls and not withdrawn and collection.last_result() is None:
         raise RafError(

@@ -150,7 +150,8 @@ def _order() -> Order:
     if run.run_type in ("scheduled", "asset_triggered"):
         return Order(inbox=True)
     crawls, withdraw = (tuple(filter(str.strip, params[name] or ())) for name in ("crawls", "withdraw"))
-    order = Order(crawls, withdraw, params["inbox"], (params["seeds"] or "").strip(), (params["out"] or "").strip())
+    seeds, out, columns = ((params[name] or "").strip() for name in ("seeds", "out", "columns"))
+    order = Order(crawls, withdraw, params["inbox"], seeds, out, columns=columns)
     if run.run_type != "backfill":
         return order
     dates = (run.conf or {}).get(names.BACKFILL_DATES)

@@ -14,7 +14,7 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from raf.pipeline.dates import crawl_date
+    from raf.crawl.dates import crawl_date
     from raf.store.shards import list_crawls
 
     crawls = list_crawls(open_collection(options))

@@ -21,6 +21,11 @@ def add_parser(commands: Commands) -> None:
         help="a folder, archive, WARC file, feed or URL; with none, link the stored pages again",
     )
     parser.add_argument("--seeds", metavar="FILE", help="identifiers to start from, one on each line")
+    parser.add_argument(
+        "--columns",
+        metavar="FILE",
+        help="a table with the header column,role that says what columns of feeds hold, where RAF gets it wrong",
+    )
     add_job_options(parser)
     parser.set_defaults(run=run)
 
@@ -40,6 +45,7 @@ def run(options: argparse.Namespace) -> None:
             db=options.db,
             collection=options.collection,
             seeds=options.seeds,
+            columns=options.columns,
             workers=options.workers,
             progress=progress,
         )

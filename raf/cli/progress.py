@@ -69,6 +69,7 @@ def _summary_lines(summary: "JobSummary") -> Iterator[tuple[str, str]]:
     counts, reading = summary.counts, summary.reading
     pages = f"{_counted(counts.pages, 'page')} of {_counted(counts.sites, 'site')}"
     yield "Read", pages if reading.parsed == counts.pages else f"{pages} ({reading.parsed:,} parsed in this run)"
+    yield from (("Columns", line) for line in summary.columns)
     if reading.older:
         yield "Older", f"{_counted(reading.older, 'capture')} of pages that have a newer or a better one"
     yield "Skipped", by_reason(reading.skipped) or "nothing"

@@ -34,6 +34,12 @@ def date_in_name(name: str) -> datetime | None:
     return date.replace(hour=hour, minute=minute, second=second) if is_time else date
 
 
+def crawl_date(location: str) -> datetime | None:
+    """From the crawl's own name, or else from that of the folder that holds it."""
+    folder, _, name = location.rstrip("/").rpartition("/")
+    return date_in_name(name) or date_in_name(folder.rpartition("/")[2])
+
+
 def without_dates(name: str) -> str:
     """Also without those that give no time to a capture, since they do not say which number is the day.
 

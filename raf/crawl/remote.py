@@ -125,13 +125,13 @@ def _file_system(url: str, process: int) -> tuple[Any, str]:
     """One for each process: a forked worker must not share its parent's connection."""
     from fsspec.core import url_to_fs
 
-    options = {}
+    options: dict[str, Any] = {}
     if schemes := [step.partition(":")[0].lower() for step in url.split("::") if _is_web(step)]:
         from aiohttp import ClientTimeout
 
         timeout = ClientTimeout(total=None, sock_connect=SILENT_SECONDS, sock_read=SILENT_SECONDS)
-        web = {"client_kwargs": {"timeout": timeout}}
-        options = dict.fromkeys(schemes, web) if "::" in url else cast(dict[str, Any], web)
+        web: dict[str, Any] = {"client_kwargs": {"timeout": timeout}}
+        options = dict.fromkeys(schemes, web) if "::" in url else web
     return cast(tuple[Any, str], url_to_fs(url, **options))
 
 

@@ -1,4 +1,4 @@
-"""What a job says about the columns of the feeds that it has read."""
+"""The rules for columns that hold for a job, and what it says about the columns of the feeds that it has read."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,6 +8,8 @@ import msgspec
 from raf.crawl.feeds.column_rules import ColumnRule, column_key
 from raf.crawl.model import Capture, Skip
 from raf.pipeline.job import Job
+from raf.store.collection import Collection
+from raf.store.jobs import finished_requests
 from raf.text import printable
 
 LAYOUTS_SHOWN = 8
@@ -17,6 +19,12 @@ Layout = tuple[tuple[str, str], ...]
 """The path and the role of each column that has one."""
 
 _BLOBS = "columns/"
+
+
+def rules_in_force(collection: Collection, given: tuple[ColumnRule, ...] | None = None) -> tuple[ColumnRule, ...]:
+    """Those that are given now, or else those that the collection was last given."""
+    earlier = (request.columns for request in finished_requests(collection))
+    return next((rules for rules in (given, *earlier) if rules is not None), ())
 
 
 def noting_columns(job: Job, shard_id: int, entries: Iterable[Capture | Skip]) -> Iterator[Capture | Skip]:
@@ -47,10 +55,15 @@ def describe_layouts(layouts: dict[str, Layout]) -> tuple[str, ...]:
     return tuple(printable(line, 1_000) for line in lines)
 
 
-def unused_rules(rules: Iterable[ColumnRule], layouts: dict[str, Layout]) -> Iterator[str]:
-    """A warning for each rule that names no column of the feeds, as a typing error would."""
+def unused_rules(job: Job, layouts: dict[str, Layout]) -> Iterator[str]:
+    """A warning for each new rule that names no column of the feeds, as a typing error would."""
+    earlier = rules_in_force(job.collection)
+    rules = [rule for rule in job.request.columns or () if rule not in earlier]
+    if rules and not layouts:
+        yield "No feed was read. The rules for columns take effect when a crawl with feeds is named."
+        return
     found = {(column_key(path), role) for layout in layouts.values() for path, role in layout}
-    for rule in rules if layouts else ():
+    for rule in rules:
         if (column_key(rule.column), rule.role) not in found:
             feeds = f"The first records of {rule.feed or 'the feeds that were read'}"
             yield printable(f"{feeds} have no column {rule.column}, which was to be the {rule.role}.", 300)

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from raf.crawl.dates import date_in_name
 from raf.crawl.files import Root
 from raf.errors import RafError
-from raf.pipeline.dates import date_in_name
 from raf.store.collection import Collection
 from raf.store.job_history import past_jobs
 from raf.store.shards import list_crawls

@@ -5,6 +5,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from raf.crawl.dates import crawl_date
 from raf.crawl.model import Capture, Skip
 from raf.crawl.read import read_shard
 from raf.crawl.shards import SHARD_BYTES
@@ -13,7 +14,7 @@ from raf.page.identity import identify
 from raf.page.parse import parse_capture
 from raf.page.summary import summarise
 from raf.page.version import PARSER_VERSION
-from raf.pipeline.dates import crawl_date
+from raf.pipeline.columns import noting_columns
 from raf.pipeline.job import Job
 from raf.pipeline.naming import name_pages
 from raf.pipeline.notices import explain_no_pages
@@ -58,7 +59,8 @@ def ingest_shard(job: Job, shard_id: int, parsers: int = 1) -> None:
         return
     unread: list[Skip] = []
     unparsed: list[Skip] = []
-    tasks = (_task(writer, batch) for batch in _batches(read_shard(writer.shard), unread))
+    entries = noting_columns(job, shard_id, read_shard(writer.shard))
+    tasks = (_task(writer, batch) for batch in _batches(entries, unread))
     outcomes = map(_parse_all, tasks) if parsers == 1 else parallel_map(_parse_all, tasks, parsers, ahead=2 * parsers)
     for arrival, outcome in chain.from_iterable(outcomes):
         if isinstance(outcome, Skip):

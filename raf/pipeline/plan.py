@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from raf.crawl.feeds.column_rules import read_column_rules
 from raf.crawl.files import Root
 from raf.crawl.shards import plan_shards
 from raf.errors import RafError
+from raf.pipeline.columns import rules_in_force
 from raf.pipeline.folder import RESULT_FILES, is_output_folder, out_folder
 from raf.pipeline.folder_note import NOTE_FILE
 from raf.pipeline.job import Job
@@ -26,6 +28,7 @@ def make_request(
     out: str | Path | None,
     seeds_file: str | Path | None = None,
     withdraw: Iterable[str | Path] = (),
+    columns_file: str | Path | None = None,
 ) -> Request:
     """Whatever can be found wrong without a store is found here, before anything is written."""
     folder = out_folder(out)
@@ -37,7 +40,8 @@ def make_request(
         if not root.is_remote:
             _check_local_crawl(root, folder)
     seeds = None if seeds_file is None else tuple(read_seeds(seeds_file))
-    return Request(str(folder), tuple(root.location for root in roots), withdrawn, seeds)
+    columns = None if columns_file is None else read_column_rules(columns_file)
+    return Request(str(folder), tuple(root.location for root in roots), withdrawn, seeds, columns)
 
 
 def _check_local_crawl(root: Root, out: Path) -> None:
@@ -63,13 +67,15 @@ def check_withdrawals(collection: Collection, request: Request) -> None:
 def is_worth_reading_again(collection: Collection, location: str) -> bool:
     """Whether the crawl was damaged, and its files have changed since or could not be opened."""
     is_damaged = any(crawl.location == location and crawl.damaged for crawl in list_crawls(collection))
-    return is_damaged and would_read(collection, location, plan_shards(location))
+    return is_damaged and would_read(collection, location, plan_shards(location, columns=rules_in_force(collection)))
 
 
 def plan(job: Job) -> list[list[int]]:
     """The shards that remain to be read, in batches."""
     check_withdrawals(job.collection, job.request)
-    save_plan(job.record, {Root(crawl).shown: plan_shards(crawl, exclude=job.out) for crawl in job.request.crawls})
+    columns = rules_in_force(job.collection, job.request.columns)
+    found = {Root(crawl).shown: plan_shards(crawl, exclude=job.out, columns=columns) for crawl in job.request.crawls}
+    save_plan(job.record, found)
     shards = unread_shards(job.record)
     count = min(MAX_BATCHES, -(-len(shards) // SHARDS_PER_BATCH))
     return [shards[first::count] for first in range(count)]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from raf.pipeline import outputs
 from raf.pipeline.catalog import write_catalog
+from raf.pipeline.columns import describe_layouts, noted_layouts, unused_rules
 from raf.pipeline.drafts import check_no_users_file, drafting, drafts_folder
 from raf.pipeline.folder_note import NOTE_FILE, note_for
 from raf.pipeline.job import Job
@@ -67,6 +68,7 @@ def _summarise(job: Job, changes: Mapping[MakeTable, Counter[str]], files: tuple
     result, reading = job.result(), job.reading()
     has_identifiers = any(extractor.kept for extractor in result.extractors())
     losses = lost_entries(skip for _, skip in read_skips(job.record, own=True))
+    layouts = noted_layouts(job)
     return JobSummary(
         job=job.id,
         collection=job.collection.name,
@@ -75,7 +77,12 @@ def _summarise(job: Job, changes: Mapping[MakeTable, Counter[str]], files: tuple
         iterations=len(job.iterations()),
         changes=dict(changes[outputs.changes].most_common()),
         offer_changes=dict(changes[outputs.offer_changes].most_common()),
+        columns=describe_layouts(layouts),
         out=str(job.out),
         files=files,
-        warnings=(*losses, *warnings(job.request, reading, result.counts, has_identifiers)),
+        warnings=(
+            *losses,
+            *unused_rules(job, layouts),
+            *warnings(job.request, reading, result.counts, has_identifiers),
+        ),
     )

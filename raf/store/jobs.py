@@ -69,10 +69,7 @@ class JobRecord:
 
     def earlier_seeds(self) -> tuple[str, ...]:
         """The seeds that a finished job of the collection was last given."""
-        finished = select(jobs.c.request).where(jobs.c.collection_id == self.collection.id, jobs.c.state == "finished")
-        with self.collection.database.read() as connection:
-            requests = connection.scalars(finished.order_by(jobs.c.ended.desc())).all()
-        given = (unpack(request, Request).seeds for request in requests)
+        given = (request.seeds for request in finished_requests(self.collection))
         return next((seeds for seeds in given if seeds is not None), ())
 
     def is_alive(self) -> bool:
@@ -169,3 +166,10 @@ def _set_aside(connection: Connection, job_id: int) -> None:
     dead = update(jobs).where(jobs.c.id == job_id, jobs.c.state == "running")
     connection.execute(dead.values(state="failed", error="It stopped without a word", ended=datetime.now(UTC)))
     connection.execute(delete(job_blobs).where(job_blobs.c.owner_id == job_id))
+
+
+def finished_requests(collection: Collection) -> list[Request]:
+    """What the collection's finished jobs were asked to do, the latest first."""
+    finished = select(jobs.c.request).where(jobs.c.collection_id == collection.id, jobs.c.state == "finished")
+    with collection.database.read() as connection:
+        return [unpack(request, Request) for request in connection.scalars(finished.order_by(jobs.c.ended.desc()))]

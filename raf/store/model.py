@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from raf.crawl.feeds.column_rules import ColumnRule
+
 JobState = Literal["queued", "running", "failed", "finished"]
 CrawlState = Literal["pending", "linked", "withdrawn"]
 
@@ -17,6 +19,8 @@ class Request(Struct, frozen=True):
     withdrawn: tuple[str, ...] = ()
     seeds: tuple[str, ...] | None = None
     """None keeps the seeds of the collection's last finished job."""
+    columns: tuple[ColumnRule, ...] | None = None
+    """The roles that the user gives to columns of feeds. None keeps the last ones, as for seeds."""
 
 
 class Reading(Struct, frozen=True):
@@ -68,6 +72,8 @@ class JobSummary(Struct, frozen=True):
     warnings: tuple[str, ...]
     offer_changes: dict[str, int] = {}
     """The rows of `offer_changes.csv`, by kind."""
+    columns: tuple[str, ...] = ()
+    """Which column became what in the feeds that the job read, a line for each layout."""
 
 
 class JobStatus(Struct, frozen=True):

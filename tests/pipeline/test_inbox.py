@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from raf.crawl.dates import crawl_date
 from raf.errors import RafError
-from raf.pipeline.dates import crawl_date
 from raf.pipeline.inbox import DONE_MARK, EMPTY, NO_FOLDER, UNDATED, UNFINISHED, scan_inbox
 from tests.store.helpers import Workbench
 
