@@ -5,15 +5,10 @@ import json
 import msgspec
 
 from raf.text import storable
+from raf.values.numbers import json_number
 
-
-def _number(text: str) -> str:
-    # Data frames write a column of GTINs with a gap in it as floats.
-    return text.removesuffix(".0") if len(text) >= len("12345678.0") else text
-
-
-_STRICT = msgspec.json.Decoder(float_hook=_number)
-_LENIENT = json.JSONDecoder(strict=False, parse_float=_number, parse_constant=lambda _: None)
+_STRICT = msgspec.json.Decoder(float_hook=json_number)
+_LENIENT = json.JSONDecoder(strict=False, parse_float=json_number, parse_constant=lambda _: None)
 
 
 def load_json(text: str) -> object:

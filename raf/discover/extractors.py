@@ -1,6 +1,5 @@
 """Extractors: inferred where the search hit, validated, and applied to the whole source (section 3)."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -18,6 +17,7 @@ from raf.offers.titles.codes import Code
 from raf.page.places import Place
 from raf.page.sources import Column
 from raf.values.gtin import is_gtin, names_a_trade_item
+from raf.values.numbers import is_padded
 from raf.values.tokens import fold, has_digit
 from raf.values.words import COLOURS, PRICE_WORDS, TARGET_MARKS, TARGET_STEMS
 
@@ -40,9 +40,6 @@ FIELD_SHARE = 0.7
 UNIQUE_WITHIN = 0.5
 """The paper allows no duplicates, but marketplaces list one product hundreds of times. So a value may repeat, but
 this share of the pages must have a value that stands for their model alone."""
-
-_is_rounded = re.compile(r"\d{5,8}0{6}").fullmatch
-"""A spreadsheet keeps six digits of a GTIN, and the next program writes `4.00638E+12` out as `4006380000000`."""
 
 
 class Extractor(Struct, frozen=True, array_like=True, gc=False):
@@ -188,7 +185,7 @@ def _apply(
 
 @lru_cache(maxsize=1 << 14)
 def may_name_a_product(value: str) -> bool:
-    if _is_rounded(value):
+    if is_padded(value):
         return False
     if is_gtin(value):
         return names_a_trade_item(value)

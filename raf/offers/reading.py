@@ -1,5 +1,7 @@
 """A page, to its offers."""
 
+from datetime import date
+
 from raf.offers.model import Offer
 from raf.offers.pages import html_offers
 from raf.offers.records import record_offer
@@ -10,6 +12,13 @@ READER_VERSION = 1
 """Raise it when the same stored page would give other offers. The next job then reads every page's offers again."""
 
 
-def page_offers(page: Page, title: str, wrappers: ProductWrappers) -> list[Offer]:
-    """The main offer first. `title` is the page's own, without the parts that its site puts on every page."""
-    return [record_offer(page, title, wrappers.decimal_mark)] if page.is_record else html_offers(page, title, wrappers)
+def page_offers(page: Page, title: str, wrappers: ProductWrappers, today: date | None = None) -> list[Offer]:
+    """The main offer first. `title` is the page's own, without the parts that its site puts on every page.
+
+    Without `today`, a feed's sale price counts whatever its dates.
+    """
+    return (
+        [record_offer(page, title, wrappers.decimal_mark, today)]
+        if page.is_record
+        else html_offers(page, title, wrappers)
+    )

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from datetime import date
 from functools import lru_cache
 
 from raf.offers.amounts import completed
 from raf.offers.model import Offer
 from raf.offers.prices import price_in_text
+from raf.offers.sale_periods import is_sale_running
 from raf.page.labelled import field_values
 from raf.page.model import Page, Regions
 from raf.page.parse import field_name
@@ -27,11 +29,13 @@ _currency_in_name = re.compile(rf"[\W_]({SIGN}|(?i:usd|eur|gbp|chf|pln))\W*$").s
 Fields = Mapping[Role, list[str]]
 
 
-def record_offer(page: Page, title: str, decimal_mark: str = "") -> Offer:
+def record_offer(page: Page, title: str, decimal_mark: str = "", today: date | None = None) -> Offer:
     """Every field is also a specification, but for the title and those that only say which record this is."""
     fields, roles = field_values(page), field_roles(tuple(page.regions.paths), page.roles)
     own = [path for role in _SAYS_WHICH_RECORD for path in roles.get(role, ())]
     pairs = [(_name(path), text) for path, text in _joined(page.regions).items() if path not in own and text != title]
+    if today and not is_sale_running(_first(fields.get(Role.SALE_PERIOD, ())), today):
+        fields.pop(Role.SALE_PRICE, None)
     price = _price(fields, decimal_mark)
     currency = _first(map(currency_code, fields.get(Role.CURRENCY, ())))
     named = (found[1] for path in roles.get(Role.PRICE, ()) if (found := _currency_in_name(path)))

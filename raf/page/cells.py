@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from raf.page.model import Page
 from raf.page.places import Place
+from raf.values.gtin import printed_gtin
 from raf.values.numbers import without_exponents, without_number_format
 from raf.values.tokens import TOKEN, UNITS, fold, has_digit, is_quantity
 
@@ -145,6 +146,6 @@ def _reads_like_a_code(part: str) -> bool:
         return False
     if len(tokens) == 1 and not has_digit(part):
         return len(part) > 4
-    if all(token.isdigit() for token in tokens):
+    if all(token.isdigit() for token in tokens) or (part.endswith("X") and printed_gtin(part)):  # An ISBN-10.
         return sum(map(len, tokens)) > 3
     return any(has_digit(token) and not is_quantity(token) for token in tokens)

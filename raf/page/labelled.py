@@ -18,7 +18,7 @@ LIST_LENGTH = 3
 BRAND_METAS = ("product:brand", "og:brand")
 
 _COLONS = (":", "：")
-_LABEL_END = re.compile(r" ?#?[:：] ?|(?<=#) ?|(?<=[^\W\d])\.? (?=\S*\d\S*$)")
+_LABEL_END = re.compile(r" ?[:：] ?|(?<=#)(?! ?[:：]) ?|(?<=[^\W\d])\.? (?!#)(?=\S*\d\S*$)")
 _NEXT_PAIR = re.compile(r" [|•·] |(?<=\d),? [^\W\d][\w.-]*: ")
 
 

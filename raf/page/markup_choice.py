@@ -43,10 +43,11 @@ def main_product(items: Sequence[Item], page: Surroundings) -> list[Item]:
     if len(products) == 2 and _are_halves(*products):
         return products[0] + products[1]
     addresses = [max(_address_score(item, page.url) for item in product) for product in products]
+    group = _as_group([product[0] for product in products], page)
     if addressed := _best(products, addresses, least=1):
-        return addressed
+        return group if group and len(addressed) == 1 and addressed[0] in group[0].items("hasvariant") else addressed
     scores = [max(_name_score(item, page.headings) for item in product) for product in products]
-    return _best(products, scores, least=MIN_NAME_AGREEMENT) or _as_group([product[0] for product in products], page)
+    return _best(products, scores, least=MIN_NAME_AGREEMENT) or group
 
 
 def count_products(items: Sequence[Item]) -> int:
@@ -94,6 +95,7 @@ def _as_group(products: Sequence[Item], page: Surroundings) -> list[Item]:
         ]
     if len(named) < 2:
         return []
+    shared: dict[str, list[Value | Item]]
     shared = {name: named[0].properties[name] for name in ("name", "brand") if name in named[0].properties}
     if len({product.text("name") for product in named}) > 1:
         del shared["name"]

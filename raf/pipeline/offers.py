@@ -3,8 +3,8 @@
 Offers are kept chunk by chunk, under a name that says what they were made from, so a later job reads only new chunks.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator
+from datetime import date
 from functools import partial
 from heapq import heapreplace
 from typing import NoReturn, TypeVar
@@ -14,10 +14,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from raf.errors import RafError
-from raf.offers.brands import brand_in_title, known_brands, stated_brands
 from raf.offers.drift import Learnt
 from raf.offers.model import Offer
 from raf.offers.reading import READER_VERSION, page_offers
+from raf.offers.sale_periods import price_holds_until
 from raf.offers.wrappers import ProductWrappers
 from raf.page.model import Page
 from raf.page.sources import Membership, memberships
@@ -25,6 +25,7 @@ from raf.page.summary import summarise
 from raf.pipeline import released_offers
 from raf.pipeline.history import forget_other_sites, record_history
 from raf.pipeline.job import Job
+from raf.pipeline.learnt import load_lexicon
 from raf.pipeline.offer_wrappers import source_wrappers
 from raf.store.columns import fingerprint
 from raf.store.pages import Chunk
@@ -43,7 +44,8 @@ class _ChunkOffers(Struct, frozen=True):
     """What is known of a chunk's offers without reading them."""
 
     chunk: str
-    brands: dict[str, int]
+    valid_until: date | None
+    """The last day before a sale in it starts or ends."""
 
 
 class _Site(Struct, frozen=True):
@@ -55,7 +57,6 @@ class _Site(Struct, frozen=True):
 
 class _Index(Struct, frozen=True):
     sites: list[str]
-    brands: list[str]
     blobs: list[str]
 
 
@@ -88,14 +89,11 @@ def extract_batch(job: Job, number: int) -> None:
 def finish_offers(job: Job) -> None:
     """Make the job's offers readable, and drop those that neither it nor the last finished job has."""
     sites = list(job.pages.sites())
-    brands: Counter[str] = Counter()
     blobs = [_index_name(job.id)]
     for site in sites:
         offers = (_load(job, _site_name(job.id, site), _Site) or _missing(job)).offers
         blobs += [_site_name(job.id, site), *offers]
-        for chunk in offers.values():
-            brands.update(chunk.brands)
-    job.kept.put(_index_name(job.id), msgspec.msgpack.encode(_Index(sites, sorted(known_brands(brands)), blobs)))
+    job.kept.put(_index_name(job.id), msgspec.msgpack.encode(_Index(sites, blobs)))
     earlier = job.collection.last_result()
     before = _load(job, _index_name(earlier.job_id), _Index) if earlier else None
     job.kept.delete(set(job.kept.names(_PREFIX)).difference(blobs, before.blobs if before else ()))
@@ -110,22 +108,25 @@ def site_offers(job: Job, site: str) -> list[Offer]:
 
 
 def read_offers(job: Job) -> Iterator[Offer]:
-    """The `site_offers` of every site, in order of site. A brand that no page states may come from the title."""
-    if index := _load(job, _index_name(job.id), _Index):
-        brands, offers = frozenset(index.brands), (offer for site in index.sites for offer in _read_site(job, site))
-    else:
-        brands, offers = released_offers.read(job) or _missing(job)
-    for offer in offers:
-        yield offer if offer.brand else replace(offer, brand=brand_in_title(offer.title, brands))
+    """The `site_offers` of each site in turn. From the seed stage on, a title gives the brand that its page omits."""
+    index, lexicon = _load(job, _index_name(job.id), _Index), load_lexicon(job)
+    if index is None:
+        yield from released_offers.read(job) or _missing(job)
+        return
+    for site in index.sites:
+        for offer in _read_site(job, site):
+            yield replace(offer, brand=lexicon.brand_in(offer.title)) if lexicon and not offer.brand else offer
 
 
 def offer_reader(job: Job, site: str) -> Callable[[Page], list[Offer]]:
     """Reads any stored capture of the site, such as an older one of a page, with the job's wrappers."""
     pages, sources = memberships(job.pages.summaries(site)), _site(job, job.id, site).sources
 
+    today = _today(job)
+
     def read(page: Page) -> list[Offer]:
         source, title = pages.get(page.key) or ("", summarise(page).title)
-        return page_offers(page, title, sources[source].wrappers if source in sources else ProductWrappers())
+        return page_offers(page, title, sources[source].wrappers if source in sources else ProductWrappers(), today)
 
     return read
 
@@ -152,6 +153,7 @@ def _extract_site(job: Job, site: str) -> None:
     if earlier.version != READER_VERSION:
         earlier = _Site()
     pages, chunks = memberships(job.pages.summaries(site)), job.pages.chunks(site)
+    today = _today(job)
     read_before = {offers.chunk for offers in earlier.offers.values()}
     sources = source_wrappers(job, pages, chunks, earlier.sources, [c for c in chunks if c.id not in read_before])
     digests = {source: fingerprint(repr(learnt.wrappers)) for source, learnt in sources.items()}
@@ -159,7 +161,9 @@ def _extract_site(job: Job, site: str) -> None:
     for chunk in chunks:
         made_from = [(key, digests[pages[key].source], pages[key].title) for key in chunk.keys]
         name = f"{_PREFIX}chunks/{chunk.id}/{fingerprint(repr((READER_VERSION, made_from))).hex()}"
-        offers[name] = earlier.offers.get(name) or _extract_chunk(job, chunk, name, pages, sources)
+        kept = earlier.offers.get(name)
+        is_valid = kept and (kept.valid_until is None or today <= kept.valid_until)
+        offers[name] = kept if kept and is_valid else _extract_chunk(job, chunk, name, pages, sources)
     job.kept.put(_site_name(job.id, site), msgspec.msgpack.encode(_Site(sources, offers, READER_VERSION)))
 
 
@@ -167,11 +171,17 @@ def _extract_chunk(
     job: Job, chunk: Chunk, name: str, pages: dict[str, Membership], sources: dict[str, Learnt]
 ) -> _ChunkOffers:
     found: list[Offer] = []
-    for page in job.pages.read(chunk):
+    read, today = job.pages.read(chunk), _today(job)
+    for page in read:
         source, title = pages[page.key]
-        found += page_offers(page, title, sources[source].wrappers)
+        found += page_offers(page, title, sources[source].wrappers, today)
     job.kept.put(name, msgspec.msgpack.encode(found))
-    return _ChunkOffers(chunk.id, stated_brands(found))
+    return _ChunkOffers(chunk.id, min(filter(None, (price_holds_until(page, today) for page in read)), default=None))
+
+
+def _today(job: Job) -> date:
+    """The same for all tasks of the job."""
+    return job.status().created.date()
 
 
 def _read_site(job: Job, site: str) -> Iterator[Offer]:

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from raf.offers.model import Offer
+from raf.offers.titles.brands import spelt_brand
 from raf.page.model import PageRef
 from raf.pipeline.job import Job
 from raf.store.columns import fingerprint
@@ -35,31 +36,32 @@ class _Attributes(Struct, array_like=True):
     specifications: tuple[tuple[str, str], ...]
 
 
-def read(job: Job) -> tuple[frozenset[str], Iterator[Offer]] | None:
-    """The crawl's brands, and the offers of its product pages. None unless 0.1.0 ran the job."""
+def read(job: Job) -> Iterator[Offer] | None:
+    """The offers of the job's product pages. None unless 0.1.0 ran the job."""
     if (data := job.kept.get(f"{_PREFIX}jobs/{job.id}")) is None:
         return None
     index = msgspec.msgpack.decode(data, type=_Index)
-    return frozenset(index.brands), (offer for site in index.sites for offer in _site_offers(job, site))
+    brands = {brand.upper() for brand in index.brands}
+    return (_offer(page, brands) for site in index.sites for page in _site_pages(job, site))
 
 
 def drop(job: Job) -> None:
     job.kept.delete(job.kept.names(_PREFIX))
 
 
-def _site_offers(job: Job, site: str) -> list[Offer]:
+def _site_pages(job: Job, site: str) -> list[_Attributes]:
     data = job.kept.get(f"{_PREFIX}jobs/{job.id}/{fingerprint(site).hex()}") or b""
     blobs = job.kept.get_many(msgspec.msgpack.decode(data, type=_Site).values).values()
     pages = [page for blob in blobs for page in msgspec.msgpack.decode(blob, type=list[_Attributes])]
-    return [_offer(page) for page in sorted(pages, key=lambda page: page.ref)]
+    return sorted(pages, key=lambda page: page.ref)
 
 
-def _offer(page: _Attributes) -> Offer:
+def _offer(page: _Attributes, brands: set[str]) -> Offer:
     return Offer(
         page.ref,
         page.name,
         title=page.title,
-        brand=page.brand,
+        brand=page.brand or spelt_brand(page.title, brands),
         specifications=page.specifications,
         price=as_price(Decimal(page.price)) if page.price else None,
         currency=page.currency,

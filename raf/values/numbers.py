@@ -50,8 +50,13 @@ def read_gtins(text: str) -> list[str]:
 
 
 def is_padded(digits: str) -> bool:
-    """Whether these are the digits of a rounded number as the next program writes them: `4006380000000`."""
+    """A spreadsheet keeps six digits of a GTIN, and the next program writes `4.00638E+12` out as `4006380000000`."""
     return _PADDED.fullmatch(digits) is not None
+
+
+def json_number(text: str) -> str:
+    """A JSON float as text. Data frames write a column of GTINs with a gap in it as floats."""
+    return text.removesuffix(".0") if len(text) >= len("12345678.0") else text
 
 
 def without_exponents(text: str) -> str:

@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import given, settings
 
-from raf.offers.brands import brand_in_title
 from raf.offers.pages import html_offers
 from raf.offers.records import record_offer
 from raf.offers.wrappers import Sampled, learn_wrappers
@@ -93,14 +92,6 @@ def test_a_records_keys_are_its_names():
     found = record_offer(parse_record("feed", "1", "1", "", fields), "Lumo L1")
     assert (found.brand, found.price_text, found.currency) == ("Lumo", "1299.00", "EUR")
     assert found.specifications == (("Brand", "Lumo"), ("in/out", "HDMI, VGA"), ("price", "1.299,00 €"))
-
-
-@pytest.mark.parametrize(
-    ("text", "brand"),
-    [("New LUMO L1", "LUMO"), ("Ostrel Labs L1", "Ostrel Labs"), ("Case for Lumo L1", ""), ("A big red Lumo", "")],
-)
-def test_a_known_brand_opens_a_title(text, brand):
-    assert brand_in_title(text, frozenset({"lumo", "ostrellabs"})) == brand
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

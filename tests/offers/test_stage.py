@@ -1,3 +1,7 @@
+from datetime import date
+from decimal import Decimal
+
+import pyarrow.parquet
 import pytest
 from msgspec.structs import replace
 
@@ -6,6 +10,7 @@ from raf.example import make_products, make_shop, offers, shop_pages, write_craw
 from raf.example.shops import LAYOUTS
 from raf.pipeline import offer_wrappers
 from raf.pipeline import offers as stage
+from raf.pipeline.export import export_parquet
 from raf.pipeline.folder import find_collection
 from raf.pipeline.job import Job
 from raf.pipeline.linked_offers import main_offers
@@ -91,3 +96,27 @@ def test_one_wrapper_that_stops_matching_is_learnt_again(tmp_path, spy):
     assert len(learnt) == 1
     job = Job.last_finished(find_collection(tmp_path / "out"))
     assert_extracted(job, [(SHOPS[0], NEW), *((shop, OLD) for shop in SHOPS)])
+
+
+def test_offers_csv_and_parquet_have_a_row_for_each_offer(tmp_path):
+    stock = [(shop, OLD) for shop in SHOPS[:2]]
+    job = link(tmp_path, "crawl", stock)
+    rows = read_table(tmp_path / "out/offers.csv", ("page", "product", "price"))
+    products = {link.name: link.product for link in job.result().links()}
+    pages = [(shop, page) for shop, _ in stock for page in shop_pages(shop, OLD, clutter=False)]
+    wanted = {(page.url, products[page.url], offers.price(shop, page.product)) for shop, page in pages}
+    assert {tuple(row.values()) for row in rows} == wanted
+    list(export_parquet(job, tmp_path))
+    prices = pyarrow.parquet.read_table(tmp_path / "offers.parquet")["price"].to_pylist()
+    assert sorted(prices) == sorted(Decimal(price) for *_, price in wanted)
+
+
+def test_a_sale_in_an_unchanged_feed_starts_and_ends_on_its_days(tmp_path, monkeypatch):
+    feed = tmp_path / "shop.example.csv"
+    feed.write_text("id,title,price,sale_price,sale_price_effective_date\n1,Lamp,30,20,2030-05-02/2030-05-03\n")
+    prices = []
+    for day in range(1, 5):
+        monkeypatch.setattr(stage, "_today", lambda job, day=day: date(2030, 5, day))
+        raf.link(feed, tmp_path / "out", workers=1)
+        prices += [row["price"] for row in read_table(tmp_path / "out/offers.csv", ("price",))]
+    assert prices == ["30", "20", "20", "30"]
