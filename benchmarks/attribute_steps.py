@@ -77,19 +77,19 @@ def with_steps(steps: Steps) -> Method:
     return method
 
 
-_UNIQUE = Steps(profiles=False, correction=False, spans=False, abstention=False)
+_UNIQUE = Steps(profiles=False, correction=False, spans=False, abstention=False, doubts=False)
 
 PER_PAGE: dict[str, Method] = {
     "+ static nodes, segments, site features": _segmented,
     "+ uniqueness": _unwrapped(_UNIQUE),
     "+ attribute profiles": _unwrapped(_UNIQUE._replace(profiles=True)),
-    "+ alignment and vote": _unwrapped(Steps(spans=False, abstention=False)),
-    "+ spanning attributes": _unwrapped(Steps(abstention=False)),
+    "+ alignment and vote": _unwrapped(Steps(spans=False, abstention=False, doubts=False)),
+    "+ spanning attributes": _unwrapped(Steps(abstention=False, doubts=False)),
 }
 """These run the CRF on every page."""
 
 WRAPPED: dict[str, Method] = {
-    "+ wrapper": with_steps(Steps(abstention=False)),
+    "+ wrapper": with_steps(Steps(abstention=False, doubts=False)),
     "+ abstention (the default)": with_steps(Steps()),
     "Default + proximity": with_steps(Steps(proximity=True)),
     "Default + missing static nodes": with_steps(Steps(missing_static=True)),

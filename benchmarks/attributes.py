@@ -70,12 +70,15 @@ class DataSet(NamedTuple):
 
 
 def load(folder: Path) -> DataSet:
+    return DataSet(folder.name, load_pages(folder), read_truth(folder))
+
+
+def load_pages(folder: Path) -> dict[str, list[Page]]:
     sites = defaultdict(list)
     for entry in read_crawl(folder / "crawl"):
         if isinstance(entry, Capture) and isinstance(page := parse_capture(entry), Page):
             sites[page.site].append(page)
-    ordered = {site: sorted(pages, key=lambda page: sample_order(page.key)) for site, pages in sorted(sites.items())}
-    return DataSet(folder.name, ordered, read_truth(folder))
+    return {site: sorted(pages, key=lambda page: sample_order(page.key)) for site, pages in sorted(sites.items())}
 
 
 def read_truth(folder: Path) -> Truth:
@@ -85,16 +88,19 @@ def read_truth(folder: Path) -> Truth:
     return truth
 
 
-def score(values: Values, truth: Truth) -> Score:
+def is_right(value: str, true: list[str]) -> bool:
     """A value is right if it has the letters, digits and decimal points of a true value, or of all of them joined."""
 
     def plain(text: str) -> str:
         return squash(re.sub(r"(?<=\d)\.(?=\d)", "point", text))
 
+    return bool(value and true) and plain(value) in (*map(plain, true), "".join(map(plain, true)))
+
+
+def score(values: Values, truth: Truth) -> Score:
     pages = {page for page, _ in truth}
-    given = {key: plain(value) for key, value in values.items() if value and key[0] in pages}
-    right = sum(given.get(key) in (*map(plain, true), "".join(map(plain, true))) for key, true in truth.items())
-    return Score(right, len(given), len(truth))
+    given = {key: value for key, value in values.items() if value and key[0] in pages}
+    return Score(sum(is_right(given.get(key, ""), true) for key, true in truth.items()), len(given), len(truth))
 
 
 def unseen_sites(data: DataSet) -> dict[str, Score]:

@@ -13,10 +13,14 @@ from raf.pipeline.plan import make_request, plan
 from raf.store.jobs import JobRecord
 
 
+def is_linked(crawl: str | Path) -> bool:
+    """Whether `crawl` is an output folder of `raf link`."""
+    return (Path(crawl).expanduser() / NOTE_FILE).is_file()
+
+
 def linked_job(crawl: str | Path, workers: int = 1) -> Job | None:
     """If `crawl` is an output folder of `raf link`, the last job of its store, which has the pages already."""
-    is_output = (Path(crawl).expanduser() / NOTE_FILE).is_file()
-    return Job.last_finished(find_collection(crawl), workers) if is_output else None
+    return Job.last_finished(find_collection(crawl), workers) if is_linked(crawl) else None
 
 
 @contextmanager

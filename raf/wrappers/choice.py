@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from raf.page.model import Page
+from raf.wrappers.guess.doubts import MIN_SCORE
 from raf.wrappers.guess.segments import MIN_PAGES
 from raf.wrappers.guess.site import Guess, Guesser, Steps, guess_site
 from raf.wrappers.induction import induce_wrapper
@@ -17,8 +18,6 @@ GUESSED_PAGES = 24
 """Pages of one template that the CRF labels."""
 SAME_TEMPLATE = 0.5
 """The overlap of paths above which two pages have one template, whatever optional parts each shows."""
-MIN_SCORE = -2.5
-"""Below this a guess is more often wrong than right."""
 MIN_GUESSES_FITTED = 0.5
 """Guesses that no wrapper can bring under a few rules are scattered over the page, and so are no pattern."""
 MIN_SHOWN = 0.6
@@ -31,6 +30,12 @@ class WrapperChoice(NamedTuple):
     wrapper: Wrapper
     note: str
     """Where the wrapper came from, or why there is none."""
+    contenders: tuple[Wrapper, ...] = ()
+    """Of a guess, for linked pages to check: its wrapper, even if a doubt withholds it, then its runner-up's."""
+
+    @property
+    def likeliest(self) -> Wrapper:
+        return self.contenders[0] if self.contenders else self.wrapper
 
 
 def choose_wrappers(
@@ -50,7 +55,7 @@ def choose_wrappers(
         if any(_matched_share(choices[name].wrapper, pages) < MIN_MATCHED for name in open_names)
         for guess in _guess_by_design(trained.guesser, pages[:GUESSED_PAGES], steps or Steps())
     ]
-    shown = [sum(bool(guessed[name].wrapper) for name in open_names) for _, guessed in guesses]
+    shown = [sum(bool(guessed[name].likeliest) for name in open_names) for _, guessed in guesses]
     most = len(open_names) if taught else max(shown, default=0)
     for (pages, guessed), count in zip(guesses, shown, strict=True):
         # A template that shows few of the attributes is a listing or a help page, whose heading is nobody's name.
@@ -66,12 +71,13 @@ def _taught_choice(wrapper: Wrapper | None) -> WrapperChoice:
 
 
 def _extended(old: WrapperChoice, new: WrapperChoice, pages: Sequence[Page], is_taught: bool) -> WrapperChoice:
-    if not old.wrapper:
+    if not old.likeliest:
         return new
-    if not new.wrapper or _matched_share(old.wrapper, pages) >= MIN_MATCHED:
+    if not old.wrapper or not new.wrapper or _matched_share(old.wrapper, pages) >= MIN_MATCHED:
         return old
     note = "labelled, and guessed anew where that no longer matches" if is_taught else old.note
-    return WrapperChoice(tuple(dict.fromkeys(old.wrapper + new.wrapper)), note)
+    wrapper = tuple(dict.fromkeys(old.wrapper + new.wrapper))
+    return WrapperChoice(wrapper, note, () if is_taught else (wrapper, *old.contenders[1:]))
 
 
 def _templates(sample: Sequence[Page]) -> list[list[Page]]:
@@ -102,7 +108,7 @@ def _guess_by_design(
     guesser: Guesser, pages: Sequence[Page], steps: Steps
 ) -> list[tuple[Sequence[Page], dict[str, WrapperChoice]]]:
     guessed = _guess(guesser, pages, steps)
-    parts = _divided(pages, (choice.wrapper for choice in guessed.values()))
+    parts = _divided(pages, (choice.likeliest for choice in guessed.values()))
     return [(pages, guessed)] if len(parts) == 1 else [(part, _guess(guesser, part, steps)) for part in parts]
 
 
@@ -119,9 +125,18 @@ def _guessed_choice(guess: Guess, pages: Sequence[Page], steps: Steps) -> Wrappe
         return WrapperChoice(
             (), f"abstained: nothing looks enough like it (score {guess.score:.1f}, needs {MIN_SCORE})"
         )
+    wrapper = _induced(guess, pages, steps)
+    if not wrapper:
+        return WrapperChoice((), "abstained: the guesses do not agree from page to page")
+    second = _induced(guess.runner_up, pages, steps) if guess.runner_up else ()
+    contenders = (wrapper, second) if second else (wrapper,)
+    if guess.doubt:
+        return WrapperChoice((), f"abstained: {guess.doubt}", contenders)
+    return WrapperChoice(wrapper, f"guessed (score {guess.score:.1f})", contenders)
+
+
+def _induced(guess: Guess, pages: Sequence[Page], steps: Steps) -> Wrapper:
     guessed = [example.page for example in guess.examples]
     others = [page for page in pages if not any(page is other for other in guessed)]
     wrapper = induce_wrapper(guess.examples, others, min_support=1 if len(pages) < MIN_PAGES else 2)
-    if not wrapper or (steps.abstention and _matched_share(wrapper, guessed) < MIN_GUESSES_FITTED):
-        return WrapperChoice((), "abstained: the guesses do not agree from page to page")
-    return WrapperChoice(wrapper, f"guessed (score {guess.score:.1f})")
+    return () if wrapper and steps.abstention and _matched_share(wrapper, guessed) < MIN_GUESSES_FITTED else wrapper

@@ -6,7 +6,7 @@ from math import sqrt
 
 from msgspec import Struct
 
-from raf.wrappers.guess.features import PageFeatures
+from raf.wrappers.guess.features import ROLES, PageFeatures
 from raf.wrappers.guess.shapes import shape_features, word_features
 from raf.wrappers.text import name_words, squash, words
 
@@ -19,6 +19,7 @@ KNOWN_VALUE_WEIGHT = 2.0
 KEY_WORD_WEIGHT = 2.0
 PATH_WEIGHT = 1.5
 NAME_PENALTY = 3.0
+OTHER_LABEL_PENALTY = 5.0
 TYPICAL_LIKENESS = 0.7
 """Of a true value to another site's values. It adds nothing, and less takes away."""
 
@@ -36,6 +37,8 @@ class AttributeProfile(Struct, frozen=True):
     """Words that most values on some site have, such as a unit."""
     roles: list[float]
     """The share of pages on which the value has each of `features.ROLES`."""
+    other_labels: list[str] = []
+    """The texts that stand before other values, such as "Fax" on a site whose phone numbers were labelled."""
 
 
 class Likeness:
@@ -45,6 +48,8 @@ class Likeness:
         self._values = [_traits(value) for value in profile.values]
         self._own = _stems(words(profile.name) if profile.name.islower() else name_words(profile.name))
         self._labels = [stems for label in profile.labels if (stems := _stems(words(label)))]
+        self._other_labels = {_stems(words(label)) for label in profile.other_labels}
+        self._other_labels -= {frozenset(), self._own, *self._labels}
         self._cues = _stems(profile.key_words).union(self._own, *self._labels)
         self._known = frozenset(item for value in profile.values for item in _items(value))
         self._roles = profile.roles
@@ -59,6 +64,7 @@ class Likeness:
             + KNOWN_VALUE_WEIGHT * self._is_known(value)
             + KEY_WORD_WEIGHT * self._of_words(value)
             + PATH_WEIGHT * self._of_path(page.regions.paths[index])
+            - OTHER_LABEL_PENALTY * (_stems(words(page.label(index))) in self._other_labels)
             - NAME_PENALTY * (index in page.names)
         )
 
@@ -69,6 +75,23 @@ class Likeness:
             cosines = sorted(len(traits & other) / sqrt(len(traits) * len(other)) for other in self._values)[-3:]
             self._seen[text] = sum(cosines) / len(cosines)
         return self._seen[text]
+
+    def proofs(self, page: PageFeatures, index: int) -> set[str]:
+        """The kinds of direct evidence that a region has, as against its mere looks."""
+        stems = _stems(words(page.label(index)))
+        evidence = {
+            "a label of known words": bool(stems) and stems <= self._cues,
+            "a known value": self._is_known(page.value(index)),
+        }
+        evidence |= {
+            role: has and share > 1 / 2 for role, has, share in zip(ROLES, page.roles(index), self._roles, strict=True)
+        }
+        return {kind for kind, holds in evidence.items() if holds}
+
+    def is_named_in(self, label: str) -> bool:
+        """Whether a label holds the attribute's name or a labelled site's label for it, or has only known words."""
+        stems = _stems(words(label))
+        return stems <= self._cues or any(known <= stems for known in (self._own, *self._labels) if known)
 
     def _is_known(self, text: str) -> bool:
         """Whether a labelled site has this very value, alone or in a list. A number can be anything's."""

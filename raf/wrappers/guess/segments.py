@@ -121,5 +121,6 @@ def _nodes(regions: Regions) -> list[Node]:
 
 
 def _name_part(text: str) -> str:
-    """Up to and with the first colon, if a name could end there."""
-    return text[: text.find(":", 0, MAX_LABEL_LENGTH) + 1] or text
+    """Up to and with the first colon, if a name could end there: not in `16:9` or `10:30`."""
+    end = text.find(":", 0, MAX_LABEL_LENGTH) + 1
+    return text if not end or (text[end - 2 : end - 1].isdigit() and text[end : end + 1].isdigit()) else text[:end]

@@ -10,6 +10,7 @@ from msgspec import Struct
 from raf.page.model import Page
 from raf.wrappers.guess.correction import Tokens, vote
 from raf.wrappers.guess.crf import Crf, Matrix
+from raf.wrappers.guess.doubts import Place, find_doubt, in_one_place, runner_up
 from raf.wrappers.guess.extents import choose_spans, without_template_word
 from raf.wrappers.guess.features import PageFeatures
 from raf.wrappers.guess.profiles import AttributeProfile, Likeness
@@ -35,6 +36,7 @@ class Steps(NamedTuple):
     missing_static: bool = False
     spans: bool = True
     abstention: bool = True
+    doubts: bool = True
 
 
 class Guesser(Struct, frozen=True):
@@ -50,6 +52,10 @@ class Guess(NamedTuple):
     """The sampled pages on which the attribute seems to be."""
     score: float
     """The typical score of those places: about the logarithm of a probability."""
+    runner_up: "Guess | None" = None
+    """The next best places that hold another value."""
+    doubt: str = ""
+    """Why it should not be believed without a check, if there is a reason."""
 
 
 def guess_site(guesser: Guesser, pages: Sequence[Page], steps: Steps) -> dict[str, Guess]:
@@ -69,18 +75,35 @@ def guess_site(guesser: Guesser, pages: Sequence[Page], steps: Steps) -> dict[st
         scores = vote(scores, segments, [_tokens(page) for page in features])
     picks = [select_unique(page) for page in scores]
     guesses = {}
-    for column, profile in enumerate(guesser.profiles):
+    for column, (profile, likeness) in enumerate(zip(guesser.profiles, likenesses, strict=True)):
         found = [float(page[pick[column], column]) for page, pick in zip(scores, picks, strict=True)]
         floor = np.quantile(found, 0.75) - PAGE_MARGIN if steps.abstention else IMPOSSIBLE / 2
         kept = [number for number, score in enumerate(found) if score >= floor]
-        places = without_template_word([(features[number], picks[number][column]) for number in kept])
-        spans = choose_spans(places, likenesses[column]) if steps.spans else [(i, i + 1) for _, i in places]
-        examples = [
-            Example(pages[number], _mentions(features[number], *span, guesser.keeps_names))
-            for number, span in zip(kept, spans, strict=True)
+        best = [Place(pages[number], features[number], picks[number][column], found[number]) for number in kept]
+        guess = _guess_at(best, guesser, likeness, steps)
+        runners_up = [
+            second
+            for number, place, (page, mentions) in zip(kept, best, guess.examples, strict=True)
+            if (second := runner_up(place, mentions[0].value(page.regions), scores[number][:, column], picks[number]))
         ]
-        guesses[profile.name] = Guess(examples, median(found[number] for number in kept) if kept else IMPOSSIBLE)
+        if steps.doubts:
+            runners_up = in_one_place(runners_up, len(best))
+            second_guess = _guess_at(runners_up, guesser, likeness, steps) if runners_up else None
+            guess = guess._replace(runner_up=second_guess, doubt=find_doubt(best, runners_up, likeness))
+        guesses[profile.name] = guess
     return guesses
+
+
+def _guess_at(places: Sequence[Place], guesser: Guesser, likeness: Likeness, steps: Steps) -> Guess:
+    if not places:
+        return Guess([], IMPOSSIBLE)
+    bare = without_template_word([(place.features, place.region) for place in places])
+    spans = choose_spans(bare, likeness) if steps.spans else [(index, index + 1) for _, index in bare]
+    examples = [
+        Example(place.page, _mentions(place.features, *span, guesser.keeps_names))
+        for place, span in zip(places, spans, strict=True)
+    ]
+    return Guess(examples, median(place.score for place in places))
 
 
 def _scores(crf: Crf, page: PageFeatures, segments: list[Segment], likenesses: list[Likeness]) -> Matrix:

@@ -10,7 +10,7 @@ from raf.page.model import Page
 from raf.wrappers.guess.crf import NOISE, Features, train_crf
 from raf.wrappers.guess.features import PageFeatures
 from raf.wrappers.guess.profiles import MAX_VALUES, AttributeProfile
-from raf.wrappers.guess.segments import Segment, Template
+from raf.wrappers.guess.segments import MIN_PAGES, Segment, Template
 from raf.wrappers.guess.site import Guesser
 from raf.wrappers.mentions import Mention
 from raf.wrappers.text import squash, words
@@ -102,7 +102,18 @@ def _profile(name: str, pages: list[_Prepared]) -> AttributeProfile:
         sorted(label for label, count in labels.items() if count > 1),
         _key_words(found),
         np.mean(roles, axis=0).round(2).tolist(),
+        _other_labels(name, pages),
     )
+
+
+def _other_labels(name: str, pages: list[_Prepared]) -> list[str]:
+    """The labels that pages with the attribute print before something else."""
+    labels: Counter[str] = Counter()
+    for page, mentions in pages:
+        if name in mentions:
+            indexes = range(len(page.regions.texts))
+            labels.update({page.label(index) for index in indexes if page.is_record or page.is_named(index)})
+    return sorted(label for label, count in labels.items() if label and count >= MIN_PAGES)
 
 
 def _key_words(found: list[tuple[PageFeatures, Mention]]) -> list[str]:
