@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from raf.arrays import pair_products
-from raf.catalog.quantities import MAX_ROUNDING, Quantity
-from raf.catalog.units import NO_UNIT
 from raf.catalog.values import Value, words
+from raf.values.measures import MAX_ROUNDING, Measure
+from raf.values.units import NO_UNIT
 
 Matrix = Any
 """A SciPy sparse array in CSR form."""
@@ -42,7 +42,7 @@ def value_tokens(value: Value, *, as_printed: bool = False) -> set[str]:
     """Words and amounts. Amounts are in base units, or else `as_printed`, for shops that put the unit in the name."""
     tokens: list[str] = []
     for item in value.items:
-        tokens += (_amount(q._replace(unit=NO_UNIT) if as_printed else q) for q in item.quantities)
+        tokens += (_amount(q._replace(unit=NO_UNIT) if as_printed else q) for q in item.measures)
         tokens += item.words
     return set(tokens[:MAX_TOKENS])
 
@@ -51,13 +51,13 @@ def value_shapes(value: Value) -> set[str]:
     """What kind of thing the value is: the base units of its amounts, an answer, or words."""
     if value.answer is not None:
         return {"answer"}
-    quantities = [quantity for item in value.items for quantity in item.quantities][:MAX_TOKENS]
-    return {quantity.unit.base or "number" for quantity in quantities} or {"words"}
+    measures = [measure for item in value.items for measure in item.measures][:MAX_TOKENS]
+    return {measure.unit.base or "number" for measure in measures} or {"words"}
 
 
-def _amount(quantity: Quantity) -> str:
+def _amount(measure: Measure) -> str:
     """Amounts that differ by rounding mostly give one token."""
-    magnitude = quantity.magnitude
+    magnitude = measure.magnitude
     return f"#{round(math.log(magnitude) / MAX_ROUNDING)}" if magnitude > 0 else f"#={magnitude:g}"
 
 

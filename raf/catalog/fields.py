@@ -8,11 +8,11 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from raf.catalog.features import value_shapes, value_tokens
-from raf.catalog.quantities import usual_decimal_mark
-from raf.catalog.units import NO_UNIT, Unit
 from raf.catalog.values import Value, read_value
 from raf.offers.model import Offer
 from raf.resolve.result import PageLink
+from raf.values.measures import usual_decimal_mark
+from raf.values.units import NO_UNIT, Unit
 
 SAMPLED_VALUES = 256
 """Of a field, at most, and at least half as many. More would not change its profile."""
@@ -48,7 +48,7 @@ class Profile(Struct, frozen=True, gc=False):
     tokens: dict[str, float]
     shapes: dict[str, float]
     unit: Unit
-    """The commonest, if most values are one quantity."""
+    """The commonest, if most values are one measure."""
     says_whether: bool
     """Its values are yes, no or a small count. All such fields look alike, so those values give no tokens."""
     is_shops_own: bool
@@ -102,7 +102,7 @@ def _profile(field: Field, tally: _Tally, decimal_mark: str) -> Profile:
 
 
 def _says_whether(value: Value) -> bool:
-    count = value.quantity
+    count = value.measure
     return value.answer is not None or bool(count and count.unit == NO_UNIT and count.number in _SMALL_COUNTS)
 
 

@@ -14,7 +14,8 @@ _VALUE = {"value": _TEXT, "number": pa.float64(), "unit": _TEXT, "items": _TEXTS
 _CANDIDATE = _VALUE | {"pages": _TEXTS}
 _OFFER = dict.fromkeys(("page", "site", "url", "title", "price", "currency"), _TEXT)
 _DETAILS = pa.list_(pa.struct({"name": _TEXT, "value": _TEXT}))
-_ATTRIBUTE = {"attribute": _TEXT, "facet": _TEXT, **_CANDIDATE, "conflicts": pa.list_(pa.struct(_CANDIDATE))}
+_CANDIDATES = pa.list_(pa.struct(_CANDIDATE))
+_ATTRIBUTE = {"attribute": _TEXT, "facet": _TEXT, **_CANDIDATE, "conflicts": _CANDIDATES, "others": _CANDIDATES}
 
 PARQUET_SCHEMA = pa.schema(
     {
@@ -44,7 +45,8 @@ def catalog_row(record: ProductRecord) -> Json:
 
     def attribute(fact: Fact) -> Json:
         fused, *conflicts = map(value, fact.candidates)
-        return {"attribute": fact.attribute, "facet": fact.facet, **fused, "conflicts": conflicts}
+        others = list(map(value, fact.others))
+        return {"attribute": fact.attribute, "facet": fact.facet, **fused, "conflicts": conflicts, "others": others}
 
     return {
         "id": record.id,

@@ -4,33 +4,43 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from raf.catalog.fields import Field
-from raf.catalog.quantities import Quantity
 from raf.catalog.record import Candidate, Fact, Offer, ProductIdentifier, ProductRecord, Statement
-from raf.catalog.schema import Schema
+from raf.catalog.schema import Facet, Schema
 from raf.catalog.trust import Ballot, Trust
-from raf.catalog.units import NO_UNIT, Unit
 from raf.catalog.values import Value, read_value, words
-from raf.catalog.votes import Reading, ballot, read_facets, sort_by_value
+from raf.catalog.votes import Reading, ballot, is_conflict, read_facets, related_readings, sort_by_value
 from raf.offers.model import Offer as PageOffer
 from raf.resolve.result import Identifier, PageLink
+from raf.values.measures import Measure
+from raf.values.units import NO_UNIT, Unit
 
 
 def ballots(pages: Sequence[PageOffer], schema: Schema) -> Iterator[Ballot]:
     """The votes on each of a product's facts, from which trust is estimated."""
-    for readings in read_facets(pages, schema).values():
-        yield tuple(sorted(filter(None, ballot(sort_by_value(readings)))))
+    by_facet = read_facets(pages, schema)
+    for facet, readings in by_facet.items():
+        groups = sort_by_value(readings)
+        commonest = max(groups, key=lambda group: len({reading.site for reading in group}))
+        conflicts = [group for group in groups if is_conflict(commonest, group, related_readings(by_facet, facet))]
+        yield tuple(sorted(filter(None, ballot([commonest, *conflicts]))))
 
 
 def fuse(links: Sequence[PageLink], pages: Sequence[PageOffer], schema: Schema, trust: Trust) -> ProductRecord:
     """`links` and `pages` describe the same pages, in the same order."""
     facts: list[Fact] = []
     statements: list[list[Statement]] = [[] for _ in pages]
-    for facet, readings in sorted(read_facets(pages, schema).items()):
-        ranked = _ranked(readings, trust)
-        for rank, (_, group) in enumerate(ranked):
-            for reading in group:
-                statements[reading.offer].append(Statement(len(facts), rank == 0, reading.name, reading.text))
-        facts.append(Fact(facet.attribute, facet.name, tuple(_candidate(*one, facet.unit) for one in ranked)))
+    by_facet = read_facets(pages, schema)
+    for facet, readings in sorted(by_facet.items()):
+        chosen, *rest = _ranked(readings, trust)
+        disputing, others = [chosen], []
+        for group in rest:
+            (disputing if is_conflict(chosen, group, related_readings(by_facet, facet)) else others).append(group)
+        for groups in (disputing, others):
+            for group in groups:
+                for one in group:
+                    statement = Statement(len(facts), group is chosen, one.name, one.text, is_other=groups is others)
+                    statements[one.offer].append(statement)
+        facts.append(_fact(facet, disputing, others, trust))
     return ProductRecord(
         id=links[0].product,
         model=links[0].model,
@@ -46,13 +56,20 @@ def central_title(titles: Sequence[str]) -> str:
     """The title with the most of what the others say and the least else, such as a shop's slogan."""
     if len(titles) == 1:
         return titles[0]
-    worded = {title: set(words(title)) for title in titles if title}
+    distinct = set(filter(None, titles))
+    whole = [title for title in distinct if not _is_cut_off(title)]
+    worded = {title: set(words(title)) for title in whole or distinct}
     counts = Counter(word for title in worded.values() for word in title)
 
     def rank(title: str) -> tuple[int, int, str]:
         return -sum(2 * counts[word] - len(worded) for word in worded[title]), len(title), title
 
     return min(worded, key=rank, default="")
+
+
+def _is_cut_off(title: str) -> bool:
+    """The dots may be followed by the shop's name."""
+    return "..." in title or "…" in title
 
 
 def global_identifiers(links: Sequence[PageLink]) -> tuple[ProductIdentifier, ...]:
@@ -81,12 +98,27 @@ def _brand(pages: Sequence[PageOffer], trust: Trust) -> str:
         for offer, page in enumerate(pages)
         if (value := read_value(page.brand))
     ]
-    return _ranked(readings, trust)[0][1][0].value.text if readings else ""
+    return _ranked(readings, trust)[0][0].value.text if readings else ""
 
 
-def _ranked(readings: Sequence[Reading], trust: Trust) -> list[tuple[float, list[Reading]]]:
+def _ranked(readings: Sequence[Reading], trust: Trust) -> list[list[Reading]]:
+    """The readings by value, the likeliest first."""
     groups = sort_by_value(readings)
-    return sorted(zip(trust.beliefs(ballot(groups)), groups, strict=True), key=lambda ranked: -ranked[0])
+    if len(groups) == 1:
+        return groups
+    ranked = sorted(zip(trust.beliefs(ballot(groups)), groups, strict=True), key=lambda pair: -pair[0])
+    return [group for _, group in ranked]
+
+
+def _fact(facet: Facet, disputing: list[list[Reading]], others: list[list[Reading]], trust: Trust) -> Fact:
+    """A value's confidence is weighed against those that contradict it, so each of the `others` stands alone."""
+
+    def candidates(groups: list[list[Reading]]) -> Iterator[Candidate]:
+        for confidence, group in zip(trust.confidences(ballot(groups)), groups, strict=True):
+            yield _candidate(confidence, group, facet.unit)
+
+    alone = tuple(candidate for group in others for candidate in candidates([group]))
+    return Fact(facet.attribute, facet.name, tuple(candidates(disputing)), alone)
 
 
 def _candidate(belief: float, group: Sequence[Reading], unit: Unit) -> Candidate:
@@ -100,11 +132,11 @@ def _normal_form(group: Sequence[Reading], unit: Unit) -> tuple[str, float | Non
         return value.items[0].text, None, "", ()
     if len(value.items) > 1:
         return value.text, None, "", tuple(item.text for item in value.items)
-    if not (quantity := value.quantity):
+    if not (measure := value.measure):
         return _plain_text(value), None, "", ()
-    if quantity.unit == NO_UNIT:  # Kept as printed: it may be a code, with leading zeros.
-        return value.items[0].text, quantity.number, "", ()
-    if unit == NO_UNIT or unit.base != quantity.unit.base:  # Among resolutions, `4K` is no temperature.
+    if measure.unit == NO_UNIT:  # Kept as printed: it may be a code, with leading zeros.
+        return value.items[0].text, measure.number, "", ()
+    if unit == NO_UNIT or unit.base != measure.unit.base:  # Among resolutions, `4K` is no temperature.
         return _plain_text(value), None, "", ()
     number = _best_number(group, unit)
     return unit.write(number), number, unit.symbol, ()
@@ -113,11 +145,11 @@ def _normal_form(group: Sequence[Reading], unit: Unit) -> tuple[str, float | Non
 def _best_number(group: Sequence[Reading], unit: Unit) -> float:
     """As printed in this unit, or else the roundest conversion: 7.47 kg is 7470 g, where 16.47 lb would be 7471."""
 
-    def rank(quantity: Quantity) -> int:
-        return 0 if quantity.unit == unit else len(f"{quantity.in_unit(unit):.15g}".replace(".", "").strip("0")) + 1
+    def rank(measure: Measure) -> int:
+        return 0 if measure.unit == unit else len(f"{measure.in_unit(unit):.15g}".replace(".", "").strip("0")) + 1
 
-    quantities = filter(None, (reading.value.quantity for reading in group))
-    return min((q for q in quantities if q.unit.base == unit.base and q.unit != NO_UNIT), key=rank).in_unit(unit)
+    measures = filter(None, (reading.value.measure for reading in group))
+    return min((q for q in measures if q.unit.base == unit.base and q.unit != NO_UNIT), key=rank).in_unit(unit)
 
 
 def _plain_text(value: Value) -> str:

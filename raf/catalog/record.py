@@ -15,6 +15,12 @@ class Statement(Struct, frozen=True, array_like=True, gc=False):
     """With the fused value."""
     name: str
     text: str
+    is_other: bool = False
+    """It is among the fact's `others`, so it neither agrees nor conflicts."""
+
+    @property
+    def conflicts(self) -> bool:
+        return not (self.agrees or self.is_other)
 
 
 class Offer(Struct, frozen=True, array_like=True, gc=False):
@@ -51,7 +57,9 @@ class Fact(Struct, frozen=True, array_like=True, gc=False):
     attribute: str
     facet: str
     candidates: tuple[Candidate, ...]
-    """The fused value first, then those that disagree."""
+    """The fused value first, then those that contradict it."""
+    others: tuple[Candidate, ...] = ()
+    """Values that may be right as well, such as `LCD` beside `IPS`."""
 
 
 class ProductIdentifier(Struct, frozen=True, array_like=True, gc=False):

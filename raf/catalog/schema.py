@@ -2,17 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from raf.catalog.agreement import Statements, take_sample
+import numpy as np
+
+from raf.catalog.agreement import Sample, Statements, take_sample
 from raf.catalog.attributes import find_attributes
 from raf.catalog.facets import find_facets
 from raf.catalog.features import Integers
 from raf.catalog.fields import Field, LinkedPage, Profile
 from raf.catalog.grouping import FieldVectors
+from raf.catalog.rivals import Rivals, Said
 from raf.catalog.translations import translate_facets
-from raf.catalog.units import NO_UNIT, Unit
 from raf.catalog.values import Value, read_value
+from raf.values.units import NO_UNIT, Unit
+
+_NO_RIVALS = Rivals()
 
 
 class Facet(NamedTuple):
@@ -29,10 +35,12 @@ class Meaning(NamedTuple):
     is_shops_own: bool
     decimal_mark: str
     dictionary: Mapping[str, Value]
+    rivals: Rivals
+    """Those of its facet."""
 
     def read(self, text: str) -> Value | None:
         value = read_value(text, self.decimal_mark)
-        return self.dictionary.get(value.items[0].skeleton, value) if value and len(value.items) == 1 else value
+        return value and _translated(value, self.dictionary)
 
 
 Schema = Mapping[Field, Meaning]
@@ -49,14 +57,37 @@ def align(fields: Iterable[Profile], models: Iterable[Iterable[LinkedPage]]) -> 
     attributes = find_attributes(profiles, vectors.names, statements, facets)
     attribute_names, by_facet = _names(_members(profiles, attributes)), _members(profiles, facets)
     facet_names, units = _names(by_facet), list(map(_usual_unit, by_facet))
+    rivals = _rivals(profiles, sample, facets, dictionaries)
     return {
         profile.field: Meaning(
             Facet(attribute_names[attribute], facet_names[facet], units[facet]),
             profile.is_shops_own,
             profile.decimal_mark,
             dictionaries.get(number, {}),
+            rivals.get(facet, _NO_RIVALS),
         )
         for number, (profile, facet, attribute) in enumerate(zip(profiles, facets, attributes, strict=True))
+    }
+
+
+def _translated(value: Value, dictionary: Mapping[str, Value]) -> Value:
+    return dictionary.get(value.items[0].skeleton, value) if len(value.items) == 1 else value
+
+
+def _rivals(
+    profiles: Sequence[Profile], sample: Sample, facets: Integers, dictionaries: Mapping[int, Mapping[str, Value]]
+) -> dict[int, Rivals]:
+    """By facet."""
+    values = list(sample.read_values())
+    by_facet = np.argsort(facets[sample.fields], kind="stable")
+    statements = np.column_stack([facets[sample.fields], sample.fields, sample.products, sample.values])[by_facet]
+    return {
+        facet: Rivals(
+            Said(profiles[field].field.site, product, _translated(value, dictionaries.get(field, {})))
+            for _, field, product, number in rows
+            if (value := values[number])
+        )
+        for facet, rows in groupby(map(np.ndarray.tolist, statements), key=lambda row: row[0])
     }
 
 

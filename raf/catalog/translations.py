@@ -81,7 +81,7 @@ def _word_tables(
 
 
 def _is_word(value: Value) -> bool:
-    return len(value.items) == 1 and not value.items[0].quantities and value.answer is None
+    return len(value.items) == 1 and not value.items[0].measures and value.answer is None
 
 
 def _dictionary(table: Counter[tuple[str, str]]) -> tuple[float, dict[str, str]]:

@@ -29,6 +29,10 @@ MIN_COPYING = 0.2
 MIN_VOICES = 1.5
 """A ballot with fewer independent voices is one feed agreeing with itself, and tells nothing of its reliability."""
 ROUNDS = 6
+MAX_CAMP_DOUBT = 0.4
+"""The most that a losing camp keeps. The camp that agrees more closely is still the likelier one to copy."""
+MIN_DOUBT = 0.01
+"""A value that a site contradicts is never certain."""
 
 
 class Trust(Struct, frozen=True):
@@ -44,6 +48,32 @@ class Trust(Struct, frozen=True):
         odds = [math.exp(score - top) for score in scores]
         total = sum(odds) + max(0, WRONG_VALUES + 1 - len(ballot)) * math.exp(-top)
         return [value / total for value in odds]
+
+    def confidences(self, ballot: Ballot) -> list[float]:
+        """The `beliefs`, less the certainty that rests on a guess about which of two camps copies.
+
+        Honest sites that face copiers vote just as copiers that face honest sites do. Only a third party can tell
+        them apart, so without one the losing camp keeps a chance, by its share of the sites.
+        """
+        beliefs = self.beliefs(ballot)
+        if len(ballot) == 1:
+            return beliefs
+        best = beliefs.index(max(beliefs))
+        camps = [self._camp_size(sites, ballot[best]) for sites in ballot]
+        rival = max((value for value in range(len(ballot)) if value != best), key=lambda v: (camps[v], beliefs[v]))
+        share = 0 if self._has_third_party(ballot[best]) else camps[rival] / max(1, camps[rival] + len(ballot[best]))
+        excess = max(0, beliefs[best] - 1 + max(MIN_DOUBT, min(share, MAX_CAMP_DOUBT)))
+        beliefs[best] -= excess
+        beliefs[rival] += excess
+        return beliefs
+
+    def _camp_size(self, sites: Sequence[str], opponents: Sequence[str]) -> int:
+        """How many of the sites are taken for copiers, and not of the opponents' feed."""
+        return sum(site in self.copying and self.copying[site].keys().isdisjoint(opponents) for site in sites)
+
+    def _has_third_party(self, sites: Sequence[str]) -> bool:
+        """Whether the sites are a camp and someone outside it."""
+        return any(len(set(sites) - self.copying[site].keys()) > 1 for site in sites if site in self.copying)
 
     def voices(self, sites: Iterable[str]) -> Iterator[tuple[str, float]]:
         """Each site with the share of its vote that is its own, and no copy of a more reliable site's."""

@@ -5,24 +5,37 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from raf.catalog.quantities import Quantity, split_quantities
-from raf.catalog.units import Unit
+from ftfy import fix_encoding
+
+from raf.values.measures import JOINS, Measure, split_measures
+from raf.values.units import Unit
 
 MAX_COMPARED_LENGTH = 400
 """Longer values are prose, which agrees only where it is copied. Their beginning is enough to see that."""
 
-_YES = "yes y true ja oui si sim tak ano igen evet da да 是 有 はい あり ✓ ✔"
-_NO = "no n false none nein non nao nee nej nie ne nem hayır nu нет 否 无 いいえ なし ✗ ✘"
-_UNKNOWN = "na nd tbd tba null unknown notspecified notapplicable notavailable doesnotapply unbekannt ka keineangabe"
+_YES = "yes y true ja oui si sim tak ano igen evet da да ναι نعم כן 是 有 はい あり 예 있음 ✓ ✔"
+_NO = "no n false none nein keine non nao nee nej nie ne nem hayır nu brak нет όχι لا לא 否 无 いいえ なし 없음 ✗ ✘"
+_UNKNOWN = (
+    "na nd tbd tba null unknown unspecified notspecified notapplicable notavailable doesnotapply noinfo nodata "
+    "noinformation unbekannt ka keineangabe nichtzutreffend nichtverfugbar nonspecifie nonapplicable inconnu "
+    "noaplicable noespecificado nonspecificato nondisponibile nonapplicabile nvt onbekend brakdanych niedotyczy "
+    "неуказано нетданных"
+)
 # A comma between digits belongs to a number, and a slash without spaces to a unit, a ratio or a name.
 _ITEM_BREAK = re.compile(r"\s*(?:[;|¦\n•]|\s/\s|,(?!\d)|(?<!\d),)\s*")
-_REMARK = re.compile(r"(?<=\S)\s*\([^()]*\)")
+_REMARK = re.compile(r"(?<=\S)\s*(?:\([^()]*\)|\[[^\[\]]*\])")
 _WORD = re.compile(r"[^\W_]+|[✓✔✗✘]|(?<=\w)\+(?!\w)\+*")
 # So many digits are a barcode or an ISBN, not an amount. Leading zeros only pad it.
 _CODE = re.compile(r"0*([1-9][0-9]{9,})")
 # Before a number. The `>` of `<li>1 x HDMI` ends a tag.
-_BOUND = re.compile(r"""(?:[<≤≥±]|(?<![\w"/])>|\+/-)(?==?\s*$)""")
-_BOUND_SPELLINGS = {"≤": "<", "≥": ">", "+/-": "±"}
+_BOUND = re.compile(
+    r"""(?:(?P<below>[<≤]|\b(?:less\ than|under|below|weniger\ als|unter|moins\ de|menos\ de|менее))
+      |(?P<above>≥|(?<![\w"/])>|\b(?:more\ than|over|mehr\ als|über|plus\ de|más\ de|более))
+      |±|\+/?-|-/\+)(?==?\s*$)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_is_or_more = re.compile(r"\+\s").match
+_may_be_misdecoded = re.compile("[ÂÃâÐÑÅÄ]").search
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
@@ -39,19 +52,23 @@ class Item(NamedTuple):
     """A single value, or one entry of a list."""
 
     skeleton: str
-    """Its words run together, with `#` in the place of each quantity, and `<#` for one that is a bound."""
-    quantities: tuple[Quantity, ...]
+    """Its words run together, with `#` in the place of each measure, and `<#` for one that is a bound."""
+    measures: tuple[Measure, ...]
+    bounds: tuple[str, ...]
+    """For each measure `<`, `>`, `±` or nothing."""
     words: tuple[str, ...]
     text: str
 
     def agrees(self, other: "Item") -> bool:
-        return self.skeleton == other.skeleton and all(map(Quantity.agrees, self.quantities, other.quantities))
+        return self.skeleton == other.skeleton and all(map(Measure.agrees, self.measures, other.measures))
 
 
 class Value(NamedTuple):
     items: tuple[Item, ...]
     """Sorted, without repeats. A list's order says nothing."""
     text: str
+    remarks: tuple[Item, ...] = ()
+    """What stands in brackets, if it has a number."""
 
     @property
     def answer(self) -> bool | None:
@@ -59,51 +76,61 @@ class Value(NamedTuple):
         return {"yes": True, "no": False}.get(self.items[0].skeleton) if len(self.items) == 1 else None
 
     @property
-    def quantity(self) -> Quantity | None:
-        """For a value that is one quantity and nothing else, that quantity."""
-        return self.items[0].quantities[0] if len(self.items) == 1 and self.items[0].skeleton == "#" else None
+    def measure(self) -> Measure | None:
+        """For a value that is one measure and nothing else, that measure."""
+        return self.items[0].measures[0] if len(self.items) == 1 and self.items[0].skeleton == "#" else None
 
     @property
     def unit(self) -> Unit | None:
-        """For a value that is one quantity or one bound, its unit."""
+        """For a value that is one measure or one bound, its unit."""
         is_single = len(self.items) == 1 and self.items[0].skeleton.lstrip("<>±") == "#"
-        return self.items[0].quantities[0].unit if is_single else None
+        return self.items[0].measures[0].unit if is_single else None
 
     def agrees(self, other: "Value") -> bool:
+        """Whether they are two spellings of one value."""
         return len(self.items) == len(other.items) and all(map(Item.agrees, self.items, other.items))
 
 
 @lru_cache(maxsize=1 << 16)
 def read_value(text: str, decimal_mark: str = ".") -> Value | None:
     """None for text that says nothing, such as `n/a`. Remarks in brackets are not compared: `61 cm (24")`."""
-    plain = unicodedata.normalize("NFKC", _REMARK.sub("", text[:MAX_COMPARED_LENGTH]))
+    if _may_be_misdecoded(text):
+        text = fix_encoding(text)  # Shops publish `178Â°` themselves, so no decoding of the page could mend it.
+    compared = unicodedata.normalize("NFKC", text[:MAX_COMPARED_LENGTH].replace("º", "°"))
     items: dict[object, Item] = {}
-    for part in _ITEM_BREAK.split(plain):
+    for part in _ITEM_BREAK.split(_REMARK.sub("", compared)):
         item = _read_item(part, decimal_mark)
         if item.skeleton not in _NOTHING:
-            items.setdefault((item.skeleton, tuple(quantity.magnitude for quantity in item.quantities)), item)
+            items.setdefault((item.skeleton, tuple(measure.magnitude for measure in item.measures)), item)
     if not items:
         return None
-    return Value(tuple(sorted(items.values(), key=_item_order)), " ".join(text.split()))
+    remarks = (_read_item(remark.strip()[1:-1], decimal_mark) for remark in _REMARK.findall(compared))
+    numbered = tuple(remark for remark in remarks if remark.measures)
+    return Value(tuple(sorted(items.values(), key=_item_order)), " ".join(text.split()), numbered)
 
 
 def _read_item(text: str, decimal_mark: str) -> Item:
     if code := _CODE.fullmatch(text.strip()):
-        return Item(code[1], (), (code[1],), code[0])
-    pieces, quantities = split_quantities(text, decimal_mark)
-    worded = [words(piece) for piece in pieces]
-    before = ["".join(part) + _bound(piece) + "#" for part, piece in zip(worded[:-1], pieces, strict=False)]
+        return Item(code[1], (), (), (code[1],), code[0])
+    pieces, measures = split_measures(text, decimal_mark)
+    bounds = tuple(map(_bound, pieces, [*pieces[1:-1], pieces[-1] + " "]))[: len(measures)]
+    worded = [words(_BOUND.sub("", piece)) for piece in pieces[:-1]] + [words(pieces[-1])]
+    for between in range(1, len(measures)):
+        if pieces[between].strip(" +").lower() in JOINS:
+            worded[between] = []
+    before = ["".join(part) + bound + "#" for part, bound in zip(worded, bounds, strict=False)]
     skeleton = "".join([*before, *worded[-1]])
     if answer := _ANSWERS.get(skeleton):
-        return Item(answer, (), (answer,), answer)
-    return Item(skeleton, tuple(quantities), tuple(word for piece in worded for word in piece), text.strip())
+        return Item(answer, (), (), (answer,), answer)
+    return Item(skeleton, tuple(measures), bounds, tuple(word for part in worded for word in part), text.strip())
 
 
-def _bound(before_number: str) -> str:
-    """`< 5 W` is not 5 W. Shops write `≤` and `<` alike."""
-    sign = _BOUND.search(before_number)
-    return _BOUND_SPELLINGS.get(sign[0], sign[0]) if sign else ""
+def _bound(before: str, after: str) -> str:
+    """`< 5 W` is not 5 W, nor is `3+` 3. Shops write `≤` and `<` alike."""
+    if sign := _BOUND.search(before):
+        return "<" if sign["below"] else ">" if sign["above"] else "±"
+    return ">" if _is_or_more(after) else ""
 
 
 def _item_order(item: Item) -> tuple[str, list[float]]:
-    return item.skeleton, [quantity.magnitude for quantity in item.quantities]
+    return item.skeleton, [measure.magnitude for measure in item.measures]

@@ -1,17 +1,19 @@
 """A product's statements, sorted by the fact that they are about and the value that they give."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from raf.catalog.fields import Field
+from raf.catalog.relations import AreRivals, contradicts, includes
+from raf.catalog.rivals import Rivals
 from raf.catalog.schema import Facet, Schema
 from raf.catalog.trust import Ballot
-from raf.catalog.units import NO_UNIT
 from raf.catalog.values import Value
 from raf.offers.model import Offer
+from raf.values.units import NO_UNIT
 
-MAX_RIVALS = 30
+MAX_COMPARED = 30
 """A value is compared with this many commoner ones. A marketplace's thousand stock numbers need no sorting out."""
 
 
@@ -21,6 +23,7 @@ class Reading(NamedTuple):
     name: str
     text: str
     value: Value
+    rivals: AreRivals = Rivals()
 
 
 def read_facets(pages: Sequence[Offer], schema: Schema) -> dict[Facet, list[Reading]]:
@@ -30,12 +33,12 @@ def read_facets(pages: Sequence[Offer], schema: Schema) -> dict[Facet, list[Read
         for name, text in page.specifications:
             meaning = schema[Field(site, name)]
             if not meaning.is_shops_own and (value := meaning.read(text)):
-                readings[meaning.facet].append(Reading(site, offer, name, text, value))
+                readings[meaning.facet].append(Reading(site, offer, name, text, value, meaning.rivals))
     return readings
 
 
 def sort_by_value(readings: Sequence[Reading]) -> list[list[Reading]]:
-    """Groups of readings that agree. Agreement is not transitive, so each is compared with a group's first."""
+    """Groups of readings that support one value. That is not transitive, so each is compared with a group's first."""
     if len(readings) == 1:
         return [list(readings)]
     spellings: defaultdict[Value, list[Reading]] = defaultdict(list)
@@ -43,11 +46,58 @@ def sort_by_value(readings: Sequence[Reading]) -> list[list[Reading]]:
         spellings[reading.value].append(reading)
     groups: list[list[Reading]] = []
     for value in sorted(spellings, key=lambda value: (_is_bare(value), -len(spellings[value]), value.text)):
-        if group := next((group for group in groups[:MAX_RIVALS] if group[0].value.agrees(value)), None):
+        if group := next((group for group in groups[:MAX_COMPARED] if group[0].value.agrees(value)), None):
             group += spellings[value]
         else:
             groups.append(spellings[value])
-    return groups
+    return _with_restatements(groups)
+
+
+def is_conflict(chosen: Sequence[Reading], other: Sequence[Reading], related: Iterable[Reading]) -> bool:
+    """Whether the other group contradicts the chosen one. `related` are the readings of the facet's whole attribute.
+
+    A page that prints both amounts under two names shows that they are two facts. So a `weight` of 4 kg and one of
+    5 kg are no conflict, if some page gives them as the weight without and with the stand.
+    """
+    first, second = chosen[0].value, other[0].value
+    if {reading.offer for reading in other} <= {reading.offer for reading in chosen}:
+        return False
+    if not contradicts(first, second, chosen[0].rivals):
+        return False
+    amounts = [reading for reading in related if reading.value.items[0].measures]
+    with_first = {one.offer for one in amounts if one.value.agrees(first) and not one.value.agrees(second)}
+    return not any(one.offer in with_first and one.value.agrees(second) for one in amounts)
+
+
+def related_readings(readings: Mapping[Facet, list[Reading]], facet: Facet) -> Iterator[Reading]:
+    for other, of_other in readings.items():
+        if other.attribute == facet.attribute:
+            yield from of_other
+
+
+def _with_restatements(groups: list[list[Reading]]) -> list[list[Reading]]:
+    """A value that says more or less than another supports it: `LED backlight` and `LED`."""
+    leaders: list[list[Reading]] = []
+    for group in sorted(groups, key=_precedence):
+        value = group[0].value
+        if leader := next((one for one in leaders[:MAX_COMPARED] if _restates(one[0].value, value)), None):
+            leader += group
+        else:
+            leaders.append(group)
+    return leaders
+
+
+def _restates(one: Value, other: Value) -> bool:
+    return includes(one, other) or includes(other, one)
+
+
+def _precedence(group: Sequence[Reading]) -> tuple[bool, int, int, int]:
+    """Which wording stands for the rest: a plain amount, else that of the most sites, else the fullest list."""
+    value = group[0].value
+    is_plain_amount = value.measure is not None and value.measure.unit != NO_UNIT
+    is_wordy_list = len(value.items) > 1 and all(item.words for item in value.items)
+    sites = len({reading.site for reading in group})
+    return not is_plain_amount, -sites, -len(value.items) if is_wordy_list else 0, -len(group)
 
 
 def ballot(groups: Iterable[Sequence[Reading]]) -> Ballot:
@@ -63,4 +113,4 @@ def ballot(groups: Iterable[Sequence[Reading]]) -> Ballot:
 
 def _is_bare(value: Value) -> bool:
     """`24` agrees with both `24 cm` and `24 in`, and must not bring them together."""
-    return any(quantity.unit == NO_UNIT for item in value.items for quantity in item.quantities)
+    return any(measure.unit == NO_UNIT for item in value.items for measure in item.measures)

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from raf.values import units
 from raf.values.gtin import long_gtin
 from raf.values.numbers import EXPONENT_FORM, without_number_format
 
@@ -19,13 +20,16 @@ atoms = re.compile(ATOM).findall
 has_digit = re.compile(r"[0-9]").search
 _strip_punctuation = re.compile(r"[\W_]+").sub
 
+_SHORTEST_UNIT_WORD = 4
+_SHORT_UNITS = """MM CM KM IN FT KG MG LB LBS OZ ML CL QT KB MB GB TB GO MO BIT MP MPX PX DPI RPM HZ KHZ MHZ GHZ MS SEC
+    MIN MAH AH WH KW KWH VAC VDC OHM BTU DB NIT YR"""
+_COUNTED = "MEGA PPM CD PCS PACK PK PIECE PIECES PIN PORT PORTS CH ND RD TH X"
 UNITS = frozenset(
-    """MM CM KM IN INCH INCHES FT ZOLL POLLICI POUCES PULGADAS KG MG LB LBS OZ ML CL QT KB MB GB TB GO MO BIT MP MPX
-    MEGAPIXEL MEGAPIXELS MEGA PIXEL PIXELS PX DPI PPM RPM HZ KHZ MHZ GHZ MBPS GBPS MS SEC MIN MAH AH WH KW KWH WATT
-    WATTS VOLT VAC VDC OHM BTU DB CD NIT NITS LUMEN LUMENS PCS PACK PK PIECE PIECES PIN PORT PORTS CH YEAR YEARS YR
-    ND RD TH X""".split()  # noqa: SIM905
+    [*_SHORT_UNITS.split(), *_COUNTED.split()]
+    + [word.upper() for word in units.UNITS if len(word) >= _SHORTEST_UNIT_WORD and word.isalpha()]
 )
-"""Units of two letters or more. Single letters also end model names, so those need a round number before them."""
+"""Words that make the number before them a quantity. Most short spellings of `raf.values.units` also end model names,
+as in `2450LT`, so only these count. A single letter needs a round number before it."""
 
 _NUMBER = r"\d+(?:[.,]\d{1,3})?"
 _QUANTITY = re.compile(rf"(?:{_NUMBER}(?:[-/X]{_NUMBER})*-?([A-Z]+)\d?(?:[-/.].*)?)")

@@ -16,8 +16,18 @@ class Unit(NamedTuple):
     scale: float
     offset: float = 0.0
 
+    @property
+    def is_multiple(self) -> bool:
+        """Such as `million`, which measures nothing itself."""
+        return not self.base and self.scale != 1
+
+    def write(self, number: float) -> str:
+        plural = "s" if self.symbol in _TAKE_PLURAL and number != 1 else ""
+        return f"{number:.15g} {self.symbol}{plural}"
+
 
 NO_UNIT = Unit("", "", 1.0)
+_TAKE_PLURAL = ("day", "week", "month", "year", "pixel", "megapixel")
 
 # Under each base unit: the symbol, its size in the base unit, and its other spellings.
 _UNITS: dict[str, list[tuple[str, float, str]]] = {
@@ -112,6 +122,7 @@ _UNITS: dict[str, list[tuple[str, float, str]]] = {
     "cd/m²": [("cd/m²", 1, "cd/m2 cd/qm cd/m nit+s кд/м2 кд/м²")],
     "dB": [("dB", 1, "dba дб")],
     "bar": [("bar", 1, "бар"), ("psi", 0.0689475729, "")],
+    "J": [("kJ", 1e3, "кдж"), ("kcal", 4184, "ккал")],
     "BTU": [("BTU", 1, "")],
     "IU": [("IU", 1, "")],
     "km/h": [("km/h", 1, "км/ч"), ("mph", 1.609344, "")],
@@ -126,6 +137,21 @@ UNITS = {
 """Each spelling in lower case, as shops write `Kg` and `MM`."""
 UNITS |= dict.fromkeys(("°f", "ºf", "℉", "fahrenheit"), Unit("°F", "°C", 5 / 9, -160 / 9))
 UNITS |= dict.fromkeys(("万画素", "万像素", "만화소"), Unit("万画素", "px", 1e4))
+
+MULTIPLES = dict.fromkeys(spellings("million+s millionen milioni millones miljoen mio млн"), Unit("million", "", 1e6))
+MULTIPLES |= dict.fromkeys(spellings("billion+s milliarde+s milliarden miliardi mrd млрд"), Unit("billion", "", 1e9))
+
+CASED_UNITS: dict[str, Unit | None] = {
+    "M": MULTIPLES["million"],
+    "MW": Unit("MW", "W", 1e6),
+    "Mb": Unit("Mbit", "B", 1.25e5),
+    "Gb": Unit("Gbit", "B", 1.25e8),
+    "N": Unit("N", "N", 1),
+    "Nm": Unit("Nm", "Nm", 1),
+    "t": Unit("t", "g", 1e6),
+    **dict.fromkeys(("a", "k", "G", "H", "S")),
+}
+"""In a specification, letter case tells these from the units above. Titles change case too freely for that."""
 
 UNSPACED_SPELLINGS = sorted(filter(has_unspaced_script, UNITS), key=len, reverse=True)
 """Longest first, for a pattern: no space tells where these end."""

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from raf.catalog.quantities import usual_decimal_mark
 from raf.catalog.values import read_value
+from raf.values.measures import usual_decimal_mark
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_placeholders_say_nothing(text):
 
 @pytest.mark.parametrize("text", ["30 fps", "1080p", "24 pins", "9 points", "5 at most", "3 stops"])
 def test_words_that_pint_would_misread_are_no_units(text):
-    assert read_value(text).items[0].quantities[0].unit.symbol == ""
+    assert read_value(text).items[0].measures[0].unit.symbol == ""
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_words_that_pint_would_misread_are_no_units(text):
     ],
 )
 def test_only_ambiguous_numbers_follow_the_sites_decimal_mark(text, mark, number):
-    assert read_value(text, mark).quantity.number == number
+    assert read_value(text, mark).measure.number == number
 
 
 def test_a_sites_decimal_mark_shows_in_its_unambiguous_numbers():
