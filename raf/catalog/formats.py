@@ -57,7 +57,7 @@ def catalog_row(record: ProductRecord) -> Json:
             {"value": one.value, "text": one.text, "kind": one.kind, "pages": pages(one.offers)}
             for one in record.identifiers
         ],
-        "offers": list(map(_offer, record.offers)),
+        "offers": [_offer(offer) for offer in record.offers if not offer.is_gone],
         "attributes": list(map(attribute, record.facts)),
     }
 
@@ -87,7 +87,7 @@ def schema_org_product(record: ProductRecord) -> Json:
         "gtin": identifiers("gtin"),
         "mpn": identifiers("part"),
         "model": identifiers("model"),
-        "offers": list(map(_schema_org_offer, record.offers)),
+        "offers": [_schema_org_offer(offer) for offer in record.offers if not offer.is_gone],
         "additionalProperty": list(map(_schema_org_property, record.facts)),
     }
     return _without_blanks(product)

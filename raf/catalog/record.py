@@ -35,6 +35,8 @@ class Offer(Struct, frozen=True, array_like=True, gc=False):
     details: tuple[tuple[str, str], ...]
     """Fields that hold money or a stock number, by the shop's name for them."""
     statements: tuple[Statement, ...]
+    is_gone: bool = False
+    """The shop no longer lists it. What it said about the product still counts."""
 
 
 class Candidate(Struct, frozen=True, array_like=True, gc=False):

@@ -6,7 +6,7 @@ they show: a row that was known by its number is found by its GTIN, SKU or title
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Generic, TypeVar
 
@@ -24,14 +24,19 @@ _ROW_NUMBER = re.compile(r".+\.\w+:\d+")
 _ENDINGS = re.compile(r"(?:\.(?:gz|bz2|xz|zst|tgz|tar|zip|wacz|warc|jsonl?|ndjson|jl|csv|tsv|txt|parquet))+$")
 
 
-def path_names(path: str) -> set[str]:
-    """What an earlier parser may have called the site of a file: any of its folders, or the file itself."""
-    return {_plain(_ENDINGS.sub("", step.lower())) for step in path.split("/") if step}
+class EarlierSites:
+    """Sites that only an earlier parser knew. It may have called a site after any of its files, or their folders."""
 
+    def __init__(self, sites: Iterable[str]) -> None:
+        self._by_name: defaultdict[str, set[str]] = defaultdict(set)
+        for site in sites:
+            self._by_name[_plain(site)].add(site)
+            self._by_name[site_of(site) or _plain(site)].add(site)
 
-def was_site(old_site: str, site: str, names: Collection[str]) -> bool:
-    """Whether `old_site` may be an earlier name of `site`, whose files have these `path_names`."""
-    return _plain(old_site) in names or _plain(old_site) == site.lower() or site_of(old_site) == site
+    def of(self, site: str, paths: Iterable[str]) -> list[str]:
+        """Those that may be the site whose files have these paths."""
+        names = {_plain(_ENDINGS.sub("", step.lower())) for path in paths for step in path.split("/") if step}
+        return sorted({old for name in (site.lower(), *names) for old in self._by_name.get(name, ())})
 
 
 class Successors(Generic[T]):

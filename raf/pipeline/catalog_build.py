@@ -6,6 +6,8 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from msgspec.structs import replace
+
 from raf.catalog.fields import Profile, profile_site
 from raf.catalog.fusion import ballots, fuse
 from raf.catalog.record import CatalogSummary, MapRow, ProductRecord
@@ -13,10 +15,12 @@ from raf.catalog.sampling import sample_groups
 from raf.catalog.schema import Schema, align
 from raf.catalog.trust import Trust, estimate_trust
 from raf.offers.model import Offer
+from raf.page.model import PageRef
 from raf.pipeline.browse import overview
 from raf.pipeline.catalog_spool import Spool
 from raf.pipeline.linked_offers import main_offers
 from raf.store.catalog import finish_catalog, save_records
+from raf.store.histories import gone_pages
 from raf.store.result import Result
 
 
@@ -34,7 +38,7 @@ def build(result: Result, offers: Iterable[Offer], folder: Path) -> None:
         schema = _learn_schema(spool, profiles)
         trust = _learn_trust(spool, schema)
         counts: Counter[str] = Counter()
-        save_records(result, _fuse_all(spool, schema, trust, counts))
+        save_records(result, _marking_gone(_fuse_all(spool, schema, trust, counts), gone_pages(result)))
     overview(result)  # So that the explorer's first visitor need not wait for its index.
     finish_catalog(result, _summary(schema, trust, counts), sorted(_map_rows(profiles, schema)))
 
@@ -56,6 +60,11 @@ def _fuse_all(spool: Spool, schema: Schema, trust: Trust, counts: Counter[str]) 
         conflicts = sum(len(fact.candidates) > 1 for fact in record.facts)
         counts.update(products=1, offers=len(record.offers), facts=len(record.facts), conflicts=conflicts)
         yield record
+
+
+def _marking_gone(records: Iterable[ProductRecord], gone: set[PageRef]) -> Iterator[ProductRecord]:
+    for record in records:
+        yield replace(record, offers=tuple(replace(o, is_gone=True) if o.ref in gone else o for o in record.offers))
 
 
 def _summary(schema: Schema, trust: Trust, counts: Counter[str]) -> CatalogSummary:

@@ -14,7 +14,7 @@ from raf.catalog.history.sightings import UNDATED
 from raf.crawl.dates import date_in_name, without_dates
 from raf.page.identity import goods_in_headings, goods_of_one_key
 from raf.page.model import PageRef
-from raf.page.successors import Successors, is_same_offer, path_names, was_site
+from raf.page.successors import EarlierSites, Successors, is_same_offer
 from raf.page.version import PARSER_VERSION
 from raf.pipeline.job import Job
 from raf.store.capture_list import CONTENT, CaptureList
@@ -41,8 +41,10 @@ class _Site:
         chunks = StoredPages(self._job.database, last.job_id).chunks(self.name) if last else []
         return {(chunk.number, position) for chunk in chunks for position in chunk.positions}
 
-    def new_lists(self) -> list[CaptureList]:
-        return [listed for shard, listed in self.lists.items() if self._log.shards[shard].is_new]
+    def new_lists(self) -> list[tuple[str, CaptureList]]:
+        """Each with its crawl."""
+        shards = self._log.shards
+        return [(shards[shard].location, listed) for shard, listed in self.lists.items() if shards[shard].is_new]
 
     def rename(self, renamings: Sequence[Renaming]) -> None:
         if renamings:
@@ -58,17 +60,16 @@ def name_pages(job: Job, log: CaptureLog) -> None:
     shards = log.shards.values()
     new_sites = log.sites({shard.id for shard in shards if shard.is_new})
     superseded = {shard.id for shard in shards if shard.parser != PARSER_VERSION or shard.is_replaced}
-    old_sites = log.sites(superseded)
+    old_sites = set(log.sites(superseded))
     # A site that today's parser knows by its name is no earlier name of another.
-    renamed = set(old_sites) - set(log.sites(log.shards.keys() - superseded))
+    earlier = EarlierSites(old_sites.difference(log.sites(log.shards.keys() - superseded)))
     for name in new_sites:
         site = _Site(job, log, name)
         site.rename(list(_told_apart(site)))
-        names = {name for listed in site.new_lists() for path in listed.paths for name in path_names(path)}
-        for old in old_sites:
-            if old == name or (old in renamed and was_site(old, name, names)):
-                old_site = _Site(job, log, old)
-                old_site.rename(list(_succeeded(old_site, old_site if old == name else _Site(job, log, name))))
+        paths = [path for _, listed in site.new_lists() for path in listed.paths]
+        for old in [name] * (name in old_sites) + earlier.of(name, paths):
+            old_site = _Site(job, log, old)
+            old_site.rename(list(_succeeded(old_site, old_site if old == name else _Site(job, log, name))))
 
 
 def _told_apart(site: _Site) -> Iterator[Renaming]:
@@ -86,12 +87,12 @@ def _told_apart(site: _Site) -> Iterator[Renaming]:
         return
     wanted, shown = {content.id: content for same in shared.values() for content in same}, site.shown()
     captures = defaultdict(list)
-    for order, listed in enumerate(site.new_lists()):
+    for order, (crawl, listed) in enumerate(site.new_lists()):
         for id_, time, ordinal, feed in listed.rows.tolist():
-            if content := wanted.get(id_):
+            if id_ in wanted:
                 # An HTML page is a file of its own: any capture of it may be an edit of the one before.
-                file = f"{feed} {time}" if feed else f"{order} {ordinal}"
-                captures[content.identity.key].append(((time, order, ordinal), file, content))
+                file = f"{crawl} {feed} {time}" if feed else f"{order} {ordinal}"
+                captures[wanted[id_].identity.key].append(((time, order, ordinal), file, wanted[id_]))
     for key, found in captures.items():
         rows = [(file, content) for _, file, content in sorted(found)]
         for content, suffix in _suffixes(site, shared[key], rows, shown).items():

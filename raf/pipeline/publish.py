@@ -20,15 +20,13 @@ from raf.tabular.write import Row, write_csv
 CHANGE_TABLES = (outputs.changes, outputs.offer_changes)
 """The next job replaces these files, so each job also keeps a copy in a folder of the same name."""
 
-MakeTable = Callable[[Job], outputs.Table]
-
 
 def publish(job: Job) -> JobSummary:
     if summary := job.status().summary:
         return summary
     with drafting(job.out, job.id) as drafts:
         written = job.map(_write_draft, outputs.RESULT_TABLES, job.result().counts.pages)
-        changes = dict(zip(outputs.RESULT_TABLES, written, strict=True))
+        changes = {table.__name__: kinds for table, kinds in zip(outputs.RESULT_TABLES, written, strict=True)}
         tables = [f"{table.__name__}.csv" for table in outputs.RESULT_TABLES]
         check_no_users_file(job.out, job.collection, tables)
         summary = _summarise(job, changes, (*tables, *write_catalog(job, drafts)))
@@ -48,7 +46,7 @@ def _archive(job: Job, drafts: Path, table: str) -> str:
     return name
 
 
-def _write_draft(job: Job, make_table: MakeTable) -> Counter[str]:
+def _write_draft(job: Job, make_table: Callable[[Job], outputs.Table]) -> Counter[str]:
     """Of a table of changes, also counts the rows of each kind."""
     columns, rows = make_table(job)
     kinds: Counter[str] = Counter()
@@ -64,7 +62,7 @@ def _counting(rows: Iterable[Row], column: int, counts: Counter[str]) -> Iterato
         yield row
 
 
-def _summarise(job: Job, changes: Mapping[MakeTable, Counter[str]], files: tuple[str, ...]) -> JobSummary:
+def _summarise(job: Job, changes: Mapping[str, Counter[str]], files: tuple[str, ...]) -> JobSummary:
     result, reading = job.result(), job.reading()
     has_identifiers = any(extractor.kept for extractor in result.extractors())
     losses = lost_entries(skip for _, skip in read_skips(job.record, own=True))
@@ -75,8 +73,8 @@ def _summarise(job: Job, changes: Mapping[MakeTable, Counter[str]], files: tuple
         reading=reading,
         counts=result.counts,
         iterations=len(job.iterations()),
-        changes=dict(changes[outputs.changes].most_common()),
-        offer_changes=dict(changes[outputs.offer_changes].most_common()),
+        changes=dict(changes["changes"].most_common()),
+        offer_changes=dict(changes["offer_changes"].most_common()),
         columns=describe_layouts(layouts),
         out=str(job.out),
         files=files,

@@ -1,20 +1,20 @@
 """Saving what a shard holds: each content that is new, and for each site the list of its captures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Column, select, update
 
 from raf.catalog.history.sightings import GONE, UNANSWERED, UNCHANGED, UNDATED
 from raf.crawl import reasons
 from raf.crawl.model import Capture, Skip
 from raf.crawl.shards import Shard
 from raf.page.version import PARSER_VERSION
-from raf.store.bulk import insert_rows
+from raf.store.bulk import ROWS_PER_STATEMENT, batched, insert_rows
 from raf.store.capture_list import CaptureList, Miss
 from raf.store.chunks import CHUNK_PAGES, NewChunks, Parsed
 from raf.store.columns import fingerprint, pack, text_hash, unpack
@@ -53,6 +53,7 @@ class ShardWriter:
             row = connection.execute(query.where(shards.c.id == shard_id)).one()
         self.shard, self.is_done = unpack(row.shard, Shard), row.read_by is not None
         self._crawl_date = date_of_crawl(row.location)
+        self._reader = f"{job.collection.id} {PARSER_VERSION}"
         self._waiting: list[Arrival] = []
         self._unsaved: dict[bytes, Parsed] = {}
         self._rows: defaultdict[str, list[np.ndarray]] = defaultdict(list)
@@ -60,11 +61,8 @@ class ShardWriter:
         self._entries = self._parsed = self._buffered = 0
 
     def look_up(self, batch: Sequence[Capture]) -> list[Arrival]:
-        reader = f"{self._job.collection.id} {PARSER_VERSION}"
-        digests = [fingerprint(reader, c.site, c.key, c.name, c.url, c.digest.hex()) for c in batch]
-        known = select(contents.c.digest, contents.c.id).where(contents.c.digest.in_(digests))
-        with self._job.collection.database.read() as connection:
-            ids = {digest: id_ for digest, id_ in connection.execute(known.order_by(contents.c.id.desc()))}  # noqa: C416
+        digests = [fingerprint(self._reader, c.site, c.key, c.name, c.url, c.digest.hex()) for c in batch]
+        ids = self._stored(contents.c.digest, digests)
         for capture in batch:
             if len(paths := self._paths[capture.site]) < PATHS_KEPT:
                 paths.add(_file_of(capture))
@@ -99,11 +97,7 @@ class ShardWriter:
             connection.execute(update(shards).where(shards.c.id == self._shard_id).values(values))
 
     def _save_pages(self) -> None:
-        ids = {}
-        if self._unsaved:
-            new_chunks = NewChunks(self._job.collection.id, self._unsaved)
-            with self._job.write() as connection:
-                ids = _insert_contents(connection, new_chunks)
+        ids = self._store_contents()
         by_site = defaultdict(list)
         for ordinal, (site, digest, content_id, time, feed) in enumerate(self._waiting, self._entries):
             by_site[site].append((content_id or ids[digest], time, ordinal, feed))
@@ -112,17 +106,31 @@ class ShardWriter:
         self._entries += len(self._waiting)
         self._waiting, self._unsaved, self._buffered = [], {}, 0
 
+    def _store_contents(self) -> dict[bytes, int]:
+        """Gives the ids by digest. An id is the place at which the content was first stored, and none is used twice."""
+        lasting = {d: fingerprint(self._reader, p.lasting.hex()) for d, p in self._unsaved.items() if p.lasting}
+        stored = self._stored(contents.c.parsed_digest, lasting.values())
+        ids = {digest: stored[parsed] for digest, parsed in lasting.items() if parsed in stored}
+        if new := {digest: page for digest, page in self._unsaved.items() if digest not in ids}:
+            new_chunks = NewChunks(self._job.collection.id, new)
+            with self._job.write() as connection:
+                places = new_chunks.insert(connection)
+                ids |= {digest: chunk_id * CHUNK_PAGES + position for digest, (chunk_id, position) in places.items()}
+                insert_rows(connection, contents, ((ids[d], d, lasting.get(d), *place) for d, place in places.items()))
+        return ids
+
+    def _stored(self, column: Column[bytes], digests: Iterable[bytes]) -> dict[bytes, int]:
+        """The id of the first content with each digest. Two workers may have stored one twice."""
+        ids: dict[bytes, int] = {}
+        with self._job.collection.database.read() as connection:
+            for some in batched(digests, ROWS_PER_STATEMENT):
+                rows = connection.execute(select(column, contents.c.id).where(column.in_(some)))
+                ids |= {row[0]: row[1] for row in sorted(rows, reverse=True)}
+        return ids
+
     def _time(self, captured: datetime | None) -> int:
         moment = captured or self._crawl_date
         return max(round(moment.timestamp() * 1000), UNDATED) if moment else UNDATED
-
-
-def _insert_contents(connection: Connection, new_chunks: NewChunks[bytes]) -> dict[bytes, int]:
-    """A content's id is the place at which it was first stored. No chunk's id is ever used twice."""
-    places = new_chunks.insert(connection)
-    ids = {digest: chunk_id * CHUNK_PAGES + position for digest, (chunk_id, position) in places.items()}
-    insert_rows(connection, contents, ((ids[digest], digest, *place) for digest, place in places.items()))
-    return ids
 
 
 def _file_of(capture: Capture) -> str:

@@ -1,10 +1,13 @@
 """Chunks: the parsed pages of one site that are compressed together."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from hashlib import blake2b
 from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection, insert, select, update
 
 from raf.page.identity import Identity
@@ -24,6 +27,8 @@ CHUNK_PAGES = 256
 CHUNK_BYTES = 4 << 20
 """Before compression. A site's template repeats often enough in this, and one page is still quick to get at."""
 
+_TOKEN_NAME = re.compile(r"csrf|token|nonce|request|trace|session|baggage", re.IGNORECASE)
+
 Place = tuple[int, int]
 """A chunk, and a position in it."""
 
@@ -34,10 +39,17 @@ class Parsed(NamedTuple):
     summary: bytes
     page: bytes
     identity: bytes
+    lasting: bytes | None
+    """A digest of an HTML page without the tokens that a server makes anew for each request."""
 
     @staticmethod
     def of(page: Page, summary: Summary, identity: Identity) -> "Parsed":
-        return Parsed(page.site, page.key, *map(msgspec.msgpack.encode, (summary, page, identity)))
+        encode = msgspec.msgpack.encode
+        lasting = None
+        if not page.is_record:
+            metas = tuple(meta for meta in page.metas if not _TOKEN_NAME.search(meta.name))
+            lasting = blake2b(encode(replace(page, metas=metas)), digest_size=16).digest()
+        return Parsed(page.site, page.key, encode(summary), encode(page), encode(identity), lasting)
 
 
 class NewChunks(Generic[K]):
@@ -65,7 +77,8 @@ def read_contents(database: Database, ids: Sequence[int]) -> Iterator[tuple[int,
     places = defaultdict(list)
     with database.read() as connection:
         for some in batched(ids, ROWS_PER_STATEMENT):
-            for id_, _, chunk_id, position in connection.execute(select(contents).where(contents.c.id.in_(some))):
+            query = select(*contents.c["id", "chunk_id", "position"]).where(contents.c.id.in_(some))
+            for id_, chunk_id, position in connection.execute(query):
                 places[chunk_id].append((id_, position))
     for chunk_id, found in places.items():
         with database.read() as connection:

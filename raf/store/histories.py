@@ -49,3 +49,9 @@ def page_histories(result: Result, ref: PageRef) -> list[OfferHistory]:
     with result.database.read() as connection:
         block = connection.scalar(query)
     return [history for history in unpack(block, list[OfferHistory]) if history.key == ref.key] if block else []
+
+
+def gone_pages(result: Result) -> set[PageRef]:
+    """The pages whose main offer is gone."""
+    histories = ((site, history) for site in result.site_positions for history in site_histories(result, site))
+    return {PageRef(site, history.key) for site, history in histories if history.is_gone and not history.variant}

@@ -77,7 +77,7 @@ def _move_captures(
             _replace_list(connection, shard_id, new_site, target._replace(rows=np.concatenate([target.rows, rows])))
     # A capture with such a digest would still be one of the old site.
     for some in batched(ids, ROWS_PER_STATEMENT):
-        connection.execute(update(contents).where(contents.c.id.in_(some)).values(digest=None))
+        connection.execute(update(contents).where(contents.c.id.in_(some)).values(digest=None, parsed_digest=None))
 
 
 def _replace_list(connection: Connection, shard_id: int, site: str, listed: CaptureList) -> None:

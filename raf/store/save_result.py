@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from msgspec.structs import replace
 from sqlalchemy import Connection, delete, insert
 
-from raf.resolve.lasting_ids import LastingIds, Succession
+from raf.resolve.lasting_ids import LastingIds, Succession, holders
 from raf.resolve.result import Linkage, PageLink
 from raf.store.bulk import batched, insert_rows
 from raf.store.columns import pack, text_hash
@@ -73,8 +73,8 @@ def _site_spans(pages: Sequence[PageLink]) -> dict[str, tuple[int, int]]:
 
 
 def _count(pages: Sequence[PageLink], products: LastingIds, models: LastingIds) -> ResultCounts:
-    linked_products = _on_several_sites((offer.product, p.ref.site) for p in pages for offer in (p, *p.variants))
-    linked_models = _on_several_sites((offer.model, p.ref.site) for p in pages for offer in (p, *p.variants))
+    linked_products = _on_several_sites((offer.product, offer.ref.site) for page in pages for offer in holders(page))
+    linked_models = _on_several_sites((offer.model, offer.ref.site) for page in pages for offer in holders(page))
     sizes = Counter(page.product for page in pages if page.product)
     changes = Counter(change.change for change in products.changes)
     return ResultCounts(

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from raf.crawl.entry import WHOLE
 from raf.crawl.model import Skip
@@ -186,13 +186,13 @@ def _version(shard: Shard) -> bytes:
     return fingerprint(shard.key, shard.fingerprint)
 
 
-def _is_read_as(row: Row[Any], shard: Shard) -> bool:
+def _is_read_as(row: Any, shard: Shard) -> bool:
     """Whether reading the same bytes again would give what the row's reading gave."""
     is_same_reader = row.parser == PARSER_VERSION and unpack(row.shard, Shard).options == shard.options
     return is_same_reader and not _has_unreadable_files(row)
 
 
-def _has_unreadable_files(row: Row[Any]) -> bool:
+def _has_unreadable_files(row: Any) -> bool:
     """Access can come back with no change in a file."""
     return UNREADABLE in _skip_counts([row])
 

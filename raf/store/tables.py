@@ -148,6 +148,7 @@ contents = Table(
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),
     Column("digest", LargeBinary, index=True),  # Of the capture and the parser. Null once it cannot recur.
+    Column("parsed_digest", LargeBinary, index=True),  # Of an HTML page as parsed, which changes far less often.
     Column("chunk_id", Integer, nullable=False, index=True),
     Column("position", Integer, nullable=False),
 )

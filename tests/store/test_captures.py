@@ -14,6 +14,7 @@ from raf.pipeline.plan import plan
 from raf.store import captures as captures_module
 from raf.store.shards import list_crawls
 from raf.store.tables import chunks, contents
+from tests.store.days import response
 from tests.store.helpers import Workbench
 
 
@@ -103,6 +104,16 @@ def test_a_feed_that_is_overwritten_loses_no_page_and_stores_each_content_once(b
         bench.run(bench.feed("feed.jsonl", {"a/1": title}))
         assert bench.titles() == {"a/1": title, "b/1": "gone from the feed"}
     assert count_rows(bench, contents) == 6
+
+
+def test_a_page_whose_bytes_differ_only_in_tokens_is_stored_once(bench):
+    for day in range(3):
+        head = f'<meta name="csrf-token" content="{day}"><script>var served = {day};</script>'
+        html = f"<html><head>{head}</head><body><h1>Lamp</h1></body></html>"
+        (warc := bench.folder / f"{day}.warc").write_bytes(response("https://shop.example/1", html, day))
+        bench.run(warc)
+    assert count_rows(bench, contents) == 1
+    assert bench.rows("offers.csv", "last_seen") == [("2024-05-03 06:00:00+00:00",)]
 
 
 def test_withdrawing_a_crawl_restores_older_captures(bench):

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 Sightings = NDArray[np.void]
 """Rows of `SIGHTING`: each is one request for one page."""
 
-_NUMBERS = ("page", "content", "time", "moment", "edition", "arrival", "shard")
+_NUMBERS = ("page", "content", "time", "moment", "visit", "arrival", "shard")
 SIGHTING = np.dtype([*((name, np.int64) for name in _NUMBERS), ("is_repeat", np.bool_)], align=True)
 """`page` and `content` number the site's pages and their distinct parsed contents. Sightings happen in order of
-`moment`, `edition` and `arrival`. The moment is the time, if the crawl gives one. A repeat is an undated capture that
+`moment`, `visit` and `arrival`. The moment is the time, if the crawl gives one. A repeat is an undated capture that
 its crawl held before, and has the arrival that it had then."""
 
 GONE, UNCHANGED, UNANSWERED = -1, -2, -3

@@ -23,8 +23,8 @@ def timeline(editions: Sequence[Edition], addresses: NDArray[np.int64]) -> Timel
     visits = visits_of(editions)
     rows = joined([*(visit.sightings for visit in visits), *absences(visits, addresses)])
     rows = rows[rows["content"] != UNANSWERED]
-    rows = rows[np.lexsort([rows[name] for name in ("arrival", "edition", "moment", "page")])]
-    rows = rows[_is_last(rows, "page", "moment", "edition")]
+    rows = rows[np.lexsort([rows[name] for name in ("arrival", "visit", "moment", "page")])]
+    rows = rows[_is_last(rows, "page", "moment", "visit")]
     rows["content"][rows["is_repeat"] & (rows["content"] >= 0) & _is_overtaken(rows)] = UNCHANGED
     captures = rows[rows["content"] >= 0]
     return Timeline(captures[_is_last(captures, "page")], _spells(rows))

@@ -15,12 +15,13 @@ LONGEST_PAUSE = 6 * HOUR
 class Visit:
     sightings: Sightings
     crawl: int
+    edition: int
     lost: int
     is_dated: bool
 
     @property
-    def start(self) -> tuple[int, int]:
-        return int(self.sightings["moment"][0]), int(self.sightings["edition"][0])
+    def start(self) -> tuple[int, int, int]:
+        return int(self.sightings["moment"][0]), self.edition, int(self.sightings["arrival"][0])
 
 
 def visits_of(editions: Sequence[Edition]) -> list[Visit]:
@@ -39,17 +40,19 @@ def visits_of(editions: Sequence[Edition]) -> list[Visit]:
         if shards == known:
             continue
         for run in _dated_runs(edition, shards - known):
-            run["moment"], run["edition"] = run["time"], number
-            dated.append(Visit(run, edition.crawl, _lost(edition.batches, run), is_dated=True))
+            run["moment"] = run["time"]
+            dated.append(Visit(run, edition.crawl, number, _lost(edition.batches, run), is_dated=True))
             latest = max(latest, int(run["time"][-1]))
         rows = joined(batch.sightings[batch.sightings["time"] == UNDATED] for batch in edition.batches)
         if len(rows):
             _keep_arrivals(rows, last_undated.get(edition.crawl, rows[:0]))
-            rows["time"], rows["moment"], rows["edition"] = edition.linked // DAY * DAY, latest, number
-            undated.append(Visit(rows, edition.crawl, _lost(edition.batches, rows), is_dated=False))
+            rows["time"], rows["moment"] = edition.linked // DAY * DAY, latest
+            undated.append(Visit(rows, edition.crawl, number, _lost(edition.batches, rows), is_dated=False))
         last_undated[edition.crawl] = rows
     visits = sorted([*_merged(sorted(dated, key=lambda visit: visit.start)), *undated], key=lambda visit: visit.start)
     _fit_days_of_linking(visits)
+    for number, visit in enumerate(visits):
+        visit.sightings["visit"] = number
     return visits
 
 

@@ -14,6 +14,7 @@ from raf.resolve.result import Evidence, PageLink
 from raf.review.decisions import Decision, Entry
 from raf.store.catalog import has_catalog, read_record
 from raf.store.catalog_index import product_members, read_siblings, successor
+from raf.web.explorer import price_chart
 from raf.web.explorer.drawings import draw_evidence
 from raf.web.explorer.visit import Pager, Start, Visit, not_found
 
@@ -63,6 +64,8 @@ def product_page(visit: Visit, product: str, start: Start = 0) -> Response:
         links=links,
         decisions=_decisions_about(links, visit.entries),
         comparisons=_compare(record) if record else [],
+        price_charts=price_chart.price_charts(visit.result, links),
+        price_frame=price_chart,
         drawing=draw_evidence(links),
         relations=_relations(visit, links),
         siblings=siblings[:SIBLINGS_SHOWN],

@@ -35,11 +35,13 @@ def upgrade() -> None:
         "raf_contents",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("digest", sa.LargeBinary()),
+        sa.Column("parsed_digest", sa.LargeBinary()),
         sa.Column("chunk_id", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("raf_contents_pk")),
     )
     op.create_index(op.f("raf_contents_digest_ix"), "raf_contents", ["digest"])
+    op.create_index(op.f("raf_contents_parsed_digest_ix"), "raf_contents", ["parsed_digest"])
     op.create_index(op.f("raf_contents_chunk_id_ix"), "raf_contents", ["chunk_id"])
     site_captures = op.create_table(
         "raf_site_captures",
