@@ -62,7 +62,7 @@ def html_offers(page: Page, title: str, wrappers: ProductWrappers) -> list[Offer
         specifications=pairs,
         price=as_price(price.amount) if price else None,
         currency=price.currency if price else "",
-        availability=said.availability or _availability(regions, labels, price_region),
+        availability=said.availability or _availability(regions, labels, price_region, heading),
         condition=said.condition or next(filter(None, map(read_condition, _values(labels, Role.CONDITION)[:1])), ""),
         seller=said.seller or next(iter(_values(labels, Role.SELLER)), ""),
     )
@@ -139,9 +139,9 @@ def _printed_gtins(page: Page, labels: Labels, specified: str) -> tuple[str, ...
     return tuple(dict.fromkeys(gtin for text in texts for gtin in read_gtins(text)))
 
 
-def _availability(regions: Regions, labels: Labels, price: int | None) -> str:
+def _availability(regions: Regions, labels: Labels, price: int | None, heading: int | None) -> str:
     labelled = next(filter(None, map(availability_in, _values(labels, Role.AVAILABILITY)[:1])), "")
-    return labelled or (shown_availability(regions, price) if price is not None else "")
+    return labelled or (shown_availability(regions, price, heading) if price is not None else "")
 
 
 def _values(labels: Labels, role: Role) -> Sequence[str]:

@@ -26,6 +26,9 @@ class Wording(Flag):
     """A fee, a saving, an instalment, the price of a measure, or that of a used or another product."""
 
 
+NEVER_PAID = Wording.FORMER | Wording.OTHER
+
+
 def _any_of(words: str) -> str:
     return rf"\b(?:{'|'.join(words.split())})\b".replace("_", " ")
 
@@ -41,14 +44,14 @@ _IN_NAMES = {
     ),
     Wording.REGULAR: _any_of("regular normal standard full"),
     Wording.FORMER: _any_of(
-        "(?:price)?old(?:price)? was(?:price)? del strike\\w* striked? crossed(?:out)? barred "
+        "(?:price)?old(?:price)? was(?:price)? strike\\w* striked? crossed(?:out)? barred "
         "barre line_?through compare msrp rrp uvp statt streich\\w* previous before"
     ),
     Wording.NAMED_LIST_PRICE: _any_of("list_?price price_list retail original"),
     Wording.WITHOUT_TAX: _any_of("net netto excl exkl excluding ex_?vat"),
     Wording.NAMED_UNIT_PRICE: _any_of("per_unit unit_?price price_unit base_?price"),
     Wording.OTHER: _any_of(
-        "save saving savings discount rebate coupon shipping delivery versand monthly month installments? financing "
+        "save saving savings rebate coupon shipping delivery versand monthly month installments? financing "
         "minicart mini_cart warenkorb subtotal related similar accessory accessories upsell crosssell grundpreis "
         "recommendations carousel teaser used refurbished warranty garantie gesamtpreis bundle"
     ),
@@ -89,6 +92,7 @@ _FOLLOWING = {
     r"(?:vat|tax|mwst|ust|btw|dph|iva|moms))\b",
     Wording.FORMER: r"\W*(?:uvp|rrp|msrp)\W*$",
 }
+_is_struck = re.compile(r"/(?:s|del)(?:[./#]|$)").search
 
 
 def _wording(patterns: dict[Wording, str], text: str, at_start: bool = False) -> Wording:
@@ -101,7 +105,7 @@ def _wording(patterns: dict[Wording, str], text: str, at_start: bool = False) ->
 
 @lru_cache(maxsize=1 << 12)
 def path_wording(path: str) -> Wording:
-    struck = Wording.FORMER if path.endswith("/s") or "/s/" in path or "/s." in path else Wording.NONE
+    struck = Wording.FORMER if _is_struck(path) else Wording.NONE
     return struck | _wording(_IN_NAMES, " ".join(name_words(path)))
 
 

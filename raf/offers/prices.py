@@ -1,23 +1,25 @@
 """Which of a page's prices a buyer pays now for its own product."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Callable
 from decimal import Decimal
+from itertools import islice
 from math import log2
 
-from raf.offers.price_wording import Wording
+from raf.offers.price_pairs import CENT, TAX_FACTORS, replaces, undercuts
+from raf.offers.price_wording import NEVER_PAID, Wording
 from raf.offers.printed_prices import MAX_LABEL_LENGTH, MAX_PRICE_LENGTH, PrintedPrice, printed_prices
 from raf.page.model import Regions
 from raf.values.availability import is_call_to_buy
 from raf.values.money import Money
 from raf.wrappers.rules import positions
 
-CENT = Decimal("0.01")
-NEIGHBOUR_REACH = 3
-"""The most regions between a price and the one that replaces it: a label or two, and a badge."""
-NEIGHBOUR_LEVELS = 4
-"""Two prices of one product share an element at most so many levels up."""
+MOST_PRICES = 1000
+MOST_TITLES = 5
+"""These bound the work that one page can cause."""
+LIST_REACH = 40
+"""In regions. A price with no other of its path so near is in no list, whatever stands elsewhere on the page."""
 NEAR_TITLE = 10
 """In regions. A product's price usually follows its title within so many."""
 BEFORE_TITLE = 4
@@ -28,9 +30,6 @@ SURE_PRICE_SCORE = 2
 """From here on a printed price overrules one from the state of the page's scripts."""
 WRAPPER_SCORE = 3
 """What it counts that the source's other pages have their price in this place."""
-HIGHEST_TAX = Decimal("1.28")
-TAX_RATES = tuple(Decimal(rate) / 100 + 1 for rate in ("7.7", "8.1", *map(str, range(19, 28))))
-"""Standard rates of value added tax."""
 
 _SCORES = {
     Wording.NAMED_PRICE: 1.5,
@@ -39,9 +38,7 @@ _SCORES = {
     Wording.NAMED_UNIT_PRICE: -1.5,
     Wording.NAMED_LIST_PRICE: -1.5,
 }
-_NEVER_PAID = Wording.FORMER | Wording.OTHER
 _NEVER_PAID_SCORE = -3
-_percentages = re.compile(r"(\d{1,2})(?:[.,]\d+)? ?%").findall
 
 
 class PagePrices:
@@ -49,9 +46,11 @@ class PagePrices:
 
     def __init__(self, regions: Regions, title: int | None, decimal_mark: str = "") -> None:
         self._regions, self._anchors = regions, _title_regions(regions, title)
-        self._prices = list(printed_prices(regions, decimal_mark))
+        self._prices = list(islice(printed_prices(regions, decimal_mark), MOST_PRICES))
         self._hidden = frozenset(regions.hidden)
-        self._repeats = Counter(regions.paths[start] for start in {price.mention.start for price in self._prices})
+        self._starts: defaultdict[str, list[int]] = defaultdict(list)
+        for start in sorted({price.mention.start for price in self._prices}):
+            self._starts[regions.paths[start]].append(start)
 
     def own(self, wrapped: int | None = None, least: float = MIN_PRICE_SCORE) -> PrintedPrice | None:
         """The likeliest, by wording and place. `wrapped` is the region in which the source's wrapper finds one."""
@@ -64,7 +63,7 @@ class PagePrices:
         if best and score(best) < MIN_PRICE_SCORE and (button := _only_button(self._regions)) is not None:
             self._anchors.append(button - NEAR_TITLE)
             best = max(self._prices, key=score)
-        return self._paid(best) if best and score(best) >= least else None
+        return self._paid(best, replaces, undercuts) if best and score(best) >= least else None
 
     def like(self, declared: Decimal) -> PrintedPrice | None:
         """The printed price that a declared amount stands for.
@@ -73,9 +72,9 @@ class PagePrices:
         It may also be in cents, or have a point between the thousands.
         """
         if same := self.printing(declared):
-            return self._paid(max(same, key=self._score))
+            return self._paid(max(same, key=self._score), replaces)
         own = self.own()
-        misprints = (declared * 1000, declared / 100, *(declared * rate for rate in TAX_RATES))
+        misprints = (declared * 1000, declared / 100, *(declared * factor for factor in TAX_FACTORS))
         return own if own and any(abs(own.money.amount - amount) < CENT for amount in misprints) else None
 
     def printing(self, amount: Decimal) -> list[PrintedPrice]:
@@ -83,60 +82,37 @@ class PagePrices:
 
     def _score(self, price: PrintedPrice) -> float:
         regions, start = self._regions, price.mention.start
-        distance = min(
-            (start - at if start >= at else BEFORE_TITLE * (at - start) for at in self._anchors), default=None
-        )
-        repeats = self._repeats[regions.paths[start]]
-        # Other products' prices may be set in the same way, but each of those follows a link.
-        if distance is not None and distance <= NEAR_TITLE and not any(regions.in_link[max(0, start - 3) : start + 1]):
-            repeats = min(repeats, 2)
-        score = 2 - 0.4 * price.words - log2(repeats) - regions.in_link[start] - (start in self._hidden)
+        distances = (start - at if start >= at else BEFORE_TITLE * (at - start) for at in self._anchors)
+        score = 2 - 0.4 * price.words - regions.in_link[start] - (start in self._hidden)
+        score -= log2(self._list_length(start)) + log2(1 + min(distances, default=0) / NEAR_TITLE) / 1.5
         score += sum(points for wording, points in _SCORES.items() if wording in price.wording)
-        if price.wording & _NEVER_PAID:
-            score += _NEVER_PAID_SCORE
-        return score - log2(1 + (distance or 0) / NEAR_TITLE) / 1.5
+        return score + _NEVER_PAID_SCORE * bool(price.wording & NEVER_PAID)
 
-    def _paid(self, price: PrintedPrice) -> PrintedPrice:
-        """The price itself, or the one beside it that is charged in its place."""
-        rivals = [
-            other for other in self._prices if self._are_neighbours(price, other) and self._replaces(other, price)
-        ]
-        return max(rivals, key=self._score, default=price)
-
-    def _are_neighbours(self, one: PrintedPrice, other: PrintedPrice) -> bool:
-        first, second = sorted((one.mention, other.mention))
-        if second.start - first.stop > NEIGHBOUR_REACH:
-            return False
-        forks = self._regions.forks[first.stop : second.start + 1]
-        return not forks or min(forks) >= self._regions.depths[first.start] - NEIGHBOUR_LEVELS
-
-    def _replaces(self, new: PrintedPrice, old: PrintedPrice) -> bool:
-        if new.wording & (_NEVER_PAID | Wording.WITHOUT_TAX | Wording.NAMED_UNIT_PRICE):
-            return False
-        if len({new.money.currency, old.money.currency} - {""}) > 1:
-            return False
-        if Wording.WITHOUT_TAX in old.wording:
-            return 1 < new.money.amount / old.money.amount < HIGHEST_TAX
-        if new.money.amount >= old.money.amount:
-            return False
-        is_on_sale = Wording.SALE in new.wording & ~old.wording or old.wording & (
-            Wording.FORMER | Wording.NAMED_LIST_PRICE
+    def _list_length(self, start: int) -> int:
+        """Other products' prices may be set like the page's own. But they come together, and each follows a link."""
+        starts = self._starts[self._regions.paths[start]]
+        if bisect(starts, start + LIST_REACH) - bisect(starts, start - LIST_REACH) == 1:
+            return 1
+        follows_title = any(
+            0 <= start - title <= NEAR_TITLE and not any(self._regions.in_link[max(title + 1, start - 3) : start + 1])
+            for title in self._anchors
         )
-        return bool(is_on_sale) or self._badge_fits([new, old])
+        return 2 if follows_title else len(starts)
 
-    def _badge_fits(self, pair: Sequence[PrintedPrice]) -> bool:
-        """Whether a percentage nearby is what the first price saves. That tells a sale in any language."""
-        saving = 100 - 100 * pair[0].money.amount / pair[1].money.amount
-        start, stop = min(p.mention.start for p in pair), max(p.mention.stop for p in pair)
-        nearby = " ".join(self._regions.texts[max(0, start - 1) : stop + 2])
-        return any(abs(int(percent) - saving) < 1 and int(percent) > 0 for percent in _percentages(nearby))
+    def _paid(self, price: PrintedPrice, *tests: Callable[[Regions, PrintedPrice, PrintedPrice], bool]) -> PrintedPrice:
+        """The price itself, or the one beside it that by one of the tests is charged in its place."""
+        rivals = [other for other in self._prices if any(test(self._regions, other, price) for test in tests)]
+        return max(rivals, key=self._score, default=price)
 
 
 def _title_regions(regions: Regions, title: int | None) -> list[int]:
-    """A page may print its title over the pictures, and again in the box that sells."""
+    """A page may print its title over the pictures, and again, or a part of it, in the box that sells."""
     if title is None:
         return []
-    return [title, *(index for index in positions(regions.texts, regions.texts[title]) if not regions.in_link[index])]
+    text = regions.texts[title]
+    headings = [index for index, path in enumerate(regions.paths) if "/h1" in path and regions.texts[index] in text]
+    repeats = (index for index in (*headings, *positions(regions.texts, text)) if not regions.in_link[index])
+    return [title, *islice(repeats, MOST_TITLES)]
 
 
 def _only_button(regions: Regions) -> int | None:

@@ -1,6 +1,7 @@
 """Whether a page without markup shows its product to be available."""
 
 import re
+from itertools import islice
 
 from raf.page.model import Regions
 from raf.values.availability import IN_STOCK, availability_in, is_call_to_buy
@@ -19,18 +20,21 @@ _is_buy_button = re.compile(
     r"(?i)/(?:button|a)[.#][^/]*(?:add.?to.?(?:cart|basket|bag)|buy.?(?:now|btn|button)|btn.buy)"
 ).search
 _NOT_SHOWN_OR_NOT_OWN = frozenset(
-    """hidden hide none template modal popup tooltip option select legend notify notifyme
+    """hidden hide none template modal popup tooltip select legend notify notifyme
     related carousel footer nav""".split()  # noqa: SIM905
 )
 
 
-def shown_availability(regions: Regions, price: int) -> str:
+def shown_availability(regions: Regions, price: int, heading: int | None) -> str:
     """From the notice nearest to region `price`, or else from a button that sells.
 
     Templates hold notices for every case, and style sheets hide them. So one that stands after such a button cannot
     deny it.
     """
-    around = range(max(0, price - REGIONS_BEFORE), min(len(regions.texts), price + REGIONS_AFTER))
+    start = min(price - REGIONS_BEFORE, heading if heading and price - heading < REGIONS_AFTER else price)
+    # A menu of quantities may have a hundred entries.
+    shown = (index for index in range(max(0, start), len(regions.texts)) if "/option" not in regions.paths[index])
+    around = islice(shown, price - start + REGIONS_AFTER)
     short = [index for index in around if len(regions.texts[index]) <= LONGEST_NOTICE and index not in regions.hidden]
     short.sort(key=lambda index: abs(index - price))
     button = next((index for index in short if _sells(regions, index)), None)

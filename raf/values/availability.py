@@ -20,7 +20,7 @@ _NO = frozenset("false no n nein non não nie ne nee nu нет hayır".split()) 
 
 _NOT = r"(?:not|no|nicht|non|pas|plus|niet|nie|není|nu|não|ikke|inte|ej|nem|не|нет|немає|няма)"
 _AVAILABLE = (
-    r"in[ -]stock|available|auf lager|lagernd|lieferbar|verfügbar|vorrätig|versandfertig|erhältlich"
+    r"in[ -]stock|available|auf lager|lagernd|lieferbar|verfügbar|vorrätig|versand(?:fertig|bereit)|erhältlich"
     r"|en stock|disponibles?|disponibile|disponível|em estoque|em stock|op voorraad|leverbaar|beschikbaar"
     r"|i lager|på lager|varastossa|saatavilla|dostępn[ya]|w magazynie|na stanie|sklad[oe]m|na sklad[eě]|dostupn[éýo]"
     r"|[îi]n stoc|disponibil|raktáron|készleten|na zalihi|na zalogi|stokta|в наличии|в наявності|в наличност|наличен"

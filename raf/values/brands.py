@@ -8,7 +8,9 @@ from raf.values.placeholders import is_placeholder
 LONGEST_BRAND = 50
 MOST_BRAND_WORDS = 6
 
-_AROUND = re.compile(r"^(?:[^:]*: |by |(?i:(?:more|shop|see|view)(?: all| more)? (?:by|from) |(?:shop|view|see) all ))")
+_AROUND = re.compile(
+    r"^(?:[^:]*: |by |(?i:(?:more|shop|see|view)(?: all| more)? (?:by|from) |mehr von |(?:shop|view|see) all ))"
+)
 _STORE_LINK = re.compile(r"(?i)visit the (.+) store")
 _is_no_brand = re.compile(
     r"(?i)\W*(?:others?|various|generic|unbranded.*|no ?(?:brand|name)|brands?|manufacturers?|true|false|yes|no"

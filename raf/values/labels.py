@@ -31,11 +31,14 @@ def label_role(label: str) -> Role | None:
     >>> [str(label_role(label)) for label in ("Hersteller:", "Item #", "Cod produs", "EAN", "Weight")]
     ['brand', 'sku', 'sku', 'gtin', 'None']
     """
-    label = label.replace("#", " no").replace("/", " ").rstrip(" :：")
+    label = label.replace("/", " ").rstrip(" :：")
+    # A number sign may be the word for a number, or only follow it: "Item #", "Web ID #".
+    return _role(label.replace("#", " no")) or (_role(label.rstrip(" #")) if "#" in label else None)
+
+
+def _role(label: str) -> Role | None:
     name = plain_name(label)
     if name in _NO_LABEL_ON_PAGES and label not in ("JAN", "Make"):
         return None
     role = role_by_name(f"/{label}")
-    if role not in _ON_PAGES and name.endswith("no") and label.endswith(" no"):
-        role = role_by_name(f"/{label.removesuffix(' no')}")
     return role if role in _ON_PAGES else Role.SKU if _names_own_number(name) else None

@@ -39,6 +39,7 @@ def test_availability(html, availability):
     ("html", "sku"),
     [
         ("<p>Item #418</p>", "418"),
+        ("<p>Web ID #: 418</p>", "418"),
         ("<p>Art.-Nr. 418-B</p>", "418-B"),
         ("<dl><dt>Cod produs</dt><dd>DR24</dd></dl>", "DR24"),
         ("<p>商品編號：M418</p>", "M418"),
