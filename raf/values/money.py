@@ -12,6 +12,8 @@ from raf.values.currencies import POINT_IS_DECIMAL, SIGN, currency_code, is_also
 WHOLE_DIGITS = 14
 DECIMALS = 4
 """What a price can have. Fuel and screws are priced in fractions of a cent, and markup is often not rounded at all."""
+LONGEST_TEXT = 300
+"""Money is sought in so many characters. In a long run of digits the search would take quadratic time."""
 
 _NUMBER = (
     r"(?<![\d.,])\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?"  # 1 299,50
@@ -109,7 +111,7 @@ def as_price(amount: Decimal) -> Decimal | None:
 
 def _joined(text: str) -> str:
     """With plain spaces, and with cents that a template printed in an element of their own back in their number."""
-    text = text.translate(_PLAIN)
+    text = text[:LONGEST_TEXT].translate(_PLAIN)
     return _SPLIT_CENTS.sub(lambda cut: cut[1] or ("," if re.search(r"\d\.\d{3}", text) else "."), text)
 
 

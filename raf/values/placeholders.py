@@ -2,6 +2,8 @@
 
 import re
 
+LONGEST_PLACEHOLDER = 40
+
 _is_placeholder = re.compile(
     r"(?i)\W*(?:n/?a|n\.a|none|null|nil|nan|undefined|unknown|default|tbd|not? (?:specified|applicable|available)"
     r"|does ?n[o']?t apply|keine? ?(?:angabe)?|k\.a|unbekannt|nicht zutreffend|non applicable|no aplica(?:ble)?"
@@ -16,4 +18,4 @@ def is_placeholder(text: str) -> bool:
     >>> [is_placeholder(text) for text in ("N/A", "Does not apply", "{{ sku }}", "-", "NA-100")]
     [True, True, True, True, False]
     """
-    return bool(_is_placeholder(text) or _is_unfilled_template(text))
+    return bool((len(text) <= LONGEST_PLACEHOLDER and _is_placeholder(text)) or _is_unfilled_template(text))
