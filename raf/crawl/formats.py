@@ -73,7 +73,7 @@ def check_name(entry: Entry) -> None:
 
 def format_of(entry: Entry, head: bytes) -> Format:
     if not head:
-        raise Refused(reasons.EMPTY if entry.ending in _BY_ENDING else reasons.NOT_A_PAGE)
+        raise Refused(reasons.EMPTY if entry.ending in (*_BY_ENDING, *_XML_ENDINGS) else reasons.NOT_A_PAGE)
     found = _by_signature(entry, head) or _BY_ENDING.get(entry.ending) or _by_text(entry, head)
     if found is Format.CSV and head.startswith((ZIP_MAGIC, _OLD_OFFICE)):
         found = None

@@ -6,7 +6,8 @@ Variants share an id, two feeds of one shop both count from 1, and shops give an
 import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import compress, filterfalse
 
 from msgspec import Struct
 
@@ -55,33 +56,30 @@ class Goods(Struct, frozen=True, array_like=True, gc=False):
 def goods_of(paths: Sequence[str], texts: Sequence[str], stated: StatedRoles = ()) -> Goods:
     """From a record's values, each with the path of its field."""
     roles = field_roles(tuple(paths), stated)
-
-    def value(role: Role) -> str:
-        return texts[paths.index(roles[role][0])] if role in roles else ""
-
-    gtin = any_gtin(without_number_format(value(Role.GTIN))) or ""
-    variant = tuple(value(role).casefold() for role in _VARIANT_ROLES)
-    details = (
-        text
-        for path, text in zip(paths, texts, strict=True)
-        if _is_detail(path, stated)
-        and (len(text) <= LONGEST_DETAIL or Role.TITLE not in roles)
-        and not _MOMENT.match(text)
+    said = {role: texts[paths.index(found[0])] for role, found in roles.items()}
+    gtin = any_gtin(without_number_format(said[Role.GTIN])) if Role.GTIN in said else None
+    variant = tuple(said.get(role, "").casefold() for role in _VARIANT_ROLES) if said.keys() & _VARIANT_ROLES else ()
+    details: Iterable[str] = compress(
+        texts, map(partial(_is_stated_detail, dict(stated)) if stated else _is_detail, paths)
     )
+    if Role.TITLE in said:
+        details = (text for text in details if len(text) <= LONGEST_DETAIL)
     return Goods(
         gtin if gtin and names_a_trade_item(gtin) else "",
-        value(Role.SKU),
-        value(Role.MPN),
-        variant if any(variant) else (),
-        " ".join(_words(value(Role.TITLE).casefold())),
-        _digest(sorted(details)),
+        said.get(Role.SKU, ""),
+        said.get(Role.MPN, ""),
+        variant,
+        " ".join(_words(said.get(Role.TITLE, "").casefold())),
+        _digest(sorted(filterfalse(_MOMENT.match, details))),
     )
+
+
+def _is_stated_detail(stated: Mapping[str, str], path: str) -> bool:
+    return stated[path] in (*_DETAIL_ROLES, Role.OTHER) if path in stated else _is_detail(path)
 
 
 @lru_cache(maxsize=1 << 14)
-def _is_detail(path: str, stated: StatedRoles) -> bool:
-    if role := dict(stated).get(path):
-        return role in (*_DETAIL_ROLES, Role.OTHER)
+def _is_detail(path: str) -> bool:
     return role_by_name(path) in _DETAIL_ROLES and not (
         _PASSING_NAME.search(path.lower()) or is_about_other_things(path)
     )

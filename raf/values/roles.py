@@ -142,7 +142,6 @@ def plain_name(name: str) -> str:
 _USUAL = {plain_name(name): (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
 
 
-@lru_cache(maxsize=1 << 12)
 def field_roles(paths: tuple[str, ...], stated: StatedRoles = ()) -> Mapping[Role, tuple[str, ...]]:
     """The fields that play each role, the likeliest first. A path is a JSON Pointer without list indexes.
 
@@ -150,6 +149,12 @@ def field_roles(paths: tuple[str, ...], stated: StatedRoles = ()) -> Mapping[Rol
     >>> {str(role): paths for role, paths in roles.items()}
     {'gtin': ('/c4',), 'brand': ('/Marke', '/Hersteller'), 'price': ('/price/value',)}
     """
+    # Few fields have a role, so records that differ in their other fields share one answer.
+    return _field_roles(paths if stated else tuple(filter(_usual_role, paths)), stated)
+
+
+@lru_cache(maxsize=1 << 12)
+def _field_roles(paths: tuple[str, ...], stated: StatedRoles) -> Mapping[Role, tuple[str, ...]]:
     given = {path: Role(role) for path, role in stated}
     ranked = [(0, 0, path, given[path]) for path in paths if path in given]
     ranked += [(*found[1:], path, found[0]) for path in paths if path not in given and (found := _usual_role(path))]

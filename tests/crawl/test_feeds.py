@@ -42,6 +42,11 @@ def test_a_row_of_totals_or_a_note_is_no_site(tmp_path):
     assert (found.sites, found.reasons) == (["a", "b"], {reasons.NOT_A_PAGE: 1, reasons.BAD_RECORD: 1})
 
 
+def test_units_and_a_spreadsheet_s_errors_are_no_values(tmp_path):
+    found = read_files(tmp_path, {"a.csv": "title,price,weight\n,€,(kg)\nKettle,#DIV/0!,2\n"})
+    assert (found.texts, found.reasons) == ([["Kettle", "2"]], {reasons.NOT_A_PAGE: 1})
+
+
 def test_fields_keep_their_names_and_numbers_their_digits(tmp_path):
     line = (
         '{"id":"1","spec":{"w/h ~":[1.50,{"x":true}],"ean":4006381333931.0,"upc":123456789012345678901234,"no":null}}'

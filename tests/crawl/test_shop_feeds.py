@@ -46,6 +46,8 @@ def rss(items, declaration='<?xml version="1.0"?>'):
         ("a.json", "".join(json.dumps([record], indent=1) for record in RECORDS)),
         ("a.json", "".join(json.dumps(record, indent=1) for record in RECORDS)),
         ("a.json", "".join(f"[\n{json.dumps(record)}\n,\n]" for record in RECORDS)),
+        ("a.jsonl", "// May\n" + "".join(map(json.dumps, RECORDS))),
+        ("a.json", f"```json\n{json.dumps(RECORDS, indent=1)}\n```"),
         ("a.jsonl", "\n".join(json.dumps({"page": 1, "products": [record]}) for record in RECORDS)),
     ],
     ids=lambda value: value if len(value) < 10 else "",

@@ -20,6 +20,10 @@ def flatten(record: Mapping[str, object], parent: str = "", depth: int = 1) -> d
     """
     values: dict[str, str] = {}
     for name, value in record.items():
+        if type(value) is str:  # Nearly every value.
+            if text := value.strip():
+                values[field_path(parent, name)] = text
+            continue
         if type(value) is list:
             value = value[0] if value else None
         if type(value) is dict:

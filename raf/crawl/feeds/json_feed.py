@@ -1,6 +1,5 @@
 """JSON Lines, and JSON files that hold a list of records, bare or wrapped."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -10,22 +9,13 @@ from raf.crawl import reasons
 from raf.crawl.entry import WHOLE, Entry, Span
 from raf.crawl.feeds.feed import FeedRow, Rows, read_feed
 from raf.crawl.feeds.fields import role_values
-from raf.crawl.feeds.wrapped import OTHER_LISTS, PRODUCT_LISTS, is_offer, unwrapped, wrapped_records
-from raf.crawl.lenient_json import load_json, load_json_at
+from raf.crawl.feeds.json_text import AROUND_RECORD, NO_RECORD, JsonDocument, line_values, load_value
+from raf.crawl.feeds.wrapped import is_offer, unwrapped, wrapped_records
 from raf.crawl.limits import MAX_PAGE_BYTES, MEBIBYTE, check_bad_run, check_page_size
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
 from raf.tabular.streams import open_text, peek, to_text, without_utf16
 from raf.values.roles import Role
-
-# A list that is written with one record a line, as Scrapy does, is JSON Lines but for its brackets and commas.
-# A second run appends a second list.
-_AROUND_RECORD = " \t\r\n,\ufeff"
-_NO_RECORD = re.compile(r"[\[\],\s\ufeff]*")
-_BETWEEN_RECORDS = re.compile(r"[,\s]*")
-_WRAPPED_LIST = [
-    re.compile(rf'"(?:{names})"\s*:\s*\[(?=\s*\{{)', re.IGNORECASE) for names in (PRODUCT_LISTS, OTHER_LISTS)
-]
 
 
 def read_json_lines(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
@@ -37,18 +27,18 @@ def read_json(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
     head, stream = peek(without_utf16(stream), MEBIBYTE)
     if _has_record_a_line(head):
         return read_json_lines(stream, entry)
-    return read_feed(lambda _: _document_rows(_Document(open_text(stream)), entry), entry)
+    return read_feed(lambda _: _document_rows(JsonDocument(open_text(stream)), entry), entry)
 
 
 def has_records_by_line(stream: IO[bytes]) -> bool:
     """Only then can a reader start in the middle of the file."""
     with suppress(Refused):
-        return isinstance(_load(to_text(stream.readline(MAX_PAGE_BYTES)).strip(_AROUND_RECORD)), dict)
+        return isinstance(load_value(to_text(stream.readline(MAX_PAGE_BYTES)).strip(AROUND_RECORD)), dict)
     return False
 
 
 def _has_record_a_line(head: bytes) -> bool:
-    lines = [to_text(line).strip(_AROUND_RECORD) for line in head.split(b"\n", 10)[:10]]
+    lines = [to_text(line).strip(AROUND_RECORD) for line in head.split(b"\n", 10)[:10]]
     filled = [line for line in lines if line]
     records = [line for line in filled if line.startswith("{") and line.endswith("}")]
     return len(filled) > 1 and filled[0] in ("[", *records[:1]) and filled[1] in records
@@ -81,54 +71,16 @@ def _line_rows(stream: IO[bytes], entry: Entry, span: Span) -> Rows:
         where, bad_run = f"{entry.where}{place}", bad_run + 1
         try:
             check_page_size(len(line))
-            if not _NO_RECORD.fullmatch(text := to_text(line)):
-                record = _load(text.strip(_AROUND_RECORD).removeprefix("][").lstrip())
-                bad_run = 0
-                yield from _rows_of(record, where)
+            if not NO_RECORD.fullmatch(text := to_text(line)):
+                for value in line_values(text):
+                    bad_run = 0
+                    yield from _rows_of(value, where)
         except Refused as refusal:
             yield refusal.at(where)
         check_bad_run(bad_run)
 
 
-class _Document:
-    """JSON text of any length, read a value at a time."""
-
-    def __init__(self, text: IO[str]) -> None:
-        self._text, self._window, self._at = text, "", 0
-        self._fill()
-
-    def next_character(self, passing: re.Pattern[str] = _BETWEEN_RECORDS) -> str:
-        while True:
-            self._at = passed.end() if (passed := passing.match(self._window, self._at)) else self._at
-            if self._at < len(self._window) or not self._fill():
-                return self._window[self._at : self._at + 1]
-
-    def value(self) -> object:
-        while True:
-            try:
-                value, self._at = load_json_at(self._window, self._at)
-                return value
-            except RecursionError as error:
-                raise Refused(reasons.TOO_DEEP) from error
-            except ValueError as error:
-                check_page_size(len(self._window) - self._at)
-                if not self._fill():
-                    raise Refused(reasons.DAMAGED, f"not JSON, so the rest was not read: {error.args[0]}") from error
-
-    def enter_list(self) -> bool:
-        """Moves into the list of a wrapper that is too large or too damaged to be read whole."""
-        found = next(filter(None, (names.search(self._window, self._at) for names in _WRAPPED_LIST)), None)
-        self._at = found.end() if found else self._at
-        return bool(found)
-
-    def _fill(self) -> bool:
-        rest = self._window[self._at :]
-        more = self._text.read(min(max(MEBIBYTE, len(rest)), MAX_PAGE_BYTES + 1 - len(rest)))
-        self._window, self._at = rest + more, 0
-        return bool(more)
-
-
-def _document_rows(document: _Document, entry: Entry) -> Rows:
+def _document_rows(document: JsonDocument, entry: Entry) -> Rows:
     number = 0
     if document.next_character() == "{":
         try:
@@ -145,9 +97,9 @@ def _document_rows(document: _Document, entry: Entry) -> Rows:
             raise Refused(reasons.NOT_A_PAGE, "JSON that is not a list of records")
         yield from _rows_of(first, entry.where, is_document=True)
         number = 1
-    elif document.next_character() != "[" or document.next_character(_NO_RECORD) != "{":
+    elif document.next_character() != "[" or document.next_character(NO_RECORD) != "{":
         raise Refused(reasons.NOT_A_PAGE, "JSON that is not a list of records")
-    while document.next_character(_NO_RECORD):
+    while document.next_character(NO_RECORD):
         yield from _rows_of(document.value(), f"{entry.where}, record {(number := number + 1)}")
 
 
@@ -156,15 +108,6 @@ def _holds_records(value: object) -> bool:
         return False
     is_named = bool(role_values(value).keys() & {Role.ID, Role.URL})
     return is_named or is_offer(value) or wrapped_records(value, is_document=True) is not None
-
-
-def _load(text: str) -> object:
-    try:
-        return load_json(text)
-    except ValueError as error:
-        raise Refused(reasons.BAD_RECORD, f"not JSON: {error}") from error
-    except RecursionError as error:
-        raise Refused(reasons.TOO_DEEP) from error
 
 
 def _lines(stream: IO[bytes], span: Span) -> Iterator[tuple[str, bytes]]:

@@ -56,7 +56,7 @@ class Fields:
     def is_certain(self, role: Role) -> bool:
         """The field is called by the role's own name, or was given the role."""
         path = self.roles.get(role, ("",))[0]
-        return path.lower() == f"/{role}" or (path, role) in self.stated
+        return path.lower() == "/" + role or (path, role) in self.stated
 
     @property
     def url(self) -> str:
@@ -115,9 +115,12 @@ def record_capture(record: Record, feed: Feed, where: str) -> Capture | Skip:
 
 def _content(record: Record, fields: Fields) -> tuple[Record, dict[str, str]]:
     """The record and its values, without those that only say which record it is, and those that the user ignores."""
-    own = {fields.roles[role][0] for role in _IDENTIFYING if fields.is_certain(role)}
+    own = {fields.roles[role][0] for role in _IDENTIFYING if role in fields.roles and fields.is_certain(role)}
     ignored = fields.roles.get(Role.IGNORE, ())
     content = {name: value for name, value in record.items() if field_path("", name) not in own}
     for path in ignored:
         content = without_field(content, path)
-    return content, {path: text for path, text in fields.values.items() if path not in own and path not in ignored}
+    described = fields.values.copy()
+    for path in (*own, *ignored):
+        del described[path]
+    return content, described

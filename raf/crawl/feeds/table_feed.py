@@ -34,6 +34,8 @@ _RESULT_COLUMNS = (
 )
 _VALUE_NOT_NAME = re.compile(r"[\d.,]{5,}|https?://\S*")
 _TOTALS = re.compile(r"(?:(?:grand |sub)?totale?s?|sum|summe|gesamt\w*|suma|totaal|razem|итого|合計):?", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[]?(?:[^\w\s]|[cmk]?[mgl]|EUR|USD|GBP|pcs|Stk\.?)[)\]]?")
+_ERROR_CELL = re.compile(r"#(?:N/A|NV|DIV/0!|VALUE!|WERT!|REF!|BEZUG!|NAME\?|NUM!|NULL!)")
 _FIGURE = re.compile(r"[\W\d]*")
 
 
@@ -138,10 +140,12 @@ def _record(header: Line, line: Line) -> dict[str, str]:
         raise Refused(reasons.TOO_LARGE if line.too_long else reasons.BAD_RECORD, problem)
     record: dict[str, str] = {}
     for position, cell in enumerate(line.cells):
-        if cell:
+        if (cell := cell.rstrip("\0")) and not _ERROR_CELL.fullmatch(cell):
             name = header.cells[position] if position < len(header.cells) else ""
             record[name if name and name not in record else f"{name} (column {position + 1})".lstrip()] = cell
-    first, *others = record.values()
+    first, *others = record.values() or [""]
+    if all(map(_UNIT.fullmatch, record.values())):
+        raise Refused(reasons.NOT_A_PAGE, "a row with no values but units")
     if _TOTALS.fullmatch(first) and all(map(_FIGURE.fullmatch, others)):
         raise Refused(reasons.NOT_A_PAGE, "a row of totals")
     return record

@@ -25,7 +25,7 @@ def is_offer(record: Record) -> bool:
 
 def wrapped_records(value: Record, is_document: bool) -> list[object] | None:
     """None if the value is a record itself. A whole document may have a title and an id of its own."""
-    if all(type(inner) is str for inner in value.values()):
+    if not is_document and ("id" in value or "url" in value):  # Nearly every line of a feed.
         return None
     scalars = {name: inner for name, inner in value.items() if isinstance(inner, str | int)}
     own = role_values(scalars).keys()
