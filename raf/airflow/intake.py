@@ -8,6 +8,7 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from raf.airflow.home import Home
+from raf.crawl.files import Root
 from raf.errors import RafError
 from raf.example import write_example
 from raf.pipeline.folder import FolderRefused, create_collection, leave_note
@@ -16,6 +17,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.plan import check_withdrawals, make_request
 from raf.pipeline.review import has_waiting_decisions
 from raf.store.collection import Collection
+from raf.store.shards import list_crawls
 
 MAIN = "main"
 EXAMPLE = "example"
@@ -92,6 +94,18 @@ def submit_order(order: Order, home: Home, database_url: str, key: str) -> Intak
 def has_news(order: Order, home: Home, collection: Collection) -> bool:
     """Whether reading the inbox now would change the result."""
     return bool(_read_inbox(order, home, collection).new) or has_waiting_decisions(collection)
+
+
+def check_undamaged(job: Job) -> None:
+    """After the job has finished. Nobody reads the warnings of a green run, so one that has lost files must fail."""
+    named = {Root(crawl).shown for crawl in job.request.crawls}
+    damaged = [crawl.location for crawl in list_crawls(job.collection) if crawl.damaged and crawl.location in named]
+    if damaged:
+        others = f" and {len(damaged) - 1:,} more" if len(damaged) > 1 else ""
+        raise RafError(
+            f"Files are damaged in {damaged[0]}{others}. All that could be read is linked, and skipped.csv names "
+            "the rest. Repair them, then clear the whole run"
+        )
 
 
 def _read_inbox(order: Order, home: Home, collection: Collection) -> Inbox:

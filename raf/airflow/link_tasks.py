@@ -11,7 +11,7 @@ from raf.airflow import names
 from raf.airflow.chain import check_not_paused, watch_loop
 from raf.airflow.connection import store_url
 from raf.airflow.home import Home
-from raf.airflow.intake import Order, has_news, submit_order
+from raf.airflow.intake import Order, check_undamaged, has_news, submit_order
 from raf.airflow.notes import NOTHING_NEW, idle_note, job_note
 from raf.airflow.running import current_job, leave_run_note, left_in_inbox, reporting_failure, stage
 from raf.pipeline import ingest as ingest_stage
@@ -113,7 +113,8 @@ def loop() -> bool:
     """Start the iterations, each a run of `raf_iteration`, and wait for the last."""
     with reporting_failure():
         job = current_job()
-        return job.try_start() and watch_loop(job, resume=get_current_context()["task_reschedule_count"] == 0)
+        job.record.resume()
+        return watch_loop(job, resume=get_current_context()["task_reschedule_count"] == 0)
 
 
 @task
@@ -138,9 +139,10 @@ def export() -> None:
         if (summary := job.status().summary) is None:
             with job.stage("export"):
                 summary = publish(job)
-    for warning in summary.warnings:
-        log.warning(warning)
-    leave_run_note(job_note(job.request, summary, left_in_inbox()))
+        for warning in summary.warnings:
+            log.warning(warning)
+        leave_run_note(job_note(job.request, summary, left_in_inbox()))
+        check_undamaged(job)
 
 
 def _order() -> Order:

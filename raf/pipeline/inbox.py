@@ -8,6 +8,7 @@ from typing import NamedTuple
 from raf.crawl.dates import date_in_name
 from raf.crawl.files import Root
 from raf.errors import RafError
+from raf.pipeline.plan import is_worth_reading_again
 from raf.store.collection import Collection
 from raf.store.job_history import past_jobs
 from raf.store.shards import list_crawls
@@ -19,6 +20,7 @@ UNFINISHED = f"has no {DONE_MARK} file yet"
 EMPTY = f"holds nothing but {DONE_MARK}"
 UNDATED = "has no date such as 2024-05-01 in its name"
 NO_FOLDER = "is not in a dated folder"
+DAMAGED = "has damaged files, and is read again once they are repaired"
 
 _EARLIEST, _LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 
@@ -46,19 +48,22 @@ def _scan(collection: Collection, inbox: Path, since: datetime, until: datetime)
     dates = {path: date_in_name(path.name) for path in _visible(inbox)}
     found = Inbox([], {})
     for path, date in sorted(dates.items(), key=lambda entry: (entry[1] or _LATEST, entry[0])):
-        root = Root.of(path)
-        crawl = crawls.get(root.shown)
         if date and not since <= date < until:
             continue
+        root, obstacle = Root.of(path), _obstacle(path, date)
+        crawl = crawls.get(root.shown)
         if crawl is None or crawl.state == "pending":
-            if obstacle := _obstacle(path, date):
-                found.left[path.name] = obstacle
-            else:
-                found.new.append(root.location)
-        elif crawl.state == "withdrawn" or _obstacle(path, date):
-            continue
-        elif _finished_at(path) > last_read.get(root.location, _LATEST):
+            is_new, reason = not obstacle, obstacle
+        elif crawl.state == "withdrawn" or obstacle:  # A crawl that has been linked may be tidied away.
+            is_new, reason = False, None
+        else:
+            is_repaired = bool(crawl.damaged) and is_worth_reading_again(collection, root.location)
+            is_new = is_repaired or _finished_at(path) > last_read.get(root.location, _LATEST)
+            reason = DAMAGED if crawl.damaged else None
+        if is_new:
             found.new.append(root.location)
+        elif reason:
+            found.left[path.name] = reason
     return found
 
 

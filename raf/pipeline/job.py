@@ -77,7 +77,10 @@ class Job:
     def try_start(self) -> bool:
         """Take the collection if it is this job's turn. Nothing is held between calls."""
         with presence(self.collection) as is_free:
-            return is_free and self.record.take_turn()
+            if is_free and self.record.take_turn():
+                return True
+        self.record.beat()
+        return False
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:

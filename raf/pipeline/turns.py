@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 
 from raf.pipeline.job import Job
 from raf.store.collection import Collection
@@ -15,28 +15,31 @@ Progress = Callable[[str, str], None]
 QUEUE_POLL_SECONDS = 0.5
 
 
-def job_turn(job: Job, progress: Progress) -> AbstractContextManager[None]:
+@contextmanager
+def job_turn(job: Job, progress: Progress) -> Iterator[None]:
     """An attended job holds its collection for the length of the block."""
-    return _present_when(job.record.take_turn, job.collection, progress)
-
-
-def between_jobs(collection: Collection, progress: Progress | None) -> AbstractContextManager[None]:
-    """No job starts during the block, so the last result stays the last."""
-
-    def is_idle() -> bool:
-        holder = JobRecord.last_started(collection)
-        return holder is None or not holder.is_alive()
-
-    return _present_when(is_idle, collection, progress)
+    while True:
+        with presence(job.collection) as is_free:
+            if is_free and job.record.take_turn():
+                yield
+                return
+        job.record.beat()
+        _wait(progress)
 
 
 @contextmanager
-def _present_when(may_go: Callable[[], bool], collection: Collection, progress: Progress | None) -> Iterator[None]:
+def between_jobs(collection: Collection, progress: Progress | None) -> Iterator[None]:
+    """No job starts during the block, so the last result stays the last."""
     while True:
         with presence(collection) as is_free:
-            if is_free and may_go():
+            holder = JobRecord.last_started(collection)
+            if is_free and not (holder and holder.is_alive()):
                 yield
                 return
-        if progress:
-            progress("queued", "another job is at work on this collection")
-        time.sleep(QUEUE_POLL_SECONDS)
+        _wait(progress)
+
+
+def _wait(progress: Progress | None) -> None:
+    if progress:
+        progress("queued", "another job is at work on this collection")
+    time.sleep(QUEUE_POLL_SECONDS)

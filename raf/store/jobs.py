@@ -4,7 +4,7 @@ One job holds a collection at a time. Every write checks that its job still does
 taken for dead can do no harm.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -22,6 +22,9 @@ from raf.store.tables import collections, iterations, job_blobs, jobs
 
 LEASE = timedelta(minutes=15)
 """How long a job of many processes may be silent before the next may take over. Its tasks wait in queues."""
+
+PLACE_IN_LINE = timedelta(seconds=20)
+"""How long a command that waits for its turn may be silent before it is passed. It asks twice a second."""
 
 
 class JobOver(RafError):
@@ -82,11 +85,13 @@ class JobRecord:
             return _is_over(_job(connection, self.id), connection.scalar(self._holder()))
 
     def take_turn(self) -> bool:
-        """Start or resume the job, unless a living one holds the collection. The caller has the presence lock."""
+        """Start or resume the job, unless another holds the collection or is next. The caller has the presence lock."""
         with self.collection.database.write() as connection:
             holder_id = connection.scalar(self._holder().with_for_update(key_share=True))
             if _is_over(_job(connection, self.id), holder_id):
                 raise self._over(holder_id)
+            if holder_id != self.id and any(map(_is_waiting, self._queued_before(connection))):
+                return False
             if holder_id not in (None, self.id):
                 if _is_alive(_job(connection, holder_id)):
                     return False
@@ -98,6 +103,11 @@ class JobRecord:
                 connection, state="running", stage=_job(connection, self.id).stage or "plan", error="", ended=None
             )
             return True
+
+    def resume(self) -> None:
+        """Go on at the stage that it was at, if no other job has run since."""
+        with self.write() as connection:
+            self.update(connection, state="running", error="", ended=None)
 
     @contextmanager
     def write(self, *, after_end: bool = False) -> Iterator[Connection]:
@@ -118,6 +128,7 @@ class JobRecord:
             self.update(connection, state="running", stage=stage, error="", ended=None)
 
     def beat(self) -> None:
+        """Show that the job is alive. One that is queued keeps its place in line."""
         with self.collection.database.write() as connection:
             self.update(connection)
 
@@ -131,6 +142,10 @@ class JobRecord:
         with self.write() as connection:
             connection.execute(delete(iterations).where(*same))
             connection.execute(insert(iterations).values(job_id=self.id, number=report.number, report=pack(report)))
+
+    def _queued_before(self, connection: Connection) -> Sequence[Row[Any]]:
+        earlier = (jobs.c.collection_id == self.collection.id, jobs.c.state == "queued", jobs.c.id < self.id)
+        return connection.execute(select(jobs.c["attended", "created", "heartbeat"]).where(*earlier)).all()
 
     def _holder(self) -> Any:
         return select(collections.c.holder_id).where(collections.c.id == self.collection.id)
@@ -160,6 +175,12 @@ def _is_over(job: Row[Any], holder_id: int | None) -> bool:
 def _is_alive(job: Row[Any]) -> bool:
     """An attended job that has let go of the presence lock is dead."""
     return bool(job.state == "running" and not job.attended and datetime.now(UTC) - job.heartbeat < LEASE)
+
+
+def _is_waiting(job: Row[Any]) -> bool:
+    """It has asked for its turn lately. None may overtake it: of two undated captures, the later job's counts."""
+    silence = datetime.now(UTC) - job.heartbeat
+    return bool(job.heartbeat > job.created and silence < (PLACE_IN_LINE if job.attended else LEASE))
 
 
 def _set_aside(connection: Connection, job_id: int) -> None:

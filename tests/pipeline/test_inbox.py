@@ -1,10 +1,11 @@
+import gzip
 from datetime import UTC, datetime
 
 import pytest
 
 from raf.crawl.dates import crawl_date
 from raf.errors import RafError
-from raf.pipeline.inbox import DONE_MARK, EMPTY, NO_FOLDER, UNDATED, UNFINISHED, scan_inbox
+from raf.pipeline.inbox import DAMAGED, DONE_MARK, EMPTY, NO_FOLDER, UNDATED, UNFINISHED, scan_inbox
 from tests.store.helpers import Workbench
 
 
@@ -64,6 +65,20 @@ def test_a_day_that_is_crawled_again_is_offered_again_but_not_one_that_is_tidied
     assert scan_inbox(bench.collection, inbox).new == [str(feed.parent)]
     assert bench.run(feed.parent).counts.pages == 2
     feed.unlink()
+    assert scan_inbox(bench.collection, inbox) == ([], {})
+
+
+def test_a_damaged_crawl_is_named_until_it_is_repaired_and_then_read_again(tmp_path):
+    bench, inbox = Workbench(tmp_path), tmp_path / "inbox"
+    crawl = bench.feed("inbox/2024-05-01/a.jsonl", {"a/1": "x"}).parent
+    whole = gzip.compress(bench.feed("b.jsonl", {"b/1": "x"}).read_bytes())
+    (crawl / "b.jsonl.gz").write_bytes(whole[:20])
+    (crawl / DONE_MARK).touch()
+    assert bench.run(crawl).counts.pages == 1
+    assert scan_inbox(bench.collection, inbox) == ([], {crawl.name: DAMAGED})
+    (crawl / "b.jsonl.gz").write_bytes(whole)
+    assert scan_inbox(bench.collection, inbox) == ([str(crawl)], {})
+    assert bench.run(crawl).counts.pages == 2
     assert scan_inbox(bench.collection, inbox) == ([], {})
 
 

@@ -28,6 +28,23 @@ def test_a_second_job_waits_until_the_first_has_finished(bench):
     assert second.try_start()
 
 
+def test_jobs_that_wait_take_their_turns_in_order(bench):
+    first = bench.resolve(bench.feed("feed.jsonl", {"a/1": "x"}))
+    second, third = bench.submit(), bench.submit()
+    assert not any(job.try_start() for job in (third, second))
+    publish(first)
+    assert not third.try_start()
+    assert second.try_start()
+
+
+def test_a_command_that_was_killed_while_it_waited_loses_its_place(bench, monkeypatch):
+    JobRecord.create(bench.collection, Request(str(bench.out)), "", attended=True).beat()
+    second = bench.submit()
+    assert not second.try_start()
+    monkeypatch.setattr(jobs, "PLACE_IN_LINE", timedelta(0))
+    assert second.try_start()
+
+
 def test_a_job_of_another_collection_does_not_wait(bench):
     assert bench.submit().try_start()
     assert Workbench(bench.folder, bench.url, "other").submit().try_start()

@@ -57,6 +57,28 @@ def test_asset_events_link_each_finished_crawl_once(up, inbox):
     assert len({row["site"] for row in links(main)}) == 2
 
 
+def test_a_damaged_crawl_fails_its_run_and_is_read_whole_once_repaired(up, inbox, tmp_path):
+    write_chain(crawl := inbox / "2023-04-01", slice(2), 2)
+    file = max(crawl.iterdir())
+    whole = file.read_bytes()
+    file.write_bytes(whole[: len(whole) // 2])
+    (crawl / "_SUCCESS").touch()
+    run = up.runs.ended(up.runs.trigger(inbox=True, out=str(tmp_path)))
+    pages, first_job = len(links(tmp_path)), up.runs.job_id(run)
+    assert run["state"] == "failed"
+    for words in (f"Files are damaged in {crawl}", f"{pages} pages added", file.name):
+        assert words in run["note"]
+    assert "Files are damaged" in up.tab(run)
+
+    file.write_bytes(whole)
+    up.runs.clear(run)
+    note = up.succeeded(run)["note"]
+    assert "damaged" not in note
+    assert f"{len(links(tmp_path)) - pages} pages added" in note
+    assert len(links(tmp_path)) == link(crawl, tmp_path / "whole", workers=1).counts.pages > pages
+    assert f"this run made job {first_job}." in up.tab(run)
+
+
 def write_three_days(inbox, first):
     """Each day has other shops, and crawls one of the day before again, with part of its stock."""
     shops, days = example_shops(models=8), []
