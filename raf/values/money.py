@@ -31,6 +31,7 @@ _MONEY = re.compile(
 _SPLIT_CENTS = re.compile(r"(?<=\d)(?: ?([.,]) ?| )(?=\d\d(?![\d.,]| ?%))")
 _any_number = re.compile(_NUMBER).search
 _is_machine_number = re.compile(r"[0-9]+(?:\.[0-9]+)?|[0-9](?:[.,][0-9]+)?[Ee][+-]?[0-9]{1,2}").fullmatch
+_is_lone_number = re.compile(rf"(?:[^\W\d]+\W*|\W*?)(?!0\d)(?:{_NUMBER})\D{{0,20}}").fullmatch  # Not "Call 0800 123".
 _is_ambiguous = re.compile(r"[1-9]\d{0,2}[.,]\d{3}").fullmatch
 _is_grouped = re.compile(r"\d{1,3}(?:[.,]\d{2,3})*[.,]\d{3}|\d*").fullmatch
 _PLAIN = str.maketrans("\xa0\u202f\u2009\u2007\t\n\r٫٬，．", "       .,,.", "\u200b\u200e\u200f\u2060")
@@ -84,7 +85,8 @@ def read_declared_money(text: str, decimal_mark: str = "") -> Money | None:
     """
     if _is_machine_number(text) and not (decimal_mark == "," and _is_ambiguous(text)):
         return Money(Decimal(f"{Decimal(text.replace(',', '.')):f}"), "")
-    return None if text.startswith("-") else read_money(text, decimal_mark)
+    is_price = not text.startswith("-") and (find_money(text) or _is_lone_number(_joined(text)))
+    return read_money(text, decimal_mark) if is_price else None
 
 
 def usual_decimal_mark(prices: Iterable[str]) -> str:

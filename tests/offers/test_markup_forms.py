@@ -1,7 +1,11 @@
 import json
 
+import msgspec
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from raf.offers.model import Offer
 from raf.page.summary import summarise
 from tests.offers.support import URL, json_ld, offer, offers, page, product
 
@@ -119,3 +123,20 @@ def test_the_size_that_the_address_names_is_the_main_offer(html):
 def test_the_codes_of_sizes_in_meta_tags_or_a_menu_are_no_identifiers():
     metas = "".join(f'<meta itemprop="mpn" content="{row[1]}">' for row in SIZES)
     assert summarise(page(f"{metas}<select><option>32W-34L</option></select>")).cells == ()
+
+
+WORDS = ["price", "offers", "hasVariant", "gtin", "sku", "availability", "identifier", "variants", "name", "seller"]
+NODES = st.recursive(
+    st.sampled_from(["Lumo desk lamp", GTIN, SECOND, "1.299", "1E+99", "9" * 40, "-", "\ud800", 0, 1.5, True, None]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(WORDS), inner, max_size=5),
+    max_leaves=20,
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=100)
+@given(st.dictionaries(st.sampled_from(WORDS), NODES, max_size=5))
+def test_markup_and_state_of_any_shape_give_offers_that_can_be_stored(properties):
+    for html in (product(**properties), state(LAMP | properties)):
+        found = offers(f"<p class=price>12,99 €</p>{html}")
+        assert msgspec.msgpack.decode(msgspec.msgpack.encode(found), type=list[Offer]) == found
+        assert len({one.variant for one in found}) == len(found)
