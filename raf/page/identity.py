@@ -13,6 +13,7 @@ from raf.page.model import Page
 from raf.page.summary import Summary
 from raf.values.goods import Goods
 from raf.values.gtin import long_gtin
+from raf.values.roles import Role, field_roles
 
 LONGEST_HEADING = 200
 
@@ -43,6 +44,8 @@ class Identity(Struct, frozen=True, array_like=True, gc=False):
     """Of the page's texts."""
     parser: int
     """The `PARSER_VERSION` that read it."""
+    has_sale_period: bool = False
+    """A record whose price depends on the day."""
 
 
 def identify(page: Page, summary: Summary, goods: Goods | None, feed: str, parser: int) -> Identity:
@@ -51,7 +54,8 @@ def identify(page: Page, summary: Summary, goods: Goods | None, feed: str, parse
     heading = "" if goods else " | ".join(title.text for title in summary.titles)[:LONGEST_HEADING]
     checksum = crc32("\0".join(page.regions.texts).encode(errors="replace"))
     feed = _feed_name(feed)
-    return Identity(page.key, page.name, page.url, page.is_record, goods, heading, feed, checksum, parser)
+    has_sale = page.is_record and Role.SALE_PERIOD in field_roles(tuple(page.regions.paths), page.roles)
+    return Identity(page.key, page.name, page.url, page.is_record, goods, heading, feed, checksum, parser, has_sale)
 
 
 def goods_in_headings(site: Sequence[Identity]) -> dict[str, Goods]:

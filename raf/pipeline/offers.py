@@ -118,15 +118,13 @@ def read_offers(job: Job) -> Iterator[Offer]:
             yield replace(offer, brand=lexicon.brand_in(offer.title)) if lexicon and not offer.brand else offer
 
 
-def offer_reader(job: Job, site: str) -> Callable[[Page], list[Offer]]:
-    """Reads any stored capture of the site, such as an older one of a page, with the job's wrappers."""
+def offer_reader(job: Job, site: str) -> Callable[[Page, date], list[Offer]]:
+    """Reads any stored capture of the site, such as an older one of a page, with the job's wrappers, as of a day."""
     pages, sources = memberships(job.pages.summaries(site)), _site(job, job.id, site).sources
 
-    today = _today(job)
-
-    def read(page: Page) -> list[Offer]:
+    def read(page: Page, day: date) -> list[Offer]:
         source, title = pages.get(page.key) or ("", summarise(page).title)
-        return page_offers(page, title, sources[source].wrappers if source in sources else ProductWrappers(), today)
+        return page_offers(page, title, sources[source].wrappers if source in sources else ProductWrappers(), day)
 
     return read
 

@@ -1,6 +1,7 @@
 """Each site's captures in order of time: which counts for each page, and what the page showed before."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 
@@ -26,7 +27,7 @@ from raf.page.successors import is_same_offer
 from raf.page.version import PARSER_VERSION
 from raf.pipeline.job import Job
 from raf.store.bulk import batched
-from raf.store.capture_list import CONTENT, ORDINAL, TIME, CaptureList
+from raf.store.capture_list import CONTENT, ORDINAL, TIME, CaptureList, Miss
 from raf.store.capture_log import CaptureLog, Content, StoredEdition
 from raf.store.columns import decode, fingerprint
 from raf.store.newest import Choice, CurrentChunk, current_chunks, save_current_pages
@@ -42,8 +43,8 @@ SITES_PER_WRITE = 100
 
 class PageTimeline(Struct, frozen=True, array_like=True, gc=False):
     key: str
-    newest: int
-    """The id of the content that counts."""
+    newest: int | None
+    """The id of the content that counts. None if its price depends on the day, so that today's will not do."""
     spells: list[Spell]
     known_spells: list[Spell] | None
     """Without the job's own crawls. None if that makes no difference."""
@@ -59,7 +60,7 @@ def save_timelines(job: Job, log: CaptureLog) -> int:
             site = _Site(log, name)
             newest = site.timeline.newest
             current += current_chunks(name, (site.contents[index].place for index in newest["content"].tolist()))
-            older -= int(np.isin(newest["shard"], site.own_shards).sum())
+            older -= int((np.isin(newest["shard"], site.own_shards) & ~newest["is_skip"]).sum())
             blocked += [name] if site.is_blocked() else []
             blobs[_blob_name(name)] = msgspec.msgpack.encode(list(site.page_timelines()))
         job.scratch.put_many(blobs)
@@ -108,7 +109,8 @@ class _Site:
             known = dict(self._spells(self._timeline([e for e in self._log.editions if not e.is_own]), newest))
         for page, spells in self._spells(self.timeline, newest):
             before = None if known is None or known.get(page) == spells else known.get(page, [])
-            yield PageTimeline(self._keys[page], self.contents[newest[page]].id, spells, before)
+            content = self.contents[newest[page]]
+            yield PageTimeline(content.key, None if content.identity.has_sale_period else content.id, spells, before)
 
     def _spells(self, found: Timeline, newest: dict[int, int]) -> Iterator[tuple[int, list[Spell]]]:
         for page, rows in groupby(found.spells.tolist(), itemgetter(0)):
@@ -143,12 +145,29 @@ class _Site:
         known = [miss for miss in listed.misses if miss.key in self._page_asked_by]
         misses = np.zeros(len(known), SIGHTING)
         misses["page"] = [self._page_asked_by[miss.key] for miss in known]
-        misses["content"], misses["time"] = [miss.meaning for miss in known], [miss.time for miss in known]
+        misses["content"], misses["time"] = [self._meaning(miss) for miss in known], [miss.time for miss in known]
         misses["arrival"] = -1  # A capture at the same time is the retry that worked.
+        misses["is_skip"] = True
         rows = joined((misses, captures))
         rows["arrival"] += shard.arrival * ARRIVALS_PER_SHARD
         rows["shard"] = shard.id
         return rows
+
+    def _meaning(self, miss: Miss) -> int:
+        """A revisit record may name the capture whose content the page had again, which need not be the last."""
+        if miss.same_as == UNDATED:
+            return miss.meaning
+        return self._meaning_at.get((miss.key, miss.same_as // 1000), miss.meaning)
+
+    @cached_property
+    def _meaning_at(self) -> dict[tuple[str, int], int]:
+        """Of each capture, by its key and its time in seconds."""
+        rows = np.concatenate([listed.rows for listed in self._lists.values()])
+        indexes, seconds = np.searchsorted(self._ids, rows[:, CONTENT]).tolist(), (rows[:, TIME] // 1000).tolist()
+        return {
+            (self.contents[index].identity.key, second): int(self._meanings[index])
+            for index, second in zip(indexes, seconds, strict=True)
+        }
 
 
 def _addresses(contents: Sequence[Content], pages: Sequence[int]) -> np.ndarray:

@@ -26,6 +26,8 @@ class Miss(Struct, frozen=True, array_like=True, gc=False):
     time: int
     is_error: bool
     """The server refused or failed."""
+    same_as: int = 0
+    """The time of the capture that a revisit record refers to."""
 
 
 class CaptureList(NamedTuple):

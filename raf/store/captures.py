@@ -85,7 +85,8 @@ class ShardWriter:
         misses = defaultdict(list)
         for skip in skips:
             if skip.key and skip.reason != reasons.NOT_A_PAGE and skip.status not in _PERMANENT_REDIRECTS:
-                misses[skip.site].append(Miss(skip.key, _meaning(skip), self._time(skip.captured), skip.status >= 400))
+                time, same_as = self._time(skip.captured), self._time(skip.same_as) if skip.same_as else UNDATED
+                misses[skip.site].append(Miss(skip.key, _meaning(skip), time, skip.status >= 400, same_as))
         rows = []
         for site in sorted({*self._rows, *misses}):
             captured = np.concatenate([np.empty((0, 4), np.int64), *self._rows[site]])

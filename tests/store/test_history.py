@@ -179,6 +179,29 @@ def test_prices_in_two_currencies_are_not_compared(shop):
     assert shop.rows("offer_changes.csv", "change", "old", "new", "currency") == [("price", "", "20.00", "CHF")]
 
 
+def test_a_sale_counts_on_the_days_of_its_period_though_the_row_stays_the_same(shop):
+    for day in range(5):
+        (folder := shop.folder / "all" / str(date_of(day))).mkdir(parents=True)
+        header = "id,title,price,sale_price,sale_price_effective_date"
+        (folder / "birch.csv").write_text(f"{header}\n1,Lamp,20.00 EUR,15.00 EUR,2024-05-02/2024-05-03\n")
+    shop.run(shop.folder / "all")
+    assert [change[2:] for change in all_changes(shop)] == [
+        ("new", "", "", "2024-05-01"),
+        ("price", "15.00", "20.00", "2024-05-04"),
+        ("price", "20.00", "15.00", "2024-05-02"),
+    ]
+
+
+def test_a_revisit_record_brings_back_the_capture_that_it_refers_to(shop):
+    shop.run(crawl(shop, ALDER, 0, {0: OFFERS[0]}), crawl(shop, ALDER, 1, {0: State("15.00", "InStock")}))
+    head = f"WARC/1.1\r\nWARC-Type: revisit\r\nWARC-Target-URI: {name(ALDER, 0)}\r\nWARC-Date: 2024-05-03T06:00:00Z\r\n"
+    head += "WARC-Refers-To-Date: 2024-05-01T06:00:00Z\r\nContent-Length: 0\r\n\r\n\r\n\r\n"
+    (warc := shop.folder / "revisit.warc").write_bytes(head.encode())
+    assert shop.run(warc).reading.older == 0
+    assert news(shop) == [(name(ALDER, 0), "price", "15.00", "20.00")]
+    assert shop.rows("offers.csv", "price", "last_seen") == [("20.00", "2024-05-03 06:00:00+00:00")]
+
+
 def test_the_history_is_exported_with_types(shop):
     days = [OFFERS, OFFERS, OFFERS | {0: State("9.99", "InStock")}, without(0)]
     shop.run(*(crawl(shop, BIRCH, day, offers) for day, offers in enumerate(days)))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -30,8 +31,11 @@ class Terms(Struct, frozen=True, array_like=True, gc=False):
         return Terms(o.price, o.currency, o.availability, o.condition, o.net_quantity, o.net_unit, o.pack_count)
 
 
-Observation = dict[str, Terms]
-"""The terms of a capture's offers, by `Offer.variant`."""
+Observation = dict[int, dict[str, Terms]]
+"""The terms of a content's offers by `Offer.variant`, from each time on. The first time is `ALWAYS`, and there are more
+only where a feed says when a sale starts and ends."""
+
+ALWAYS = 0
 
 
 class Spell(Struct, frozen=True, array_like=True, gc=False):
@@ -83,7 +87,7 @@ def offer_histories(
     key: str, spells: Sequence[Spell], known_spells: Sequence[Spell], observations: Mapping[int, Observation]
 ) -> Iterator[OfferHistory]:
     """For each offer that the page ever had. `known_spells` are its spells without the job's own crawls."""
-    for variant in sorted({name for spell in spells if spell.content for name in observations[spell.content]}):
+    for variant in sorted({name for spell in spells if spell.content for name in observations[spell.content][ALWAYS]}):
         periods = _periods(spells, variant, observations)
         news = [] if spells == known_spells else _news(periods, _periods(known_spells, variant, observations))
         yield OfferHistory(key, variant, periods, news)
@@ -116,13 +120,21 @@ def changes(periods: Sequence[Period]) -> Iterator[Change]:
 
 def _periods(spells: Sequence[Spell], variant: str, observations: Mapping[int, Observation]) -> list[Period]:
     periods: list[Period] = []
-    for spell in spells:
-        terms = observations[spell.content].get(variant) if spell.content else None
+    for offers, first, last in (part for spell in spells for part in _parts(spell, observations)):
+        terms = offers.get(variant)
         if periods and periods[-1].terms == terms:
-            periods[-1] = replace(periods[-1], last_seen=_moment(spell.last))
+            periods[-1] = replace(periods[-1], last_seen=_moment(last))
         elif periods or terms:
-            periods.append(Period(terms, _moment(spell.first), _moment(spell.last)))
+            periods.append(Period(terms, _moment(first), _moment(last)))
     return periods
+
+
+def _parts(spell: Spell, observations: Mapping[int, Observation]) -> Iterator[tuple[dict[str, Terms], int, int]]:
+    """The spell, cut where a sale starts or ends."""
+    observation = observations[spell.content] if spell.content else {ALWAYS: {}}
+    for start, end in pairwise([*observation, spell.last + 1]):
+        if start <= spell.last and end > spell.first:
+            yield observation[start], max(start, spell.first), min(end - 1, spell.last)
 
 
 def _news(periods: Sequence[Period], known: Sequence[Period]) -> list[Change]:

@@ -10,10 +10,12 @@ Sightings = NDArray[np.void]
 """Rows of `SIGHTING`: each is one request for one page."""
 
 _NUMBERS = ("page", "content", "time", "moment", "visit", "arrival", "shard")
-SIGHTING = np.dtype([*((name, np.int64) for name in _NUMBERS), ("is_repeat", np.bool_)], align=True)
+SIGHTING = np.dtype(
+    [*((name, np.int64) for name in _NUMBERS), ("is_repeat", np.bool_), ("is_skip", np.bool_)], align=True
+)
 """`page` and `content` number the site's pages and their distinct parsed contents. Sightings happen in order of
 `moment`, `visit` and `arrival`. The moment is the time, if the crawl gives one. A repeat is an undated capture that
-its crawl held before, and has the arrival that it had then."""
+its crawl held before, and has the arrival that it had then. A skip came with no content of its own."""
 
 GONE, UNCHANGED, UNANSWERED = -1, -2, -3
 """In place of a content: a 404 or 410; a revisit or a 304; a block page, a server's error or an unreadable answer."""
