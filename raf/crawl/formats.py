@@ -4,6 +4,7 @@ import io
 import re
 import zlib
 from enum import Enum, auto
+from itertools import pairwise, starmap
 
 from raf.crawl import reasons
 from raf.crawl.captures import looks_like_html
@@ -130,14 +131,15 @@ def _by_text(entry: Entry, head: bytes) -> Format | None:
         return Format.JSON_LINES
     if text.lstrip().startswith(("{", "[")):
         return Format.JSON if looks_like_feed(entry, head) else None
-    return Format.CSV if any(map(_is_header, text.splitlines()[:10])) else None
+    return Format.CSV if any(starmap(_is_header, pairwise(text.splitlines()[:10]))) else None
 
 
-def _is_header(line: str) -> bool:
+def _is_header(line: str, following: str) -> bool:
     """Spreadsheets and merchant centres give a table the ending `.txt`."""
     cells = re.split(r"[\t;,|]", line)
     roles = {role_by_name("/" + cell.strip('" ').replace("/", "")) for cell in cells} - {None}
-    return len(roles) >= FEED_ROLES or ("\t" in line and bool(roles & {Role.ID, Role.URL}))
+    is_table = any(0 < line.count(separator) <= following.count(separator) for separator in "\t;,|")
+    return (is_table and len(roles) >= FEED_ROLES) or ("\t" in line and bool(roles & {Role.ID, Role.URL}))
 
 
 def _text(head: bytes) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from urllib.parse import unquote
 
 from raf.crawl.dates import without_dates
 from raf.crawl.urls import is_host, site_of
@@ -33,6 +34,14 @@ _AROUND_SITE = re.compile(
     re.IGNORECASE,
 )
 _PARTITION = re.compile(r"^(?:site|shop|store|merchant)=|^(?:dt|ds|date|day|month|year|hour)=.*", re.IGNORECASE)
+_TARGET = re.compile(
+    r"[?&](?:\w{0,8}(?:url|link)|u|ued|ulp|dest(?:ination)?|target|redirect)=(https?(?::|%3A|%253A)[^&]+)",
+    re.IGNORECASE,
+)
+_COUNTS_CLICKS = re.compile(
+    r"https?://(?:(?:clicks?|clk|track(?:ing)?)\.[^/.]+\.|[^/]+/(?:\w+/)?[a-z]{0,2}click(?:[?/]|-\d|\.(?:php|aspx?)))",
+    re.IGNORECASE,
+)
 _is_goods_folder = re.compile(_GOODS, re.IGNORECASE).fullmatch
 
 SHORTEST_NAME = 3
@@ -69,6 +78,17 @@ def site_of_folders(folders: list[str]) -> str:
         if site_in_name(folder) or _is_goods_folder(folder):
             return site_in_name(folder)
     return ""
+
+
+def linked_site(url: str) -> str:
+    """The site that a link leads to. It is empty for a network's link that does not say where.
+
+    >>> linked_site("https://n.example/t?url=https%3A%2F%2Falder.example"), linked_site("https://n.example/click?p=1")
+    ('alder.example', '')
+    """
+    if target := _TARGET.search(url):
+        return site_of(unquote(unquote(target[1])))
+    return "" if _COUNTS_CLICKS.match(url) else site_of(url)
 
 
 def is_shop_host(host: str) -> bool:

@@ -1,6 +1,7 @@
 """The rows of a CSV file whose encoding and separator nobody has stated."""
 
 import csv
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, NamedTuple
@@ -42,6 +43,8 @@ class Line(NamedTuple):
         return self.fault
 
 
+_SELDOM_QUOTED = ("\t", "|")
+"""Programs that write these separators mostly leave a quote in a cell as it is."""
 _CODE_FENCE = "```"
 _TOO_LONG = f"the row has more than {MAX_ROW_BYTES // MEBIBYTE} MiB or {MAX_ROW_CELLS:,} cells"
 
@@ -93,16 +96,28 @@ class _Feeder:
     def __init__(self, lines: Iterable[str], separator: str) -> None:
         self._lines = iter(lines)
         self._separator = separator
-        self.count = self.row_size = 0
+        self._again: deque[str] = deque()
+        self.count = self._row_size = 0
+        self.row: list[str] = []
+        """The lines of the row in hand."""
+
+    def start_row(self) -> None:
+        self.row, self._row_size = [], 0
+
+    def keep_to_first_line(self) -> None:
+        """The row's other lines are handed out again."""
+        self._again.extendleft(reversed(self.row[1:]))
+        self.count -= len(self.row) - 1
 
     def __iter__(self) -> "_Feeder":
         return self
 
     def __next__(self) -> str:
-        line = next(self._lines)
+        line = self._again.popleft() if self._again else next(self._lines)
         self.count += 1
-        self.row_size += len(line)
-        if self.row_size > MAX_ROW_BYTES or line.count(self._separator) > MAX_ROW_CELLS:
+        self.row.append(line)
+        self._row_size += len(line)
+        if self._row_size > MAX_ROW_BYTES or line.count(self._separator) > MAX_ROW_CELLS:
             raise _RowTooLong
         return line
 
@@ -111,9 +126,10 @@ def _parse(lines: Iterable[str], separator: str) -> Iterator[Line]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
     feeder = _Feeder(lines, separator)
     reader = csv.reader(feeder, delimiter=separator, skipinitialspace=True, strict=True)
-    last_filled = 0
+    last_filled = width = 0
     while feeder.count - last_filled <= MAX_EMPTY_ROWS:
-        number, feeder.row_size = feeder.count + 1, 0
+        number = feeder.count + 1
+        feeder.start_row()
         try:
             cells = list(map(read_cell, next(reader)))
         except StopIteration:
@@ -121,11 +137,21 @@ def _parse(lines: Iterable[str], separator: str) -> Iterator[Line]:
         except _RowTooLong:
             yield Line(number, [], _TOO_LONG)
         except csv.Error:
-            reach = f" (it runs on to line {feeder.count})" if feeder.count > number else ""
-            yield Line(number, [], f'a quoted cell is not closed, or has a " inside that is not doubled{reach}')
+            yield _with_stray_quote(feeder, number, separator, width)
         else:
             if not any(cells) or cells[0].startswith(_CODE_FENCE):
                 continue
+            width = len(cells)
             yield Line(number, cells)
         last_filled = feeder.count
     yield too_many_empty_rows(last_filled + 1)
+
+
+def _with_stray_quote(feeder: _Feeder, number: int, separator: str, width: int) -> Line:
+    """Where its lines are as wide as the row before, the quote must not swallow those after the first."""
+    if width > 1 and all(line.count(separator) == width - 1 for line in feeder.row[:2]):
+        feeder.keep_to_first_line()
+        if separator in _SELDOM_QUOTED:
+            return Line(number, list(map(read_cell, feeder.row[0].split(separator))))
+    reach = f" (it runs on to line {feeder.count})" if feeder.count > number else ""
+    return Line(number, [], f'a quoted cell is not closed, or has a " inside that is not doubled{reach}')

@@ -61,7 +61,7 @@ _NAMES = {
         boutique enseigne tienda negozio loja winkel webshop sklep obchod butik магазин merchant_id advertiser_id
         program_id shop_id""",
     Role.URL: """url merchant_deep_link merchant_url direct_link canonical_link canonical_url link page_url permalink
-        offer_url deep_link href lien enlace ссылка aw_deep_link tracking_url tracking_link affiliate_link
+        offer_url source_url deep_link href lien enlace ссылка aw_deep_link tracking_url tracking_link affiliate_link
         affiliate_url buy_url click_url""",
     Role.HTML: "html",
     Role.TITLE: """title name titel bezeichnung titre nom désignation libellé título nombre titolo nome naam nazwa tytuł
@@ -130,6 +130,7 @@ _ABOUT_OTHER_THINGS = re.compile(
 _ONLY_AT_THE_TOP = frozenset({Role.ID, Role.SITE, Role.URL, Role.HTML})
 
 
+@lru_cache(maxsize=1 << 14)
 def plain_name(name: str) -> str:
     """A field's name without what varies between spellings.
 

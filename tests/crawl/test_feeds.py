@@ -136,6 +136,12 @@ def test_a_csv_feed_may_hold_pages(tmp_path):
     assert read_files(tmp_path, {"a.csv": feed}).texts == [["Größe; a; b; c"]]
 
 
+def test_a_stray_quote_is_text_between_tabs_and_swallows_no_other_row(tmp_path):
+    rows = 'id\ttitle\n1\t"Best" kettle\n2\t"Pot\n3\tCup\n'
+    found = read_files(tmp_path, {"a.tsv": rows, "b.csv": rows.replace("\t", ",")})
+    assert (found.texts, found.reasons) == ([['"Best" kettle'], ['"Pot'], ["Cup"], ["Cup"]], {reasons.BAD_RECORD: 2})
+
+
 def test_a_bad_row_is_reported_with_its_line(tmp_path):
     found = read_files(tmp_path, {"a.csv": 'id,title\n1,Kettle, red\n2,Pot\n3,"Cup\n'})
     assert found.names == ["2"]

@@ -97,6 +97,16 @@ def test_xml_is_read_up_to_a_fault(tmp_path, rest, reason):
     assert (found.names, found.reasons) == (["0", "1"], {reason: 1})
 
 
+def test_a_record_with_a_list_is_no_wrapper(tmp_path):
+    offers = [{"price": "9", "currency": "EUR"}]
+    records = [
+        {"product": {"name": "Kettle"}, "offers": offers},
+        {"name": "Set", "items": [{"name": "Cup", "sku": "C"}]},
+    ]
+    found = read_files(tmp_path, {"a.jsonl": "\n".join(map(json.dumps, records))})
+    assert found.texts == [["Kettle", "9", "EUR"], ["Set", "Cup", "C"]]
+
+
 def test_a_wrapped_list_may_be_larger_than_a_record_or_cut_off(tmp_path):
     large = json.dumps({"products": [RECORDS[0] | {"id": number, "text": "x" * MEBIBYTE} for number in range(18)]})
     found = read_files(tmp_path, {"a.json": large, "b.json": json.dumps({"products": RECORDS})[:-20]})
@@ -174,6 +184,10 @@ def test_shopify_s_table_gives_each_variant_its_product_s_fields(tmp_path):
         ),
         ("Advertiser,url", "Alder Ltd,https://go.net.example/r/1", "Alder Ltd"),
         ("shop,link", "Alder Ltd,https://www.alder.example/1", "alder.example"),
+        ("link", "https://go.example/t?a=1&url=https%3A%2F%2Fwww.alder.example%2F1", "alder.example"),
+        ("link", "https://go.example/click-12-34", "net"),
+        ("aw_deep_link", "https://go.example/p?a=1", "net"),
+        ("link", "https://alder.example/click-lock-flooring", "alder.example"),
         ("store,link", "default,https://a.example/1", "a.example"),
         ("seller,url", "Alder,https://market.example/1", "market.example"),
         ("site,link", "https://www.alder.example/,https://net.example/1", "alder.example"),
@@ -207,6 +221,7 @@ def test_the_first_accent_may_come_late(tmp_path, before, encoding):
         ("seeds.txt", "\n".join(GTINS), reasons.NOT_A_PAGE),
         ("columns.csv", "column,role\nNr,id\n", reasons.NOT_A_PAGE),
         ("labels.csv", "page,attribute,value\n1.html,title,Kettle\n1.html,price,9\n", reasons.NOT_A_PAGE),
+        ("README.txt", "The columns are id, title, brand, and more.\nAsk us.\n", reasons.NOT_A_PAGE),
         ("blog.xml", rss("<item><title>News</title><link>https://a.example/</link></item>"), reasons.NOT_A_PAGE),
         ("sitemap.xml", "<urlset><url><loc>https://a.example/</loc></url></urlset>", reasons.NOT_A_PAGE),
     ],

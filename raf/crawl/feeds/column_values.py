@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 
+from raf.crawl.urls import site_of
 from raf.values.availability import read_availability
 from raf.values.condition import read_condition
 from raf.values.currencies import currency_code
@@ -20,9 +21,13 @@ TITLE_WORDS = range(2, 41)
 LONGEST_WORDS = 45
 """Of a price, an availability or a condition, which may be written as a schema.org URL."""
 
-_NOT_THE_PRICE = re.compile(
-    r"ship|porto|fee|unit|old|was|before|save|saving|discount|rabatt|deposit|pfand|month|min|max"
-)
+_NAMES_AGAINST = {
+    Role.PRICE: re.compile("ship|porto|fee|unit|old|was|before|sav[ei]|discount|rabatt|deposit|pfand|month|min|max"),
+    Role.URL: re.compile("manufact|maker|brand|hersteller|fabri|video|manual|sheet|blatt|review|energ"),
+    Role.GTIN: re.compile("case|carton|outer|parent|pallet|umverpack|succ|nachfolg|replac"),
+    Role.TITLE: re.compile("author|autor|publisher|address|note|comment|keyword|tags"),
+}
+"""Columns whose values look right, and whose names say that they are something else."""
 _IMAGE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|pdf)\b|/(?:images?|img|media)/", re.IGNORECASE)
 
 
@@ -97,6 +102,8 @@ def _fits(role: Role, path: str, values: list[str], records: int) -> bool:
         return False
     if role in _DIFFERS_BY_OFFER and 2 * len(set(values)) <= len(values):
         return False
-    if role is Role.PRICE and _NOT_THE_PRICE.search(plain_name(path)):
+    if role in _NAMES_AGAINST and _NAMES_AGAINST[role].search(plain_name(path)):
+        return False
+    if role is Role.URL and len(set(map(site_of, values))) > 1:  # Such links lead to makers or reviews.
         return False
     return sum(map(_TESTS[role], values)) >= FITTING_SHARE * len(values)

@@ -1,5 +1,6 @@
 """A record, to a capture: its site, its name and its key."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime
 
@@ -13,14 +14,15 @@ from raf.crawl.feeds.column_rules import column_key
 from raf.crawl.feeds.fields import Record, field_path, flatten, without_field
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
-from raf.crawl.sites import given_site, is_named_after
-from raf.crawl.urls import page_key, site_of
+from raf.crawl.sites import given_site, is_named_after, linked_site
+from raf.crawl.urls import page_key
 from raf.values.goods import Goods, goods_of
 from raf.values.roles import Role, StatedRoles, field_roles, plain_name
 
 _IDENTIFYING = (Role.ID, Role.SITE, Role.URL, Role.HTML)
 _OWN_LINKS = frozenset({"merchantdeeplink", "merchanturl", "directlink", "canonicallink", "canonicalurl"})
 """These lead to the shop itself. Any other link of an affiliate feed may lead to the network."""
+_NETWORK_LINK = re.compile("aw|tracking|affiliate|click")
 _NO_MERCHANT = frozenset({"default", "admin", "base", "main", "true", "false", "yes", "no"})
 """What shop software writes in a column such as `store` where there is only one."""
 
@@ -68,13 +70,12 @@ class Fields:
         if Role.SITE in self.roles:
             return given_site(self[Role.SITE])
         url, merchant = self.url, self[Role.MERCHANT]
-        site = url and site_of(url)
+        column = plain_name(self.roles[Role.URL][0]) if url else ""
+        site = "" if not url or (_NETWORK_LINK.match(column) and "=http" not in url) else linked_site(url)
         if not merchant or merchant.casefold() in _NO_MERCHANT:
             return site
         is_own_link = site and (
-            is_named_after(site, merchant)
-            or plain_name(self.roles[Role.URL][0]) in _OWN_LINKS
-            or (merchant.isdigit() and "?" not in url)
+            is_named_after(site, merchant) or column in _OWN_LINKS or (merchant.isdigit() and "?" not in url)
         )
         return site if is_own_link else given_site(merchant)
 

@@ -1,7 +1,6 @@
 """A record that lists its variants, as Shopify writes it, is a record for each of them."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from raf.crawl.feeds.fields import Record, field_path
 from raf.crawl.feeds.record import Feed, Fields
@@ -18,15 +17,12 @@ _ONLY_VARIANT = "Default Title"
 
 def split_variants(record: Record, feed: Feed) -> list[Record]:
     for name, value in record.items():
-        if type(value) is not str and (kind := _plain(name)) in _VARIANT_LISTS | _LOOSE_LISTS:
+        if type(value) is not str and (kind := plain_name(name)) in _VARIANT_LISTS | _LOOSE_LISTS:
             variants = _members(value)
             if variants and _are_offers([Fields(variant, feed) for variant in variants], kind in _VARIANT_LISTS):
                 product = {field: inner for field, inner in record.items() if field != name}
                 return list(_merged(product, variants, feed))
     return [record]
-
-
-_plain = lru_cache(maxsize=1 << 12)(plain_name)
 
 
 def _members(value: object) -> list[Record]:

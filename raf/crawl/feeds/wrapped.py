@@ -27,6 +27,8 @@ def wrapped_records(value: Record, is_document: bool) -> list[object] | None:
     """None if the value is a record itself. A whole document may have a title and an id of its own."""
     if not is_document and ("id" in value or "url" in value):  # Nearly every line of a feed.
         return None
+    if len(value) > 1 and isinstance(value.get("product"), dict) and Role.TITLE in role_values(value["product"]):
+        return [value] if is_document else None
     scalars = {name: inner for name, inner in value.items() if isinstance(inner, str | int)}
     own = role_values(scalars).keys()
     if own & _OFFER_ROLES or (own & _NAMING_ROLES and not (is_document and "variants" not in value)):
