@@ -11,7 +11,8 @@ from raf.crawl import reasons
 from raf.crawl.entry import Entry
 from raf.crawl.model import Capture
 from raf.crawl.reasons import Refused
-from raf.crawl.urls import page_key, site_of
+from raf.crawl.sites import is_named_after
+from raf.crawl.urls import is_host, page_key, site_of
 from raf.text import storable
 
 SNIFF_BYTES = 4096
@@ -34,9 +35,9 @@ def looks_like_html(body: bytes) -> bool:
 
 
 def file_capture(entry: Entry, body: bytes) -> Capture:
-    """An HTML file. One that lies in no site's folder belongs to the site that it gives as its own address."""
+    """An HTML file, named by its path."""
     html = html_to_unicode(None, body)[1]
-    site = entry.page_site or _declared_site(html) or entry.outer_site
+    site = _site_of_file(entry, html)
     key, captured = entry.page_key_and_date()
     return make_capture(site, key, entry.page_name, "", captured, body, html)
 
@@ -73,6 +74,17 @@ def short(key: str) -> str:
     if len(key) <= MAX_KEY_LENGTH:
         return key
     return f"{key[: MAX_KEY_LENGTH - 33]}~{hashlib.sha256(key.encode()).hexdigest()[:32]}"
+
+
+def _site_of_file(entry: Entry, html: str) -> str:
+    """Its folder's. Where it has none, or the crawl is one shop's folder, the site that it gives as its own address."""
+    if is_host(site := entry.page_site):
+        return site
+    declared = _declared_site(html)
+    if not site:
+        return declared or entry.outer_site
+    is_one_shop = is_named_after(declared, entry.outer_site) and not is_named_after(declared, site)
+    return declared if is_one_shop else site
 
 
 def _declared_site(html: str) -> str:

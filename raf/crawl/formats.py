@@ -114,7 +114,8 @@ def looks_like_feed(entry: Entry, head: bytes) -> bool:
     names = {role_by_name(f"/{name}") for name in re.findall(r"(?<![\w.-])[^\W\d]\w*(?=[\"'`]? ?[>:=,;|\t])", text)}
     gtins = set(filter(long_gtin, re.findall(r"\b\d{12,14}\b", text)))
     has_words = len(re.findall(r"[^\W\d]{3,}", text)) > 2 * len(gtins)
-    return (Role.TITLE in names and bool(names & _OFFER_ROLES)) or (len(gtins) >= FEED_GTINS and has_words)
+    has_offers = Role.TITLE in names and bool(names & _OFFER_ROLES) and any(map(str.isdigit, text))
+    return has_offers or (len(gtins) >= FEED_GTINS and has_words)
 
 
 def _by_text(entry: Entry, head: bytes) -> Format | None:

@@ -81,3 +81,10 @@ def test_a_record_with_no_id_keeps_its_key_when_rows_and_prices_change(tmp_path,
     before = read_files(tmp_path, {"a.csv": f"{columns}\n4006381333931,Kettle,9\n"})
     after = read_files(tmp_path, {"a.csv": f"{columns}\n4007113204178,Pot,5\n4006381333931,Kettle,8\n"})
     assert after.pages[0].key != after.pages[1].key == before.pages[0].key
+
+
+def test_the_folders_inside_one_shop_s_crawl_are_no_sites(tmp_path):
+    page = '<link rel="canonical" href="https://www.alder.example/1"><p>Kettle'
+    files = {"tea/1.html": page, "pots/1.html": page}
+    assert read_files(tmp_path / "alder", files).sites == ["alder.example"] * 2
+    assert read_files(tmp_path / "may", {"alder/1.html": page}).sites == ["alder"]
