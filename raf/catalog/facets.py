@@ -46,10 +46,18 @@ def _by_name(profiles: Sequence[Profile], vectors: FieldVectors, statements: Sta
         links = agreement.between(pairs)
         disagree = (links.surprise > DISAGREEMENT_SURPRISE) & (links.correlation < DISAGREEMENT)
         unlike = similarities(vectors.shapes, pairs) < MIN_SHAPE_SIMILARITY
+        unlike |= np.array([_is_in_other_section(profiles[one], profiles[other]) for one, other in pairs], bool)
         apart = disagree | (unlike & (links.strength + NAME_BONUS < MIN_AGREEMENT))
         facets[pairs[~apart, 1]] = pairs[~apart, 0]
         left = pairs[apart, 1]
     return renumbered(facets)
+
+
+def _is_in_other_section(one: Profile, other: Profile) -> bool:
+    """`Type` under `Audio` is not `Type` under `General`, unless they have a word in common among their values."""
+    if words(one.section) == words(other.section) or not ("words" in one.shapes and "words" in other.shapes):
+        return False
+    return one.tokens.keys().isdisjoint(other.tokens)
 
 
 def _by_agreement(

@@ -44,6 +44,8 @@ def value_tokens(value: Value, *, as_printed: bool = False) -> set[str]:
     for item in value.items:
         tokens += (_amount(q._replace(unit=NO_UNIT) if as_printed else q) for q in item.measures)
         tokens += item.words
+        if len(item.measures) > 1:
+            tokens.append(f"#{len(item.measures)} numbers")  # Dimensions are like dimensions, and ranges like ranges.
     return set(tokens[:MAX_TOKENS])
 
 

@@ -1,6 +1,5 @@
 """A site's fields: the attribute names that it prints, and what their values are like."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from raf.catalog.features import value_shapes, value_tokens
+from raf.catalog.statements import is_named_as_shops_own, is_shops_own
 from raf.catalog.values import Value, read_value
 from raf.offers.model import Offer
 from raf.resolve.result import PageLink
@@ -24,11 +24,6 @@ MIN_WHETHER_SHARE = 0.7
 """Of a field's values, for it to say whether. Shops mix in details: `yes`, `2`, `2 x 3 W`."""
 
 _SMALL_COUNTS = range(5)
-_CURRENCY = (
-    r"(?:[$€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|CNY|INR|BRL|PLN|CZK|SEK|NOK|DKK|Rs|kr|zł|Kč)(?![^\W\d])\.?)"
-)
-_MONEY = re.compile(rf"[^\d]{{0,12}}(?:{_CURRENCY}\s?\d|\d[\d.,\s-]{{0,16}}{_CURRENCY})")
-_BARE_PRICE = re.compile(r"\d+(?:[.,]\d{1,2})?")
 
 
 LinkedPage = tuple[PageLink, Offer]
@@ -52,7 +47,9 @@ class Profile(Struct, frozen=True, gc=False):
     says_whether: bool
     """Its values are yes, no or a small count. All such fields look alike, so those values give no tokens."""
     is_shops_own: bool
-    """It holds money or a stock number, which belong to the offer and not to the product."""
+    """It holds money, a stock number, a link or the item's condition, which belong to the offer, not the product."""
+    section: str = ""
+    """The heading that it usually stands under."""
 
 
 class _Tally:
@@ -62,6 +59,7 @@ class _Tally:
         self.count = self.shops_own = self.printed_on = 0
         self.step = 1
         self.texts: list[str] = []
+        self.sections: Counter[str] = Counter()
 
     def add(self, text: str, is_shops_own: bool, number: int) -> None:
         if number < TRACKED_PAGES:
@@ -79,7 +77,11 @@ def profile_site(site: str, pages: Iterable[LinkedPage]) -> Iterator[Profile]:
     for number, (link, page) in enumerate(pages):
         stock_numbers = {one.text for one in link.identifiers if one.kind == "sku"}
         for name, text in page.specifications:
-            tallies[name].add(text, text in stock_numbers or _is_money(text, page.price_text), number)
+            tallies[name].add(text, text in stock_numbers or is_shops_own(text, page), number)
+        for (name, _), section in zip(
+            page.specifications, page.sections if number < TRACKED_PAGES else (), strict=False
+        ):
+            tallies[name].sections[section] += 1
     mark = usual_decimal_mark(text for tally in tallies.values() for text in tally.texts)
     return (_profile(Field(site, name), tally, mark) for name, tally in tallies.items())
 
@@ -97,7 +99,8 @@ def _profile(field: Field, tally: _Tally, decimal_mark: str) -> Profile:
         shapes=_shares(map(value_shapes, values)),
         unit=_unit(values),
         says_whether=says_whether,
-        is_shops_own=tally.shops_own * 2 > tally.count,
+        is_shops_own=tally.shops_own * 2 > tally.count or is_named_as_shops_own(field.name),
+        section=max(tally.sections, key=tally.sections.__getitem__, default=""),
     )
 
 
@@ -117,10 +120,3 @@ def _shares(features: Iterable[set[str]]) -> dict[str, float]:
 def _unit(values: Sequence[Value]) -> Unit:
     units = Counter(unit for value in values if (unit := value.unit))
     return max(units, key=units.__getitem__) if units.total() * 2 > len(values) else NO_UNIT
-
-
-def _is_money(text: str, price: str) -> bool:
-    """A feed prints its price with no sign."""
-    if price and _BARE_PRICE.fullmatch(text):
-        return float(text.replace(",", ".")) == float(price)
-    return bool(_MONEY.match(text))

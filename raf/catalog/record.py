@@ -33,7 +33,7 @@ class Offer(Struct, frozen=True, array_like=True, gc=False):
     price: str
     currency: str
     details: tuple[tuple[str, str], ...]
-    """Fields that hold money or a stock number, by the shop's name for them."""
+    """Fields such as shipping costs, a stock number or the condition, by the shop's name for them."""
     statements: tuple[Statement, ...]
     is_gone: bool = False
     """The shop no longer lists it. What it said about the product still counts."""

@@ -20,6 +20,8 @@ MAX_CONVERSION_ERROR = 0.01
 """A shop that converts a rounded number is off by about this much: 503.5 mm is 19.8 in, and that is 502.9 mm."""
 MAX_PHRASE_WORDS = 6
 """A longer text is prose, which says many things, and leaves out many."""
+MAX_PARTS = 2
+"""Up to so many items can be one amount with a comment. In a longer list, only items with equal words are compared."""
 MAX_ITEMS = 40
 """Of a list that is compared item by item."""
 
@@ -90,15 +92,19 @@ def _numbers_differ(one: Value, other: Value) -> bool:
     """Whether an item of each gives other numbers for the same thing, which the other value gives nowhere."""
     if any(len(item.words) > MAX_PHRASE_WORDS for item in one.items + other.items):
         return False
-    own, foreign = _unmatched_amounts(one, other), _unmatched_amounts(other, one)
-    is_list = max(len(one.items), len(other.items)) > 2
+    is_list = max(len(one.items), len(other.items)) > MAX_PARTS
+    own, foreign = _unmatched_amounts(one, other, is_list), _unmatched_amounts(other, one, is_list)
     return any(_is_about_the_same(*pair, is_list) for pair in product(own, foreign))
 
 
-def _unmatched_amounts(value: Value, other: Value) -> list[Item]:
+def _unmatched_amounts(value: Value, other: Value, is_list: bool) -> list[Item]:
     partners = [item for item in (other.items + other.remarks)[:MAX_ITEMS] if item.measures]
     amounts = (item for item in value.items[:MAX_ITEMS] if item.measures and not is_phrase(item))
-    return [item for item in amounts if not any(_may_be_same(item, partner) for partner in partners)]
+    return [
+        item
+        for item in amounts
+        if not any(_may_be_same(item, partner) for partner in partners if not is_list or partner.words == item.words)
+    ]
 
 
 def _is_about_the_same(one: Item, other: Item, is_list: bool) -> bool:

@@ -99,12 +99,14 @@ def _members(profiles: Sequence[Profile], groups: Integers) -> list[list[Profile
 
 
 def _names(groups: Iterable[Sequence[Profile]]) -> list[str]:
-    """What most of each group's sites call it. A name that a more used group has taken gets a number."""
+    """What most of each group's sites call it. A name that is taken gets the group's section, or else a number."""
     names: dict[str, None] = {}
     repeats: Counter[str] = Counter()
     for group in groups:
         spellings = Counter(" ".join(profile.field.name.lower().split()).strip(" :") or "?" for profile in group)
         name = usual = spellings.most_common(1)[0][0]
+        if name in names and (section := Counter(profile.section for profile in group).most_common(1)[0][0]):
+            name = f"{section.lower()}: {usual}"
         while name in names:
             repeats[usual] += 1
             name = f"{usual} ({repeats[usual] + 1})"

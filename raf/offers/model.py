@@ -44,6 +44,8 @@ class Offer(Struct, frozen=True, omit_defaults=True, gc=False):
     condition: str = ""
     """`New`, `Refurbished` or `Used`."""
     seller: str = ""
+    sections: tuple[str, ...] = ()
+    """For each of the `specifications` the heading that it stands under, or nothing. Empty if the page has none."""
 
     @property
     def price_text(self) -> str:

@@ -12,6 +12,7 @@ from raf.offers.labels import main_heading
 from raf.offers.layouts import read_pairs
 from raf.offers.model import Offer
 from raf.offers.prices import MIN_PRICE_SCORE, SURE_PRICE_SCORE, PagePrices
+from raf.offers.sections import sections
 from raf.offers.specifications import is_specification
 from raf.offers.stock import shown_availability
 from raf.offers.wrappers import ProductWrappers
@@ -45,7 +46,8 @@ def html_offers(page: Page, title: str, wrappers: ProductWrappers) -> list[Offer
         heading = main_heading(regions)
     price, price_region = _price(page, said, wrappers, heading)
     title = said.title or _fuller(apply_wrapper(wrappers.title, regions), title)
-    pairs = _specifications(page, wrappers)
+    headings = _specifications(page, wrappers)
+    pairs = tuple(headings)
     by_role = {role: value for name, value in reversed(pairs) if (role := role_by_name(f"/{name}"))}
     size = by_role.get(Role.SIZE, "")
     main = Offer(
@@ -60,6 +62,7 @@ def html_offers(page: Page, title: str, wrappers: ProductWrappers) -> list[Offer
         colour=said.colour or by_role.get(Role.COLOUR, ""),
         size=said.size or (size if (one := read_size(size)) and one.end - one.start == len(size) else ""),
         specifications=pairs,
+        sections=tuple(headings.values()) if any(headings.values()) else (),
         price=as_price(price.amount) if price else None,
         currency=price.currency if price else "",
         availability=said.availability or _availability(regions, labels, price_region, heading),
@@ -101,10 +104,17 @@ def _region(wrapper: Wrapper, regions: Regions) -> int | None:
     return next((rule.start(regions) for rule in wrapper if rule.value(regions)), None)
 
 
-def _specifications(page: Page, wrappers: ProductWrappers) -> tuple[tuple[str, str], ...]:
-    shown = [(pair.name, pair.value) for pair in read_pairs(wrappers.layouts, page.regions)]
-    marked = [(value.name, value.text) for value in page.markup.values if value.additional]
-    return tuple(dict.fromkeys([pair for pair in shown if is_specification(*pair)] + marked))
+def _specifications(page: Page, wrappers: ProductWrappers) -> dict[tuple[str, str], str]:
+    """Each name and value once, with the section that it first stands in."""
+    shown = read_pairs(wrappers.layouts, page.regions)
+    found: dict[tuple[str, str], str] = {}
+    for pair, section in zip(shown, sections(shown, page.regions), strict=True):
+        if is_specification(pair.name, pair.value):
+            found.setdefault((pair.name, pair.value), section)
+    for value in page.markup.values:
+        if value.additional:
+            found.setdefault((value.name, value.text), "")
+    return found
 
 
 def _brand(page: Page, wrappers: ProductWrappers, labels: Labels, title: str) -> str:
@@ -171,6 +181,7 @@ def _variants(page: Page, main: Offer, of_main: Declared) -> Iterator[Offer]:
             colour=said.colour,
             size=said.size,
             specifications=tuple((value.name, value.text) for value in values if value.additional),
+            sections=(),
             price=price,
             currency=(said.currency or main.currency) if price else "",
             availability=said.availability,

@@ -7,6 +7,7 @@ from raf.catalog.fields import profile_site
 from raf.catalog.formats import catalog_row
 from raf.catalog.fusion import ballots, fuse
 from raf.catalog.schema import align
+from raf.catalog.statements import for_catalog
 from raf.catalog.trust import estimate_trust
 from raf.example import specifications
 from raf.offers.model import Offer
@@ -14,7 +15,7 @@ from raf.page.model import PageRef
 from raf.resolve.result import PageLink
 
 
-def page(site, product, values, *, key="", title="", brand="", price="", currency="", identifiers=()):
+def page(site, product, values, *, key="", title="", brand="", price="", currency="", identifiers=(), **more):
     ref = PageRef(site, key or str(product))
     name, product = "/".join(ref), str(product)
     link = PageLink(ref, name, "", site, title, product, product, "identifier", 1.0, identifiers, ())
@@ -25,7 +26,8 @@ def page(site, product, values, *, key="", title="", brand="", price="", currenc
         brand=brand,
         price=Decimal(price) if price else None,
         currency=currency,
-        specifications=tuple(values.items()),
+        specifications=tuple(values.items() if isinstance(values, dict) else values),
+        **more,
     )
 
 
@@ -36,7 +38,8 @@ def generated_pages(shop, products):
 class Catalog:
     def __init__(self, pages):
         sites, self._products = defaultdict(list), defaultdict(list)
-        for link, attributes in sorted(pages, key=lambda pair: pair[0].ref):
+        for link, offer in sorted(pages, key=lambda pair: pair[0].ref):
+            attributes = for_catalog(offer)
             sites[link.ref.site].append((link, attributes))
             self._products[link.product].append((link, attributes))
         profiles = [profile for site, found in sites.items() for profile in profile_site(site, found)]

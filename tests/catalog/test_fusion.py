@@ -113,3 +113,40 @@ def test_a_bound_is_not_written_as_the_amount_itself():
 def test_the_title_is_the_one_without_a_shops_slogans():
     titles = ["Acme X1 Monitor | Best Deals Here", "X1", "Acme X1 Monitor", "Buy Acme X1 monitor", ""]
     assert central_title(titles) == "Acme X1 Monitor"
+
+
+def test_a_whole_title_beats_those_that_are_cut_off():
+    titles = ["Acme X1 Monitor with...", "Acme X1 Monitor with… | Shop", "Acme X1 Monitor with speakers and stand"]
+    assert central_title(titles) == titles[2]
+    assert central_title(titles[:1]) == titles[0]
+
+
+def test_page_furniture_stays_with_its_offer():
+    rows = {"Weight": "2 kg", "Support": "https://help.example/x", "Hotline": "+49 30 1234567", "Condition": "Used"}
+    catalog = Catalog([page("a", 1, rows)])
+    assert list(catalog.values(1)) == ["weight"]
+    assert len(catalog.row(1)["offers"][0]["details"]) == 3
+
+
+def test_a_name_that_a_page_uses_twice_takes_its_section():
+    rows = [("Vertical", "178°"), ("Vertical", "0.27 mm")]
+    values = Catalog([page("a", 1, rows, sections=("Viewing angle", "Pixel pitch"))]).values(1)
+    assert {facet: fact["value"] for facet, fact in values.items()} == {
+        "viewing angle: vertical": "178 °",
+        "pixel pitch: vertical": "0.27 mm",
+    }
+
+
+def test_one_name_under_two_sections_is_two_facets_unless_the_values_are_alike():
+    pages = [
+        page("a", 1, {"Type": "Monitor", "Colour": "black"}, sections=("General", "General")),
+        page("b", 1, {"Type": "Stereo speakers", "Colour": "black"}, sections=("Audio", "Design")),
+    ]
+    assert set(Catalog(pages).values(1)) == {"type", "audio: type", "colour"}
+
+
+def test_a_block_with_another_products_gtin_is_left_out():
+    rows = {"Size": "27 in", "Panel": "VA", "Type": "Projection screen", "EAN": "4021565016561"}
+    sections = ("Display", "Display", "", "")
+    assert set(Catalog([page("a", 1, rows, sections=sections, gtins=(GTIN.value,))]).values(1)) == {"size", "panel"}
+    assert len(Catalog([page("a", 1, rows, sections=sections, gtins=("04021565016561",))]).values(1)) == 4

@@ -72,6 +72,22 @@ def test_sites_that_are_always_right_are_not_taken_for_copiers():
     assert estimate_trust([(("a", "b", "c"),)] * 500).copying == {}
 
 
+def test_two_camps_leave_a_doubt():
+    """The honest sites agree more closely than the copiers, so they are the ones that look like a feed."""
+    facts = list(votes([0.005] * 3, [(0.3, 5)], slips=0.05))
+    trust = errors(facts)[2]
+    disputes = [fact for fact in facts if len(fact) == 2 and 0 in fact and min(map(len, fact.values())) > 1]
+    wrong = [trust.confidences(tuple(fact.values()))[1 - list(fact).index(0)] for fact in disputes]
+    assert len(wrong) > 100
+    assert sum(confidence > 0.75 for confidence in wrong) < 0.05 * len(wrong)
+
+
+def test_a_third_party_settles_the_dispute_of_two_camps():
+    trust = Trust(copying={"a": {"b": 0.5}, "b": {"a": 0.5}, "x": {"y": 0.9}, "y": {"x": 0.9}})
+    assert trust.confidences((("a", "b"), ("x", "y")))[0] == pytest.approx(0.6)
+    assert trust.confidences((("a", "b", "other"), ("x", "y")))[0] > 0.95
+
+
 def test_with_no_evidence_the_majority_wins():
     minority, majority = Trust().beliefs((("a",), ("b", "c")))
     assert minority < 0.1 and majority > 0.9

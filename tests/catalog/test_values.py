@@ -34,6 +34,14 @@ from raf.values.measures import usual_decimal_mark
         ("< 0.5 W", "≤500mW"),
         (">= 48 dB", "＞48dB"),
         ("± 5 %", "+/- 5%"),
+        ("1920 * 1080", "1920x1080"),
+        ("30 - 83 kHz", "30KHz to 83KHz"),
+        ("-5 - 20 °", "-5 to +20°"),
+        ("178 °", "178Â°"),
+        ("250 cd/m²", "250 cd/mÂ²"),
+        ("less than 1 W", "<1W"),
+        ("3+", "≥ 3"),
+        ("1 1/2 lb", "680 г"),
     ],
 )
 def test_spellings_of_one_value_agree(one, other):
@@ -58,6 +66,8 @@ def test_spellings_of_one_value_agree(one, other):
         ("A+", "A++"),
         ("< 5 W", "> 5 W"),
         ("≤ 5 W", "5 W"),
+        ("3+", "3"),
+        ("3+ years", "3 years"),
         ("±5%", "5%"),
         ("Standby<1W", "Standby 1W"),
         ("yes", "no"),
@@ -74,8 +84,8 @@ def test_placeholders_say_nothing(text):
     assert read_value(text) is None
 
 
-@pytest.mark.parametrize("text", ["30 fps", "1080p", "24 pins", "9 points", "5 at most", "3 stops"])
-def test_words_that_pint_would_misread_are_no_units(text):
+@pytest.mark.parametrize("text", ["30 fps", "1080p", "24 pins", "9 points", "5 at most", "3 stops", "205 Shot"])
+def test_words_that_only_look_like_units_are_none(text):
     assert read_value(text).items[0].measures[0].unit.symbol == ""
 
 

@@ -94,6 +94,14 @@ def test_a_product_page_has_values_conflicts_evidence_and_siblings(client, marke
     assert market.product.model_name in texts(page, "//table[@id='siblings']//a")[0]
 
 
+def test_values_can_be_filtered_to_the_conflicts(client, market, out):
+    whole = read(client.get(product_url(out, market.right_pages[0])))
+    [link] = whole.xpath("//a[. = 'Show only conflicts']/@href")
+    rows = read(client.get(link)).xpath("//table[@id='values']/tbody/tr")
+    assert 0 < len(rows) < len(whole.xpath("//table[@id='values']/tbody/tr"))
+    assert all(row.xpath("td[contains(@class, 'conflict')]") for row in rows)
+
+
 def test_every_page_that_can_be_reached_answers_before_and_after_the_catalogue(market, folder, tmp_path, database_url):
     raf.link(folder / "crawl", tmp_path / "out", db=database_url, workers=1)
     client = open_client(tmp_path / "out", database_url)
