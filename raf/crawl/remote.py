@@ -54,7 +54,7 @@ def list_files(url: str) -> Iterator[Listed]:
     elif (info := _tried(partial(system.info, root)))["type"] == "file":
         yield "", info["size"] or 0, _stamp(info)
     else:
-        for path, info in _tried(partial(system.find, root, detail=True, on_error="raise")).items():
+        for path, info in _files_below(system, root):
             info = _tried(partial(system.info, path)) if info["size"] is None else info
             yield path.removeprefix(root).lstrip("/"), info["size"] or 0, _stamp(info)
 
@@ -68,8 +68,22 @@ def open_file(url: str, path: str, size: int, whole: bool) -> IO[bytes]:
     return io.BufferedReader(_RawFile(file, can_seek=not streamed and file.seekable()), BLOCK_BYTES)
 
 
+def _files_below(system: Any, folder: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """An object store lists all its keys at once. For the rest fsspec would walk, and omit what it fails to list."""
+    from fsspec.asyn import AsyncFileSystem
+
+    if getattr(type(system), "_find", AsyncFileSystem._find) is not AsyncFileSystem._find:
+        yield from _tried(partial(system.find, folder, detail=True)).items()
+        return
+    for info in _tried(partial(system.ls, folder, detail=True)):
+        if info["type"] != "directory":
+            yield info["name"], info
+        elif info["name"].strip("/") != folder.strip("/"):
+            yield from _files_below(system, info["name"])
+
+
 def _web_folder(system: Any, root: str, folder: str) -> Iterator[Listed]:
-    """fsspec's own walk passes over a folder that it fails to list, and takes an index's sort links for files."""
+    """fsspec takes every link of an index for a file, also those that only sort it."""
     if folder.removeprefix(root).count("/") > DEEPEST_FOLDER:
         raise RemoteFault(f"it has more than {DEEPEST_FOLDER} folders inside each other")
     links = _tried(partial(system.ls, folder, detail=False))

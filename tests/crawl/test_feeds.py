@@ -131,6 +131,11 @@ def test_a_csv_feed_as_a_spreadsheet_saves_it(tmp_path, saved):
     ]
 
 
+def test_a_list_of_titles_is_a_feed(tmp_path):
+    found = read_files(tmp_path, {"a.csv": "title\nKettle, red\nPot\n"})
+    assert (found.texts, found.reasons) == ([["Pot"]], {reasons.BAD_RECORD: 1})
+
+
 def test_a_csv_feed_may_hold_pages(tmp_path):
     feed = 'url,html\nhttps://a.example/1,"<meta charset=""latin1"">\n<p>Größe; a; b; c\n"\n'
     assert read_files(tmp_path, {"a.csv": feed}).texts == [["Größe; a; b; c"]]

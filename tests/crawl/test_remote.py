@@ -89,3 +89,15 @@ def test_a_request_for_a_range_is_tried_again(tmp_path, monkeypatch):
     local = read_files(tmp_path, FILES)
     monkeypatch.setattr(RangedFileSystem, "faults", [None, None, ConnectionResetError()] * 100)
     assert Reading(f"ranged://{tmp_path}").captures == local.captures
+
+
+def test_a_folder_that_cannot_be_listed_fails_the_run(tmp_path, monkeypatch):
+    def ls(system, path, **options):
+        if path.endswith("b.example"):
+            raise ConnectionResetError("the connection was lost")
+        return LocalFileSystem().ls(path, **options)
+
+    read_files(tmp_path, {"a.example/1.html": html(), "may/b.example/1.html": html()})
+    monkeypatch.setattr(RangedFileSystem, "ls", ls)
+    with pytest.raises(RafError, match="the connection was lost"):
+        plan_shards(f"ranged://{tmp_path}")

@@ -88,7 +88,7 @@ def _header(table: Table) -> Line:
     if not table.top:
         raise Refused(reasons.EMPTY)
     header, full = table.header, table.first_full_row
-    if header and full and header != full and _is_lone_word(header, full):
+    if header and full and header != full and _is_lone_word(header, full, table.top):
         header = None
     if (header and header.filled < 2 and Role.TITLE not in map(_role, header.cells)) or not (header := header or full):
         raise Refused(reasons.NOT_A_PAGE, "a list with one column, not a feed")
@@ -99,11 +99,13 @@ def _header(table: Table) -> Line:
     return header
 
 
-def _is_lone_word(header: Line, first_full: Line) -> bool:
+def _is_lone_word(header: Line, first_full: Line, top: list[Line]) -> bool:
     """One known word makes no header of a title above the table, or of a row of values in it."""
+    if header.filled < 2:
+        return 2 * sum(line.filled > 1 for line in top) > sum(line.number > header.number for line in top)
     roles = set(map(_role, header.cells)) - {None}
     is_in_table = header.number > first_full.number and header.filled <= first_full.filled
-    return header.filled < 2 or (is_in_table and len(roles) == 1 and not roles & {Role.ID, Role.URL, Role.SITE})
+    return is_in_table and len(roles) == 1 and not roles & {Role.ID, Role.URL, Role.SITE}
 
 
 def _is_result(header: Line) -> bool:
