@@ -20,13 +20,18 @@ MUCH_ALIKE = 0.5
 NEARLY_EQUAL = 0.7
 """From this cosine on titles agree even if their first codes differ."""
 
+UNTITLED_SITE = 0.5
+"""A page without a title says nothing, unless its site has titles on less than this share of its pages."""
+
 
 class PageAgreement:
     def __init__(self, sources: Sequence[SurveyedSource]) -> None:
         readings = [reading for source in sources for reading in source.readings]
         self.titles = TitleVectors([reading.words for reading in readings])
         self.sites = np.repeat(numbered([source.site for source in sources]), [len(s.readings) for s in sources])
-        self.has_title = np.array([bool(reading.words) for reading in readings], bool)
+        self._has_title = np.array([bool(reading.words) for reading in readings], bool)
+        titled_shares = np.bincount(self.sites, self._has_title) / np.maximum(1, np.bincount(self.sites))
+        self.is_comparable = self._has_title | (titled_shares < UNTITLED_SITE)[self.sites]
         self._brands = numbered([reading.brand for reading in readings])
         self._names = _Keys(self.sites, numbered([reading.name and stem(reading.name) for reading in readings]))
         self._keywords = _Keys(self.sites, self.titles.keywords(self.sites))
@@ -35,8 +40,9 @@ class PageAgreement:
         """For pairs of pages, with the `Chance` of each pair's identifier. `printed` is pages by identifiers.
 
         Pages agree by their model's name, by their titles, or by a second identifier. Titles in two languages may
-        have nothing in common. Then a GTIN is enough, or a rare identifier and the brand, unless a shop has a page
-        that fits the other title better: the identifier is then that of a related item.
+        have nothing in common. Then a GTIN or a confirmed place is enough, or a rare identifier and the brand, unless
+        a shop has a page that fits the other title better: the identifier is then that of a related item. Where a site
+        has no titles, a rare identifier is enough.
         """
         brands, names = self._brands, self._names.numbers
         have_names = (names[first] > 0) & (names[second] > 0)
@@ -45,9 +51,10 @@ class PageAgreement:
         agree = may_agree & have_names & (names[first] == names[second])
         unsure = np.flatnonzero(may_agree & ~agree)
         one, two, are_named, chance = first[unsure], second[unsure], have_names[unsure], chance[unsure]
+        are_untitled = ~(self._has_title[one] & self._has_title[two])
         cosines = pair_products(self.titles.matrix, one, two)
         are_alike = ~are_named & (cosines >= np.where(chance == Chance.COUNTER, MUCH_ALIKE, ALIKE))
-        is_unique = (chance == Chance.GTIN) | ((chance == Chance.RARE) & have_brands[unsure])
+        is_unique = (chance >= Chance.GTIN) | ((chance == Chance.RARE) & (have_brands[unsure] | are_untitled))
         are_tied = (pair_products(printed, one, two) > 1) | (is_unique & ~are_named)
         doubts = np.zeros(len(unsure), np.int64)
         by_name, by_keyword = are_named & are_tied, ~are_named & (are_tied | are_alike)

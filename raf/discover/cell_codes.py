@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from sys import intern
 
-from raf.offers.titles.codes import LONGEST_AFFIX, LONGEST_CODE, Code, is_code
+from raf.offers.titles.codes import LONGEST_AFFIX, LONGEST_CODE, Code, is_amount, is_code
 from raf.page.cells import MOST_WORDS, split_list
 from raf.page.places import Place
 from raf.page.sources import Column
@@ -81,6 +81,8 @@ def _entry_codes(text: str, are_gtins: bool) -> PossibleCodes:
     whole = squash("".join(tokens))
     if gtin := read_gtin(whole):
         return (Code(intern(gtin), text),)
+    if is_amount(text):
+        return ()
     if len(tokens) > 1 and tokens[0].lower() in GTIN_LABELS and (gtin := any_gtin(squash("".join(tokens[1:])))):
         return (Code(intern(gtin), " ".join(tokens[1:])),)
     if len(tokens) == 1:

@@ -8,9 +8,11 @@ from scipy.sparse import csr_array
 
 from raf.arrays import Floats, Indexes, Mask, blocks, extremes, incidence
 from raf.discover.agreement import PageAgreement
+from raf.discover.chance import Chance
 from raf.discover.extractors import Extractor
 from raf.discover.reinforcement import id_weight, principal_beliefs
 from raf.discover.sightings import Sightings
+from raf.discover.title_matches import TitleMatches
 
 PARTNERS = 4
 """An identifier's page is compared with this many pages on either side of it, so popular ones cost nothing extra."""
@@ -43,8 +45,8 @@ class Edges:
         return np.asarray((lowest[self.identifiers] < own) | (highest[self.identifiers] > own), bool)
 
     def pairs(self) -> tuple[Indexes, Indexes]:
-        """Edges of one identifier on different sites. Pages without a title say nothing."""
-        usable = np.flatnonzero(self._agreement.has_title[self.pages])
+        """Edges of one identifier on different sites."""
+        usable = np.flatnonzero(self._agreement.is_comparable[self.pages])
         identifiers, sites = self.identifiers[usable], self._agreement.sites[self.pages[usable]]
         # Edges are in order of identifier and source. Deal out each site's edges, so that neighbours differ in site.
         is_start = np.ones(len(usable), bool)
@@ -73,11 +75,13 @@ class Edges:
             agreeing = agreeing + csr_array((weights * agrees[block], where), shape=shape)
         return meeting, agreeing
 
-    def agree(self, first: Indexes, second: Indexes) -> Mask:
-        """Whether the pages of these pairs of edges agree."""
+    def agree(self, first: Indexes, second: Indexes, matches: TitleMatches, are_confirmed: Mask) -> Mask:
+        """Whether the pages of these pairs of edges agree. `are_confirmed` marks the pairs of confirmed places."""
         chance = np.minimum(self._chances[self.extractors[first]], self._chances[self.extractors[second]])
+        chance[are_confirmed] = Chance.CONFIRMED
         pairs = ((self.pages[first[block]], self.pages[second[block]], chance[block]) for block in blocks(len(first)))
-        return np.concatenate([self._agreement.agree(*pair, self._printed) for pair in pairs])
+        agrees: Mask = np.concatenate([self._agreement.agree(*pair, self._printed) for pair in pairs])
+        return agrees | matches.include(self.pages[first], self.pages[second])
 
     def head_first(self, is_believed: Mask, is_rejected: Mask) -> list[str]:
         kept = is_believed[self.extractors] & ~is_rejected[self.identifiers]

@@ -10,8 +10,9 @@ import numpy as np
 from msgspec import Struct
 
 from raf.arrays import Mask
-from raf.discover.cell_codes import PossibleCodes, holds_gtins, is_one_code
+from raf.discover.cell_codes import PossibleCodes, holds_gtins, is_one_code, names_gtins
 from raf.discover.chance import Chance, chance_of
+from raf.discover.measures import why_a_measure
 from raf.discover.survey import CodeIndex, SurveyedSource
 from raf.offers.titles.codes import Code
 from raf.page.places import Place
@@ -19,7 +20,7 @@ from raf.page.sources import Column
 from raf.values.gtin import is_gtin, names_a_trade_item
 from raf.values.numbers import is_padded
 from raf.values.tokens import fold, has_digit
-from raf.values.words import COLOURS, PRICE_WORDS, TARGET_MARKS, TARGET_STEMS
+from raf.values.words import COLOURS, TARGET_MARKS, TARGET_STEMS
 
 LEAST_COVERAGE = 0.5
 """The paper's rule, for extractors that go by position. A label vouches for its value however few pages have it."""
@@ -105,13 +106,13 @@ def select_identifier(codes: Iterable[Code], pages_with: Mapping[str, int], page
 def extract(
     source: SurveyedSource, number: int, hit: Collection[Place], shared: SharedCodes, *, is_new: bool
 ) -> list[Extractor]:
-    """An extractor for each place that the search hit. A new source also gets its title's and its stock numbers'."""
+    """One for each place that the search hit. A new source also gets those of titles, GTINs and stock numbers."""
     size = len(source.pages)
     page_numbers = list(range(source.first_page, source.first_page + size))
 
     def is_standard(column: Column) -> bool:
         is_stock = bool(column.place.label) and _could_be_stock_numbers(len(set(column.texts)), len(column.texts), size)
-        return is_stock or column.place.kind == "title"
+        return is_stock or column.place.kind == "title" or names_gtins(column.place)
 
     columns = [column for column in source.columns if column.place in hit or (is_new and is_standard(column))]
     return [_apply(source, number, column, shared, page_numbers) for column in columns]
@@ -199,7 +200,7 @@ def _template_values(source: SurveyedSource, selected: Sequence[tuple[int, str]]
     template = set()
     for value in [value for value, count in counts.items() if count > max(1, TEMPLATE_SHARE * size)]:
         pages = [page for page, other in selected if other == value]
-        products = {source.readings[page].name or source.pages[page].title for page in pages}
+        products = {_model_of(source, page) for page in pages}
         if len(products) >= min(TEMPLATE_PAGES, size):
             template.add(value)
     return template
@@ -213,8 +214,8 @@ def _flaw(source: SurveyedSource, column: Column, pages: list[int], values: list
     label = column.place.label.upper().split()
     if any(word in TARGET_MARKS or word.startswith(TARGET_STEMS) for word in label):
         return "its label says what the product goes with"
-    if not PRICE_WORDS.isdisjoint(label) and all(map(str.isdigit, values)) and not holds_gtins(column):
-        return "its values are prices"
+    if reason := why_a_measure(column, values, len(set(pages)) / len(source.pages)):
+        return reason
     if column.place.kind == "path" and len(set(column.pages)) < LEAST_COVERAGE * len(source.readings):
         return "empty on most pages"
     if column.place.kind == "path" and len(set(pages)) < LEAST_COVERAGE * len(source.readings) / 2:
@@ -226,13 +227,16 @@ def _flaw(source: SurveyedSource, column: Column, pages: list[int], values: list
     return ""
 
 
+def _model_of(source: SurveyedSource, page: int) -> str:
+    """Equal for pages that seem to show one model. Pages without a title do not."""
+    return source.readings[page].name or source.pages[page].title or source.pages[page].key
+
+
 def _distinctness(source: SurveyedSource, pages: list[int], values: list[str]) -> float:
     """The chance that the next page with a page's value shows the same model, or that there is no such page."""
     counts = Counter(values)
     models = Counter(
-        (value, source.readings[page].name or source.pages[page].title)
-        for page, value in zip(pages, values, strict=True)
-        if counts[value] > 1
+        (value, _model_of(source, page)) for page, value in zip(pages, values, strict=True) if counts[value] > 1
     )
     same = sum(count * (count - 1) / (counts[value] - 1) for (value, _), count in models.items())
     return (len(values) - models.total() + same) / len(values)

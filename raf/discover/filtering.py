@@ -6,11 +6,13 @@ import numpy as np
 from msgspec import Struct
 
 from raf.discover.agreement import PageAgreement
+from raf.discover.confirmation import ConfirmedPlaces
 from raf.discover.edges import Edges
 from raf.discover.extractors import Extractor
 from raf.discover.prior import Prior, can_vouch
 from raf.discover.reinforcement import BELIEVED, relative_beliefs
 from raf.discover.sightings import Sightings
+from raf.discover.title_matches import TitleMatches
 
 ENOUGH_PARTNERS = 3
 LEAST_AGREEMENT = 0.2
@@ -29,12 +31,17 @@ class FilterResult(Struct, frozen=True):
     labels: frozenset[str]
 
 
-def filter_extractors(extractors: Sequence[Extractor], found: Sightings, agreement: PageAgreement) -> FilterResult:
+def filter_extractors(
+    extractors: Sequence[Extractor], found: Sightings, agreement: PageAgreement, matches: TitleMatches
+) -> FilterResult:
     edges = Edges(extractors, found, agreement)
     first, second = edges.pairs()
-    agrees = edges.agree(first, second)
-    vouching = np.array([can_vouch(extractor) for extractor in extractors])
-    meeting, agreeing = edges.meetings(first, second, agrees, vouching)
+    confirmed = ConfirmedPlaces(matches, extractors, found, agreement.sites)
+    are_confirmed = confirmed.join(edges.extractors[first], edges.extractors[second])
+    agrees = edges.agree(first, second, matches, are_confirmed)
+    vouching = np.maximum([can_vouch(extractor) for extractor in extractors], confirmed.is_confirmed)
+    # Confirmed places vouch for each other outright, but each of their values must still hold up by itself.
+    meeting, agreeing = edges.meetings(first, second, agrees | are_confirmed, vouching)
     prior = Prior(extractors, vouching, meeting.sum(axis=1) > 0)
     beliefs = relative_beliefs(agreeing, meeting, prior.expect)
     is_believed = beliefs > BELIEVED

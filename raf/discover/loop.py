@@ -20,6 +20,7 @@ from raf.discover.search import Frontier, SearchResult, given_seeds, markup_seed
 from raf.discover.sightings import Sightings
 from raf.discover.state import LoopState
 from raf.discover.survey import CodeIndex, SurveyedSource, make_index, survey
+from raf.discover.title_matches import NO_MATCHES, TitleMatches, match_titles
 from raf.offers.titles.lexicon import Lexicon
 from raf.page.sources import Source
 
@@ -33,6 +34,7 @@ class LoopParts(Struct, frozen=True):
 
     most_iterations: int | None = None
     use_filter: bool = True
+    use_title_matches: bool = True
 
 
 WHOLE_LOOP = LoopParts()
@@ -86,7 +88,11 @@ class Loop:
         self._state.put("outlines", [SourceOutline(source.site, source.is_head) for source in surveyed])
         self._state.put("lexicon", lexicon)
         self._state.put("index", index)
-        self._state.put("frontier/1", start(index, given, marked_up, repeated_seeds(index)))
+        matches, agreement = NO_MATCHES, self._agreement()
+        if self._parts.use_title_matches:
+            matches = match_titles(surveyed, agreement.titles.matrix, agreement.sites)
+        self._state.put("title matches", matches)
+        self._state.put("frontier/1", start(index, given, marked_up, repeated_seeds(index, matches)))
 
     def run(self, progress: Callable[[int, str], None] = lambda *_: None) -> None:
         """All iterations. `progress` is told an iteration's number with no words as it starts, then how far it is."""
@@ -128,7 +134,8 @@ class Loop:
             return
         extractors = self._extractors(iteration)
         if self._parts.use_filter:
-            self._state.put(name, filter_extractors(extractors, self._sightings(iteration), self._agreement()))
+            found, matches = self._sightings(iteration), self._state.get("title matches", TitleMatches)
+            self._state.put(name, filter_extractors(extractors, found, self._agreement(), matches))
         else:
             self._state.put(name, keep_all(extractors))
 

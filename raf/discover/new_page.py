@@ -48,7 +48,7 @@ def identify_page(saved: SavedKnowledge, summary: Summary) -> IdentifiedPage:
         extracted += [(title, code.value, code.text) for code in reading.codes if _is_usable(title, code.value)]
     extracted.sort(key=lambda found: (reporting_order(found[0]), found[0].place))
     page = rules.classifier.classify(page, extracted)
-    if (shown.marked_as == "listing" and not page.stated) or not (shown.title or page.is_numbered):
+    if not (summary.is_record or page.stated) and (shown.marked_as == "listing" or not shown.title):
         return replace(page, is_product=False, identifiers=(), stock_numbers=())
     return rules.complete(page)
 

@@ -29,14 +29,12 @@ _is_status = re.compile(r"[45]\d\d").fullmatch
 
 
 def find_non_products(pages: Sequence[IdentifiedPage]) -> list[int]:
-    """Their numbers. A record is a product unless it is empty."""
-    numbers = []
+    """Their numbers. A record is always a product, even a bare table of specifications."""
+    numbers: list[int] = []
     by_site = defaultdict(list)
     for page in pages:
         if not page.is_record:
             by_site[page.site].append(page)
-        elif not (page.page.title or page.is_numbered):
-            numbers.append(page.number)
     titles = (page.reading.words for page in pages if page.is_numbered)
     vocabulary = set(chain.from_iterable(titles)) if by_site else set()
     for own in by_site.values():

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from raf.arrays import Mask, mask
 from raf.discover.survey import CodeIndex, SurveyedSource
+from raf.discover.title_matches import TitleMatches
 from raf.values.gtin import any_gtin
 from raf.values.tokens import normalise_identifier
 
@@ -59,9 +60,13 @@ def markup_seeds(sources: Sequence[SurveyedSource]) -> list[str]:
     return sorted(values)
 
 
-def repeated_seeds(index: CodeIndex) -> list[str]:
-    """Codes that several sites print: the ones that titles name, and others if they are rare within each site."""
-    is_rare = index.stands_alone & (index.value_pages <= PAGES_A_SITE * index.value_sites)
+def repeated_seeds(index: CodeIndex, matches: TitleMatches) -> list[str]:
+    """Codes that several sites print: the ones that titles name, and others if they are rare within each site.
+
+    A code with spaces in it counts only if two pages with matching titles both print it.
+    """
+    on_matches = index.pages[matches.first].multiply(index.pages[matches.second]).sum(axis=0) > 0
+    is_rare = (index.stands_alone | on_matches) & (index.value_pages <= PAGES_A_SITE * index.value_sites)
     return [index.values[number] for number in np.flatnonzero((index.value_sites > 1) & (index.in_titles | is_rare))]
 
 

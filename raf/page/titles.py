@@ -53,14 +53,17 @@ def html_titles(page: Page) -> tuple[Cell, ...]:
 
 
 def record_titles(page: Page) -> tuple[Cell, ...]:
-    """The field whose role is the title, or one called title at any depth, or else the first that reads like one."""
+    """The field whose role is the title, or one called title at any depth, or else the first that reads like one.
+
+    That must be at the top of the record: a nested field is one of its specifications.
+    """
     paths, texts = page.regions.paths, page.regions.texts
     roles = field_roles(tuple(paths), page.roles)
     taken = {path for role, of_role in roles.items() if role is not Role.DESCRIPTION for path in of_role}
     named = (path for path in paths if _is_title_field(path) and path not in taken and not is_about_other_things(path))
     if path := next(iter(roles.get(Role.TITLE, ())), "") or min(named, key=lambda path: path.count("/"), default=""):
         return _cells([(texts[paths.index(path)], path)])
-    fields = (field for field in zip(texts, paths, strict=True) if field[1] not in taken)
+    fields = (field for field in zip(texts, paths, strict=True) if field[1] not in taken and field[1].count("/") == 1)
     return _cells([field for field in fields if 2 <= field[0].count(" ") < 30 and "://" not in field[0]][:1])
 
 

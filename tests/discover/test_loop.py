@@ -6,8 +6,8 @@ import pytest
 import raf
 from raf.discover.cell_codes import cell_codes
 from raf.example import chain_of_shops, shop_pages, write_crawl
-from tests.discover.support import background, code, coded_title, gtin, html, record, title
-from tests.resolve.shops import Linked
+from raf.pipeline.loop_state import SavedLoopState
+from tests.discover.support import background, code, coded_title, gtin, html, record, run_loop, title
 
 
 def test_the_last_shop_of_a_chain_is_reached_late(tmp_path):
@@ -35,19 +35,17 @@ def two_islands():
 
 
 def test_given_seeds_are_the_only_start():
-    linked = Linked(two_islands(), seeds=[code(3).lower()], use_text=False)
+    run = run_loop(two_islands(), seeds=[code(3).lower()])
 
-    assert linked.same("a/7", "b/7")
-    assert not linked.same("c/27", "d/27")
-    assert {source.site: bool(source.reason) for source in linked.linkage.sources} == dict(
-        zip("abcd", [0, 0, 1, 1], strict=True)
-    )
+    assert run.shared("a/7", "b/7")
+    assert not run.shared("c/27", "d/27")
+    assert {run.discovery.sources[number].site for number in run.discovery.reached} == {"a", "b"}
 
 
 def test_without_seeds_what_the_crawl_repeats_starts_the_loop():
-    linked = Linked(two_islands(), use_text=False)
-    assert linked.same("a/7", "b/7")
-    assert linked.same("c/27", "d/27")
+    run = run_loop(two_islands())
+    assert run.shared("a/7", "b/7")
+    assert run.shared("c/27", "d/27")
 
 
 def test_markup_on_one_shop_does_not_keep_the_loop_from_the_others():
@@ -55,7 +53,7 @@ def test_markup_on_one_shop_does_not_keep_the_loop_from_the_others():
         data = {"@type": "Product", "name": title(number), "gtin13": gtin(number)}
         return html("z", number, title(number), head=f"<script type='application/ld+json'>{json.dumps(data)}</script>")
 
-    assert Linked([*two_islands(), *map(marked_up, range(500, 505))], use_text=False).same("c/27", "d/27")
+    assert run_loop([*two_islands(), *map(marked_up, range(500, 505))]).shared("c/27", "d/27")
 
 
 def test_a_label_learnt_elsewhere_serves_a_shop_of_one_page():
@@ -65,32 +63,30 @@ def test_a_label_learnt_elsewhere_serves_a_shop_of_one_page():
     ]
     pages += [html("three", "y", title(91), {"Référence fabricant": "YY-4711", "Poids": "12045"})]
 
-    linked = Linked(pages, use_text=False)
+    run = run_loop(pages)
 
-    assert linked.same("one/x", "two/x")
-    assert linked.identifiers("three/y") == {("YY-4711", "part", "global")}
-    assert not linked.same("three/y", "one/x")
+    assert run.shared("one/x", "two/x")
+    assert run.identifiers("three/y") == {("YY-4711", "part", "global")}
+    assert not run.shared("three/y", "one/x")
 
 
 def test_a_specification_that_shops_copy_is_no_identifier():
     pages = [record(s, n, coded_title(n), battery=f"NB-{60 + n % 4}LH") for s in "abc" for n in range(40)]
 
-    linked = Linked(pages)
+    run = run_loop(pages)
 
-    assert {e.reason for e in linked.linkage.extractors if e.label == "battery"} <= {
-        "the same values on different products"
-    }
-    assert len(linked.pairs()) == 40 * 3
+    assert {e.reason for e in run.extractors if e.label == "battery"} <= {"the same values on different products"}
+    assert not run.shared("a/0", "b/4")
 
 
 def test_a_shop_that_writes_its_own_reference_as_mpn_is_not_believed():
     pages = background()
     pages += [record(s, n, title(n + 100 * ord(s)), mpn=f"REF{7000 + n}") for s in "xy" for n in range(20)]
 
-    linked = Linked(pages)
+    run = run_loop(pages)
 
-    assert not linked.same("x/3", "y/3")
-    assert linked.identifiers("x/3") == {("REF7003", "sku", "local")}
+    assert not run.shared("x/3", "y/3")
+    assert run.identifiers("x/3") == {("REF7003", "sku", "local")}
 
 
 def test_a_marketplace_may_list_one_product_many_times():
@@ -99,7 +95,7 @@ def test_a_marketplace_may_list_one_product_many_times():
         record("market", n, f"{coded_title(n % 3)} offer {'abcdefghij'[n // 30]}", ean=gtin(n % 3)) for n in range(300)
     ]
 
-    assert Linked(pages).same("a/bg1", *(f"market/{n}" for n in range(1, 300, 3)))
+    assert run_loop(pages).shared("a/bg1", *(f"market/{n}" for n in range(1, 300, 3)))
 
 
 def test_a_job_leaves_no_cells_in_memory(tmp_path):
@@ -123,3 +119,20 @@ def test_a_job_that_is_interrupted_leaves_no_cells_in_memory(tmp_path):
     with pytest.raises(KeyboardInterrupt) as interruption:
         raf.link(tmp_path / "crawl", tmp_path / "out", workers=1, progress=interrupt)
     assert interruption.value.args[0] > cell_codes.cache_info().currsize == 0
+
+
+def test_a_column_labelled_as_a_gtin_is_read_though_no_other_site_prints_it():
+    run = run_loop([*background(), record("a", "x", title(90), upc="036000291452")])
+    assert run["a/x"].gtins == ("00036000291452",)
+
+
+def test_a_loop_whose_every_step_reads_the_store_finds_what_one_in_memory_does(tmp_path, monkeypatch):
+    write_crawl(tmp_path / "crawl", (page for shop, stock in chain_of_shops(3) for page in shop_pages(shop, stock)))
+    raf.link(tmp_path / "crawl", tmp_path / "remembering", workers=1)
+
+    monkeypatch.setattr(SavedLoopState, "derive", lambda _state, _name, make: make())
+    raf.link(tmp_path / "crawl", tmp_path / "forgetting", workers=1)
+
+    found = [(tmp_path / out / "identifiers.csv").read_text() for out in ("remembering", "forgetting")]
+    assert found[0] == found[1]
+    assert "global" in found[0]

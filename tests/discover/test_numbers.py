@@ -3,14 +3,13 @@ import pytest
 from raf.discover.cell_codes import cell_codes
 from raf.page.cells import may_hold_identifier
 from raf.values.gtin import long_gtin
-from tests.discover.support import background, gtin, html, record, title
-from tests.resolve.shops import Linked
+from tests.discover.support import background, gtin, html, record, run_loop, title
 
 
 @pytest.mark.parametrize("seed", ["036000291452", "36000291452", "0036000291452", "36000291452.0"])
 def test_a_seed_finds_its_gtin_in_any_spelling(seed):
     pages = [record(site, 1, title(1), upc="036000291452") for site in "ab"]
-    assert Linked(pages, seeds=[seed], use_text=False).same("a/1", "b/1")
+    assert run_loop(pages, seeds=[seed]).shared("a/1", "b/1")
 
 
 NUMBER_FORMATS = {
@@ -29,15 +28,14 @@ NUMBER_FORMATS = {
 
 @pytest.mark.parametrize("formatted", ["a", "ab"])
 @pytest.mark.parametrize("number_format", NUMBER_FORMATS.values(), ids=NUMBER_FORMATS)
-def test_gtins_that_were_formatted_as_numbers_link_as_plain_ones_do(number_format, formatted):
-    def links(sites):
+def test_gtins_that_were_formatted_as_numbers_are_read_as_plain_ones_are(number_format, formatted):
+    def gtins(sites):
         written = {site: number_format if site in sites else str for site in "ab"}
         pages = [record(s, n, title(n), ean=written[s](int(gtin(n)))) for s in "ab" for n in range(20)]
-        pages = Linked(pages, use_text=False).pages.values()
-        return [(page.product, page.confidence, [found.value for found in page.identifiers]) for page in pages]
+        return [page.gtins for page in run_loop(pages).pages]
 
-    assert {confidence for _, confidence, _ in links("")} == {0.99}
-    assert links(formatted) == links("")
+    assert gtins(formatted) == gtins("")
+    assert all(gtins(""))
 
 
 WITH_EXPONENT = ["4.00{}38E+12", "4,00{}38E+12", "4.00{}38e+12", "4.00{}38E+012", "4.00{}3813E12", "4.{}1E12", "{}E+12"]
@@ -54,11 +52,11 @@ def test_a_gtin_that_a_shop_has_rounded_links_nothing(rounded, make):
         return record(site, number, name, **fields) if make is record else html(site, number, name, fields)
 
     pages = [page(site, n, title(n + offset)) for site, offset in (("a", 100), ("b", 200)) for n in range(1, 9)]
-    linked = Linked([*background(make=make), *pages], use_text=False)
+    run = run_loop([*background(make=make), *pages])
 
-    assert linked.same("a/bg1", "b/bg1")
-    assert not linked.same("a/1", "b/1")
-    assert not linked.identifiers("a/1")
+    assert run.shared("a/bg1", "b/bg1")
+    assert not run.shared("a/1", "b/1")
+    assert not run.identifiers("a/1")
 
 
 def test_a_list_of_numbers_is_no_gtin_whatever_its_last_digit():
@@ -70,10 +68,10 @@ def test_a_list_of_numbers_is_no_gtin_whatever_its_last_digit():
 def test_a_rounded_gtin_in_a_title_is_no_code(rounded):
     names = {"a": "Stabilo Boss highlighter", "b": "Stabilo Point fineliner"}
     pages = [record(site, 1, f"{name} {rounded}") for site, name in names.items()]
-    linked = Linked([*background(), *pages], use_text=False)
+    run = run_loop([*background(), *pages])
 
-    assert not linked.same("a/1", "b/1")
-    assert not linked.identifiers("a/1")
+    assert not run.shared("a/1", "b/1")
+    assert not run.identifiers("a/1")
 
 
 @pytest.mark.parametrize("label", ["price", "sale_price", "Harga"])
@@ -83,7 +81,7 @@ def test_a_long_price_is_no_identifier(price_format, label):
         return record(site, price, f"Asus {name} laptop silver", **{label: price_format.format(price)})
 
     pages = [page(site, name, 12499000) for site, name in (("a", "Vivobook"), ("b", "Zenbook"))]
-    assert not Linked(pages, use_text=False).same("a/12499000", "b/12499000")
+    assert not run_loop(pages).shared("a/12499000", "b/12499000")
 
 
 @pytest.mark.parametrize(

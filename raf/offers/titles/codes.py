@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from raf.values.gtin import long_gtin
 from raf.values.numbers import without_exponents, without_number_format
+from raf.values.quantities import find_quantities
 from raf.values.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, squash
 from raf.values.words import (
     EDITION_MARKS,
@@ -33,6 +34,9 @@ BREAK = "|"
 """Stands for the punctuation that separates the parts of a title."""
 
 _title_tokens = re.compile(rf"{TOKEN}(?:[\"”'°%]|/[A-Z])?|(?<= )[-–](?= )|[|(\[]").findall
+_is_like_a_name = re.compile(r"\d+[A-Z]|\d{4}[A-Z]{2}").fullmatch
+_is_year = re.compile(r"19[5-9]\d|20[0-4]\d").fullmatch
+_is_span_of_years = re.compile(r"(?:1[4-9]|20)\d\d[-/–](?:1[4-9]|20)\d\d").fullmatch
 _EDITION = re.compile(r"(?:MARK|MK)(I{2,3}|IV|[2-7])")
 
 
@@ -83,7 +87,31 @@ def _mark_targets(title: Tokens) -> Tokens:
 @lru_cache(maxsize=1 << 16)
 def is_code(token: str) -> bool:
     has_shape = bool(has_digit(token)) and token[-1].isalnum() and len(token) <= LONGEST_CODE
-    return has_shape and not token.startswith(TARGET) and not is_quantity(token)
+    return (
+        has_shape
+        and not token.startswith(TARGET)
+        and not (is_quantity(token) or is_amount(token) or _is_span_of_years(token))
+    )
+
+
+@lru_cache(maxsize=1 << 16)
+def is_amount(text: str) -> bool:
+    """Whether the text starts with a number, and ends with its unit.
+
+    Many models are named by a number and a letter or two, so there only a weight or a volume counts.
+
+    >>> [is_amount(text) for text in ("215G", "500МЛ", "100 - 240 V", "1909W", "550D")]
+    [True, True, True, False, False]
+    """
+    amounts = find_quantities(text) if text[:1].isdigit() and not text[-1].isdigit() else []
+    if not amounts or amounts[-1].end < len(text):
+        return False
+    return not _is_like_a_name(text) or amounts[-1].quantity.unit in ("g", "ml")
+
+
+def is_year(code: str) -> bool:
+    """One in which goods on sale may have been made."""
+    return bool(_is_year(code))
 
 
 def is_short_number(code: str) -> bool:
@@ -99,7 +127,7 @@ def mentions(tokens: Tokens, written: Container[str], brands: Container[str]) ->
         if index < end:
             continue
         before, value = padded[index - 1], squash(token)
-        if token.isdigit() and (padded[index + 1] in UNITS or (before == "X" and padded[index - 2][0].isdigit())):
+        if _is_measure(padded, index) or (is_year(token) and before not in brands and before + value not in written):
             continue
         may_join = (
             before.isalpha()
@@ -119,6 +147,18 @@ def mentions(tokens: Tokens, written: Container[str], brands: Container[str]) ->
         text = " ".join([part for part in padded[index - has_prefix : end] if part != BREAK])
         end += bool(edition) + (bool(edition) and padded[index + 1] in EDITION_MARKS)
         yield Mention(squash(text), text, edition, has_prefix)
+
+
+def _is_measure(padded: Tokens, index: int) -> bool:
+    """Whether the token is the number of `500 ML`, the first of `100 - 240 V`, or the second of `1920 X 1080`."""
+    token, following = padded[index], padded[index + 1]
+    if token.isdigit() and (following in UNITS or (padded[index - 1] == "X" and padded[index - 2][0].isdigit())):
+        return True
+    if not token[0].isdigit() or not token[-1].isdigit():
+        return False
+    if following == BREAK and padded[index + 2].isdigit():
+        return len(find_quantities(f"{token} - {padded[index + 2]} {padded[index + 3]}")) == 2
+    return following.isalpha() and is_amount(f"{token} {following}")
 
 
 def _suffixes(value: str, following: Tokens, written: Container[str]) -> int:

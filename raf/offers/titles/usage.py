@@ -77,7 +77,7 @@ class Usage(Struct, frozen=True):
             code
             for code in title.codes
             if (code.name[0].isalpha() and title.brand) or self._keeps_to_brand(title, code.name)
-            if title.brand or (len(code.name) >= SHORTEST_UNBRANDED and not is_short_number(code.name))
+            if title.brand or _needs_no_brand(code.name)
         ]
 
     def is_on_other_sites(self, title: TitleCodes, name: str) -> bool:
@@ -98,6 +98,12 @@ class Usage(Struct, frozen=True):
             return False
         is_wordy = " " in named.code.text or (_has_word(value) and not self.is_on_other_sites(title, name))
         return not is_wordy and self._keeps_to_brand(title, name)
+
+
+def _needs_no_brand(name: str) -> bool:
+    """A word with one digit is more likely a volume or an edition: `VOL1`, `2ED`."""
+    is_ordinal = sum(map(str.isdigit, name)) == 1 and "+" not in name
+    return len(name) >= SHORTEST_UNBRANDED and not (is_short_number(name) or is_ordinal)
 
 
 def learn_usage(titles: Sequence[TitleCodes]) -> Usage:
