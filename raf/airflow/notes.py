@@ -44,8 +44,11 @@ def job_note(request: Request, summary: JobSummary, left: Mapping[str, str], *, 
         f"{counts.linked_pages:,} of {counts.pages:,} pages linked, "
         f"{counts.linked_products:,} products on several sites."
     )
-    warnings = (f"Warning: {_code(in_form_words(warning), WARNING_CHARACTERS)}" for warning in summary.warnings)
-    return _fitted([f"{outcome} {NOTHING_SINCE}" if is_earlier else outcome, *_left_lines(left), *warnings])
+    details = _left_lines(left)
+    details += [f"Warning: {_code(in_form_words(warning), WARNING_CHARACTERS)}" for warning in summary.warnings]
+    if details:  # Above a run, Airflow shows only the first line.
+        outcome += f" {len(details)} warning{'s' if len(details) > 1 else ''}."
+    return _fitted([f"{outcome} {NOTHING_SINCE}" if is_earlier else outcome, *details])
 
 
 def idle_note(left: Mapping[str, str]) -> str:

@@ -4,6 +4,7 @@ A collection goes with its folder, whether the store lies inside it or on a serv
 collection, a new one gets its own, and no job writes over the result of another.
 """
 
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 
@@ -74,7 +75,7 @@ def find_to_write(out: str | Path | None, db: str | None = None, name: str | Non
     _check_no_foreign_files(folder)
     _check_same_store(folder, collection.database, name)
     if name is None or out is None:
-        _check_same_collection(folder, collection)
+        _check_not_shared(folder, collection)
     return collection, folder
 
 
@@ -100,7 +101,7 @@ def create_collection(
     _check_same_store(folder, database, name)
     collection = Collection.open(database, name or _usual_name(folder, database, new_name or str(folder)), create=True)
     if name is None:
-        _check_same_collection(folder, collection)
+        _check_not_shared(folder, collection)
         if not may_restore:
             _check_not_lost(folder, collection)
     _make_folder(folder)
@@ -112,7 +113,16 @@ def folder_of(collection: Collection, out: str | Path | None) -> Path:
     last = collection.last_result()
     if out is not None or last is None or belongs_to(out_folder(None), collection):
         return out_folder(out)
-    return Path(JobRecord.by_id(collection.database, last.job_id).request.out)
+    folder = Path(JobRecord.by_id(collection.database, last.job_id).request.out)
+    if _is_anothers(folder, collection):
+        raise RafError(f"{folder} now belongs to another collection: say with --out where this one's folder is")
+    return folder
+
+
+def check_not_taken_since(moment: datetime, folder: Path, collection: Collection) -> None:
+    """While a job ran or waited, its folder may have been renamed, and a new one made in its place."""
+    if _is_anothers(folder, collection) and (folder / NOTE_FILE).stat().st_mtime > moment.timestamp():
+        raise RafError(f"Another collection has taken the folder {folder} while this job ran: choose another --out")
 
 
 def leave_note(folder: Path, collection: Collection) -> None:
@@ -161,6 +171,13 @@ def _is_noted_store(folder: Path, note: Note, database: Database) -> bool:
     )
 
 
+def _is_anothers(folder: Path, collection: Collection) -> bool:
+    note = read_note(folder) if (folder / NOTE_FILE).is_file() else None
+    if note is None:
+        return False
+    return note.collection != collection.name or not _is_noted_store(folder, note, collection.database)
+
+
 def _has_written(collection: Collection, folder: Path) -> bool:
     return any(job.request.out == str(folder) for job in past_jobs(collection))
 
@@ -186,21 +203,25 @@ def _check_no_foreign_files(folder: Path) -> None:
 
 
 def _check_same_store(folder: Path, database: Database, name: str | None) -> None:
-    """To name the folder's own collection in another database says that it has been moved there."""
+    """A result is replaced only from the store that made it. Its files may be all that is left of its ids."""
     note = read_note(folder)
-    if note is None or not _result_files(folder) or _is_noted_store(folder, note, database):
+    if note is None or not _result_files(folder):
         return
-    if name != note.collection or name not in {collection.name for collection in list_collections(database)}:
+    has_collection = note.collection in {collection.name for collection in list_collections(database)}
+    if _is_noted_store(folder, note, database):
+        if not has_collection:
+            raise RafError(
+                f"{folder} holds a result that its store has lost: restore {database}, or choose another --out"
+            )
+    elif not (has_collection and name == note.collection):
         raise FolderRefused(
             f"{folder} holds the result of another store, {address(note.url(folder))}: choose another --out",
-            "To continue that result, leave out --db",
+            f"To continue that result leave out --db or, if its store has moved, add --collection '{note.collection}'",
         )
 
 
-def _check_same_collection(folder: Path, collection: Collection) -> None:
+def _check_not_shared(folder: Path, collection: Collection) -> None:
     note = read_note(folder)
-    if note and note.collection != collection.name and _result_files(folder):
-        raise RafError(f"{folder} now holds the result of the collection {note.collection}: choose another --out")
     if (other := _other_folder(folder, collection)) and not (note and _has_written(collection, folder)):
         raise FolderRefused(
             f"{folder} would share its collection with {other}: give that as --out, or a new folder for other goods",

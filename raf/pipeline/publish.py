@@ -9,6 +9,7 @@ from raf.pipeline import outputs
 from raf.pipeline.catalog import write_catalog
 from raf.pipeline.columns import describe_layouts, noted_layouts, unused_rules
 from raf.pipeline.drafts import check_no_users_file, drafting, drafts_folder
+from raf.pipeline.folder import check_not_taken_since
 from raf.pipeline.folder_note import NOTE_FILE, note_for
 from raf.pipeline.job import Job
 from raf.pipeline.notices import lost_entries, warnings
@@ -24,6 +25,7 @@ CHANGE_TABLES = (outputs.changes, outputs.offer_changes)
 def publish(job: Job) -> JobSummary:
     if summary := job.status().summary:
         return summary
+    check_not_taken_since(job.status().created, job.out, job.collection)
     with drafting(job.out, job.id) as drafts:
         written = job.map(_write_draft, outputs.RESULT_TABLES, job.result().counts.pages)
         changes = {table.__name__: kinds for table, kinds in zip(outputs.RESULT_TABLES, written, strict=True)}

@@ -19,6 +19,7 @@ def summary(tmp_path_factory):
 def test_a_note_names_the_crawls_the_pages_added_and_the_warnings(summary):
     note = job_note(Request("/out", ("/in/2024-05-01", "/in/2024-05-02"), ("/in/old",)), summary, {})
     assert note.startswith("Job 1 read `2024-05-01`, `2024-05-02` and withdrew `old`: 2 pages added. 0 of 2 pages")
+    assert note.splitlines()[0].endswith(" 1 warning.")
     assert "Warning: `Nothing was linked: all pages are of one site" in note
 
 

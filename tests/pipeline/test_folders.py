@@ -58,6 +58,35 @@ def test_a_folder_is_not_cut_off_from_its_store(link, database_url, tmp_path):
     assert sites(tmp_path / "out") == "ad"
 
 
+def test_a_result_whose_store_is_gone_is_not_replaced(link, tmp_path):
+    link("a", "out")
+    (tmp_path / "out" / "raf.sqlite").unlink()
+    with pytest.raises(RafError, match="holds a result that its store has lost"):
+        link("b", "out")
+    assert sites(tmp_path / "out") == "a"
+
+
+def test_a_store_that_has_moved_is_accepted_when_its_collection_is_named(link, db, tmp_path):
+    name = link("a", "out", db=db).collection
+    (tmp_path / "shared.sqlite").rename(moved := tmp_path / "moved.sqlite")
+    (tmp_path / "out").rename(tmp_path / "new")
+    with pytest.raises(RafError, match="if its store has moved"):
+        link("b", "new", db=f"sqlite:///{moved}")
+    link("c", "new", db=f"sqlite:///{moved}", collection=name)
+    assert sites(tmp_path / "new") == "ac"
+
+
+def test_a_job_does_not_write_over_a_folder_that_took_the_place_of_its_own(link, db, tmp_path):
+    def swap_folders(stage, _):
+        if stage == "export":
+            (tmp_path / "out").rename(tmp_path / "old")
+            link("b", "out")
+
+    with pytest.raises(RafError, match="has taken the folder"):
+        link("a", "out", db=db, progress=swap_folders)
+    assert sites(tmp_path / "out") == "b"
+
+
 def test_a_folder_whose_first_job_failed_may_take_another_store(link, db, tmp_path):
     (tmp_path / "empty").mkdir()
     with pytest.raises(RafError, match="Nothing to link"):
@@ -90,7 +119,7 @@ def test_a_command_with_no_folder_does_not_write_over_the_one_that_took_the_plac
     name = link("a", "out", db=db).collection
     (tmp_path / "out").rename(tmp_path / "old")
     link("b", "out", db=db)
-    with pytest.raises(RafError, match="now holds the result of the collection"):
+    with pytest.raises(RafError, match="now belongs to another collection"):
         raf.link([], db=db, collection=name)
     assert sites(tmp_path / "out") == "b"
 
