@@ -20,6 +20,11 @@ MAX_CONVERSION_ERROR = 0.01
 """A shop that converts a rounded number is off by about this much: 503.5 mm is 19.8 in, and that is 502.9 mm."""
 MAX_PHRASE_WORDS = 6
 """A longer text is prose, which says many things, and leaves out many."""
+MAX_PHRASE_LENGTH = 40
+OTHER_SCALE = 10
+"""Amounts so many times apart, of which one has a word to qualify it, are two facts and no slip."""
+OTHER_BARE_SCALE = 1000
+"""The same for numbers with no unit and no such word."""
 MAX_PARTS = 2
 """Up to so many items can be one amount with a comment. In a longer list, only items with equal words are compared."""
 MAX_ITEMS = 40
@@ -29,6 +34,7 @@ _NEGATIONS = frozenset(
     {"no", "not", "non", "without", "optional", "ohne", "nicht", "kein", "keine", "sans", "sin", "senza", "bez", "без"}
 )
 _has_code = re.compile(r"(?<!\d)(?<!\d[a-z])(?<!\d[a-z]{2})[a-wyz]-?\d|\d[a-wyz]+\d", re.IGNORECASE).search
+_has_range = re.compile(r"\d[^\d*x×:]*?(?:[-–~]|\b(?:to|bis|à|a|tot|до)\b)\s*\+?\d", re.IGNORECASE).search
 
 AreRivals = Callable[[str, str], bool]
 """Whether two words or phrases, by their skeletons, are known to exclude each other."""
@@ -55,7 +61,8 @@ def contradicts(one: Value, other: Value, are_rivals: AreRivals) -> bool:
 
 def is_phrase(item: Item) -> bool:
     """A name, a code or a few words, as opposed to an amount or prose."""
-    return 0 < len(item.words) <= MAX_PHRASE_WORDS and (not item.measures or bool(_has_code(item.text)))
+    is_short = 0 < len(item.words) <= MAX_PHRASE_WORDS and len(item.text) <= MAX_PHRASE_LENGTH
+    return is_short and (not item.measures or bool(_has_code(item.text)))
 
 
 def phrase_key(item: Item) -> str:
@@ -94,12 +101,29 @@ def _numbers_differ(one: Value, other: Value) -> bool:
         return False
     is_list = max(len(one.items), len(other.items)) > MAX_PARTS
     own, foreign = _unmatched_amounts(one, other, is_list), _unmatched_amounts(other, one, is_list)
-    return any(_is_about_the_same(*pair, is_list) for pair in product(own, foreign))
+    is_qualified = _all_words(one) != _all_words(other)
+    return any(
+        _is_about_the_same(*pair, is_list) and not _is_on_other_scale(*pair, is_qualified)
+        for pair in product(own, foreign)
+    )
+
+
+def _all_words(value: Value) -> set[str]:
+    return {word for item in value.items + value.remarks for word in item.words}
+
+
+def _is_on_other_scale(one: Item, other: Item, is_qualified: bool) -> bool:
+    """`0.3 W (standby)` is not about the same thing as `17 W`."""
+    first, second = one.measures[0], other.measures[0]
+    small, large = sorted((abs(first.magnitude), abs(second.magnitude)))
+    if is_qualified:
+        return 0 < small * OTHER_SCALE <= large
+    return first.unit == second.unit == NO_UNIT and 0 < small * OTHER_BARE_SCALE <= large
 
 
 def _unmatched_amounts(value: Value, other: Value, is_list: bool) -> list[Item]:
     partners = [item for item in (other.items + other.remarks)[:MAX_ITEMS] if item.measures]
-    amounts = (item for item in value.items[:MAX_ITEMS] if item.measures and not is_phrase(item))
+    amounts = (item for item in value.items[:MAX_ITEMS] if item.measures and not _has_code(item.text))
     return [
         item
         for item in amounts
@@ -112,10 +136,7 @@ def _is_about_the_same(one: Item, other: Item, is_list: bool) -> bool:
         return False
     if is_list:
         return bool(one.words) and one.words == other.words
-    if set(one.words) <= set(other.words) or set(other.words) <= set(one.words):
-        return True
-    bases = {measure.unit.base for measure in one.measures} - {""}
-    return any(measure.unit.base in bases for measure in other.measures)
+    return set(one.words) <= set(other.words) or set(other.words) <= set(one.words)
 
 
 def _have_common_dimension(ones: Sequence[Measure], others: Sequence[Measure]) -> bool:
@@ -132,6 +153,8 @@ def _ratio(item: Item) -> float | None:
 
 def _may_be_same(one: Item, other: Item) -> bool:
     """Whether, of the dimensions that both state, one of them has no number that the other lacks."""
+    if _is_within(one, other) or _is_within(other, one):
+        return True
     if not _have_common_dimension(one.measures, other.measures):
         return False
     if len(one.measures) == len(other.measures) == 1 and one.bounds != other.bounds:
@@ -145,6 +168,16 @@ def _may_be_same(one: Item, other: Item) -> bool:
         else:
             own.remove(partner)
     return not (own and foreign and _have_common_dimension(own, foreign))
+
+
+def _is_within(amount: Item, span: Item) -> bool:
+    """`60 Hz` is one of `50 - 75 Hz`."""
+    if len(amount.measures) != 1 or len(span.measures) != 2 or not _has_range(span.text):
+        return False
+    (measure,), (low, high) = amount.measures, span.measures
+    if NO_UNIT in (measure.unit, high.unit):
+        return low.number <= measure.number <= high.number
+    return measure.unit.base == high.unit.base and low.magnitude <= measure.magnitude <= high.magnitude
 
 
 def _overlap(one: Item, other: Item) -> bool:

@@ -98,20 +98,27 @@ def _members(profiles: Sequence[Profile], groups: Integers) -> list[list[Profile
     return [members[group] for group in range(len(members))]
 
 
-def _names(groups: Iterable[Sequence[Profile]]) -> list[str]:
-    """What most of each group's sites call it. A name that is taken gets the group's section, or else a number."""
+def _names(groups: Sequence[Sequence[Profile]]) -> list[str]:
+    """What most of each group's sites call it. Groups of one name are told apart by their sections, or by a number."""
+    usual_names = list(map(_usual_name, groups))
+    uses = Counter(usual_names)
     names: dict[str, None] = {}
     repeats: Counter[str] = Counter()
-    for group in groups:
-        spellings = Counter(" ".join(profile.field.name.lower().split()).strip(" :") or "?" for profile in group)
-        name = usual = spellings.most_common(1)[0][0]
-        if name in names and (section := Counter(profile.section for profile in group).most_common(1)[0][0]):
-            name = f"{section.lower()}: {usual}"
+    for group, usual in zip(groups, usual_names, strict=True):
+        sections = {profile.section.lower() for profile in group}
+        if uses[usual] > 1 and len(sections) == 1 and (section := sections.pop()) and not usual.startswith(section):
+            usual = f"{section}: {usual}"
+        name = usual
         while name in names:
             repeats[usual] += 1
             name = f"{usual} ({repeats[usual] + 1})"
         names[name] = None
     return list(names)
+
+
+def _usual_name(group: Sequence[Profile]) -> str:
+    spellings = Counter(" ".join(profile.field.name.lower().split()).strip(" :") or "?" for profile in group)
+    return spellings.most_common(1)[0][0]
 
 
 def _usual_unit(profiles: Iterable[Profile]) -> Unit:

@@ -1,8 +1,10 @@
 """Which rows of a page's specification the catalogue takes, under which names, and which are only the shop's own."""
 
 import re
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -11,12 +13,14 @@ from raf.values.money import find_money
 from raf.values.numbers import read_gtins
 from raf.values.roles import Role, role_by_name
 
+T = TypeVar("T")
+
 MAX_MONEY_LABEL = 12
 """Characters before an amount, as in `from €5`. After more, the amount is only mentioned."""
 
 _ROLES_OF_THE_OFFER = frozenset(
     {Role.SKU, Role.PRICE, Role.SALE_PRICE, Role.LIST_PRICE, Role.SALE_PERIOD, Role.CURRENCY, Role.AVAILABILITY}
-    | {Role.STOCK, Role.CONDITION, Role.SELLER, Role.MERCHANT, Role.URL, Role.IMAGE}
+    | {Role.STOCK, Role.CONDITION, Role.SELLER, Role.MERCHANT}
 )
 _is_bare_price = re.compile(r"\d+(?:[.,]\d{1,2})?").fullmatch
 _is_address = re.compile(
@@ -24,25 +28,31 @@ _is_address = re.compile(
 ).fullmatch
 
 
-def for_catalog(offer: Offer) -> Offer:
-    """Without a block about another product, and with the section in each name that the page uses for two things."""
-    if not offer.sections:
-        return offer
-    rows = zip(offer.sections, offer.specifications, strict=True)
-    blocks = [list(block) for _, block in groupby(rows, key=lambda row: row[0])]
-    kept = [row for block in blocks if not _is_of_another_product(block, offer) for row in block]
-    sections_of_name = defaultdict(set)
-    for section, (name, _) in kept:
-        sections_of_name[name].add(section)
-    pairs = tuple(
-        (f"{section}: {name}" if section and len(sections_of_name[name]) > 1 else name, text)
-        for section, (name, text) in kept
-    )
-    return replace(offer, specifications=pairs, sections=tuple(section for section, _ in kept))
+def with_sections(pages: Iterable[tuple[T, Offer]]) -> Iterator[tuple[T, Offer]]:
+    """One site's pages. A name that the site has used under another heading gets its own before it: `Audio: Type`."""
+    first_sections: dict[str, str] = {}
+
+    def named(section: str, name: str) -> str:
+        return f"{section}: {name}" if section and first_sections.setdefault(name, section) != section else name
+
+    for link, offer in pages:
+        rows = zip(offer.sections, offer.specifications, strict=False)
+        pairs = tuple((named(section, name), text) for section, (name, text) in rows)
+        yield link, replace(offer, specifications=pairs) if pairs else offer
+
+
+def without_other_products(offers: Sequence[Offer]) -> list[Offer]:
+    """One product's offers, less any section that has a GTIN of its own, beside the one that other sites confirm."""
+    sites = Counter(gtin for gtin, _ in {(gtin, offer.ref.site) for offer in offers for gtin in offer.gtins})
+    confirmed = {gtin for gtin, count in sites.items() if count > 1}
+    return [
+        _without_foreign_sections(offer, confirmed) if offer.sections and confirmed.intersection(offer.gtins) else offer
+        for offer in offers
+    ]
 
 
 def is_named_as_shops_own(name: str) -> bool:
-    return role_by_name(f"/{name}") in _ROLES_OF_THE_OFFER
+    return _role(name) in _ROLES_OF_THE_OFFER
 
 
 def is_shops_own(text: str, offer: Offer) -> bool:
@@ -55,9 +65,16 @@ def is_shops_own(text: str, offer: Offer) -> bool:
     return bool(amounts) and len(amounts[0].before) <= MAX_MONEY_LABEL
 
 
-def _is_of_another_product(block: list[tuple[str, tuple[str, str]]], offer: Offer) -> bool:
-    """A part of the page that has a GTIN of its own, and not the page's."""
-    if not offer.gtins or 2 * len(block) > len(offer.specifications):
-        return False
-    gtins = {gtin for _, (name, text) in block if role_by_name(f"/{name}") is Role.GTIN for gtin in read_gtins(text)}
-    return bool(gtins) and gtins.isdisjoint(offer.gtins)
+def _without_foreign_sections(offer: Offer, own_gtins: set[str]) -> Offer:
+    kept: list[tuple[str, str]] = []
+    for _, rows in groupby(zip(offer.sections, offer.specifications, strict=True), key=lambda row: row[0]):
+        pairs = [pair for _, pair in rows]
+        gtins = {gtin for name, text in pairs if _role(name) is Role.GTIN for gtin in read_gtins(text)}
+        if not gtins or not gtins.isdisjoint(own_gtins):
+            kept += pairs
+    return replace(offer, specifications=tuple(kept), sections=())
+
+
+def _role(name: str) -> Role | None:
+    """Its section does not count, and the slash of `EAN/UPC` must not part it like a field's path."""
+    return role_by_name("/" + name.rpartition(": ")[2].replace("/", " "))

@@ -68,7 +68,7 @@ class Value(NamedTuple):
     """Sorted, without repeats. A list's order says nothing."""
     text: str
     remarks: tuple[Item, ...] = ()
-    """What stands in brackets, if it has a number."""
+    """What stands in brackets."""
 
     @property
     def answer(self) -> bool | None:
@@ -105,8 +105,7 @@ def read_value(text: str, decimal_mark: str = ".") -> Value | None:
     if not items:
         return None
     remarks = (_read_item(remark.strip()[1:-1], decimal_mark) for remark in _REMARK.findall(compared))
-    numbered = tuple(remark for remark in remarks if remark.measures)
-    return Value(tuple(sorted(items.values(), key=_item_order)), " ".join(text.split()), numbered)
+    return Value(tuple(sorted(items.values(), key=_item_order)), " ".join(text.split()), tuple(remarks))
 
 
 def _read_item(text: str, decimal_mark: str) -> Item:

@@ -8,6 +8,7 @@ from raf.catalog.fields import Field
 from raf.catalog.relations import AreRivals, contradicts, includes
 from raf.catalog.rivals import Rivals
 from raf.catalog.schema import Facet, Schema
+from raf.catalog.statements import without_other_products
 from raf.catalog.trust import Ballot
 from raf.catalog.values import Value
 from raf.offers.model import Offer
@@ -28,7 +29,7 @@ class Reading(NamedTuple):
 
 def read_facets(pages: Sequence[Offer], schema: Schema) -> dict[Facet, list[Reading]]:
     readings = defaultdict(list)
-    for offer, page in enumerate(pages):
+    for offer, page in enumerate(without_other_products(pages)):
         site = page.ref.site
         for name, text in page.specifications:
             meaning = schema[Field(site, name)]

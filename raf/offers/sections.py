@@ -1,5 +1,6 @@
 """The heading that each row of a specification stands under. `Type` under `Audio` is not the product's type."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -9,16 +10,19 @@ from raf.page.model import Regions
 
 MAX_HEADING_LENGTH = 50
 
+_is_heading_tag = re.compile(r"/(?:h[2-6]|caption|legend)\b[^/]*$").search
+
 
 def sections(pairs: Sequence[Pair], regions: Regions) -> Iterator[str]:
-    """For each pair its section, or nothing. A heading looks like a region that stands alone between two rows."""
+    """For each pair its section, or nothing. A heading has a heading's tag, or is like one alone between two rows."""
     between = [after.start - 1 for before, after in pairwise(pairs) if after.start == before.stop + 1]
     heading_paths = {regions.paths[index] for index in between} - {regions.paths[pair.start] for pair in pairs}
     names = Counter(pair.name for pair in pairs)
     section, depth = "", 0
     for before, pair in pairwise([Pair(0, 0, "", ""), *pairs]):
         stop, above = before.stop, pair.start - 1
-        if above >= stop and regions.paths[above] in heading_paths and len(regions.texts[above]) <= MAX_HEADING_LENGTH:
+        is_heading = above >= stop and (regions.paths[above] in heading_paths or _is_heading_tag(regions.paths[above]))
+        if is_heading and len(regions.texts[above]) <= MAX_HEADING_LENGTH:
             section, depth = regions.texts[above].rstrip(" :："), regions.forks[pair.start]
         elif min(regions.forks[stop : pair.start + 1], default=depth) < depth:
             section = ""  # The element that holds the heading and its rows has ended.

@@ -8,12 +8,12 @@ from tempfile import TemporaryFile
 
 from msgspec.structs import replace
 
-from raf.catalog.fields import LinkedPage, Profile, profile_site
+from raf.catalog.fields import Profile, profile_site
 from raf.catalog.fusion import ballots, fuse
 from raf.catalog.record import CatalogSummary, MapRow, ProductRecord
 from raf.catalog.sampling import sample_groups
 from raf.catalog.schema import Schema, align
-from raf.catalog.statements import for_catalog
+from raf.catalog.statements import with_sections
 from raf.catalog.trust import Trust, estimate_trust
 from raf.offers.model import Offer
 from raf.page.model import PageRef
@@ -34,7 +34,7 @@ def build(result: Result, offers: Iterable[Offer], folder: Path) -> None:
         profiles = [
             profile
             for site, of_site in groupby(pages, key=lambda page: page[0].ref.site)
-            for profile in profile_site(site, spool.add_site(site, _site_pages(of_site)))
+            for profile in profile_site(site, spool.add_site(site, with_sections(of_site)))
         ]
         schema = _learn_schema(spool, profiles)
         trust = _learn_trust(spool, schema)
@@ -42,10 +42,6 @@ def build(result: Result, offers: Iterable[Offer], folder: Path) -> None:
         save_records(result, _marking_gone(_fuse_all(spool, schema, trust, counts), gone_pages(result)))
     overview(result)  # So that the explorer's first visitor need not wait for its index.
     finish_catalog(result, _summary(schema, trust, counts), sorted(_map_rows(profiles, schema)))
-
-
-def _site_pages(pages: Iterable[LinkedPage]) -> Iterator[LinkedPage]:
-    return ((link, for_catalog(offer)) for link, offer in pages)
 
 
 def _learn_schema(spool: Spool, profiles: list[Profile]) -> Schema:

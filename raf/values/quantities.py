@@ -65,6 +65,12 @@ def find_quantities(text: str) -> list[Mention]:
     >>> [tuple(mention.quantity) for mention in find_quantities("EOS 550D 18-55mm, 0,5 kg")]
     [(18.0, 'mm'), (55.0, 'mm'), (500.0, 'g')]
     """
+    return list(_quantities(text))
+
+
+@lru_cache(maxsize=16)
+def _quantities(text: str) -> list[Mention]:
+    """Kept, because a title is read for its net quantity, its pack count and its size in turn."""
     lowered = lower(text)
     mentions: list[Mention] = []
     unitless: list[re.Match[str]] = []

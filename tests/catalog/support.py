@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from decimal import Decimal
+from itertools import groupby
 
 from raf.catalog.fields import profile_site
 from raf.catalog.formats import catalog_row
 from raf.catalog.fusion import ballots, fuse
 from raf.catalog.schema import align
-from raf.catalog.statements import for_catalog
+from raf.catalog.statements import with_sections
 from raf.catalog.trust import estimate_trust
 from raf.example import specifications
 from raf.offers.model import Offer
@@ -38,8 +39,8 @@ def generated_pages(shop, products):
 class Catalog:
     def __init__(self, pages):
         sites, self._products = defaultdict(list), defaultdict(list)
-        for link, offer in sorted(pages, key=lambda pair: pair[0].ref):
-            attributes = for_catalog(offer)
+        by_site = groupby(sorted(pages, key=lambda pair: pair[0].ref), key=lambda pair: pair[0].ref.site)
+        for link, attributes in (pair for _, of_site in by_site for pair in with_sections(of_site)):
             sites[link.ref.site].append((link, attributes))
             self._products[link.product].append((link, attributes))
         profiles = [profile for site, found in sites.items() for profile in profile_site(site, found)]

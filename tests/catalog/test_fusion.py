@@ -128,11 +128,11 @@ def test_page_furniture_stays_with_its_offer():
     assert len(catalog.row(1)["offers"][0]["details"]) == 3
 
 
-def test_a_name_that_a_page_uses_twice_takes_its_section():
+def test_a_name_that_a_site_uses_under_a_second_heading_takes_that_heading():
     rows = [("Vertical", "178°"), ("Vertical", "0.27 mm")]
     values = Catalog([page("a", 1, rows, sections=("Viewing angle", "Pixel pitch"))]).values(1)
     assert {facet: fact["value"] for facet, fact in values.items()} == {
-        "viewing angle: vertical": "178 °",
+        "vertical": "178 °",
         "pixel pitch: vertical": "0.27 mm",
     }
 
@@ -142,11 +142,12 @@ def test_one_name_under_two_sections_is_two_facets_unless_the_values_are_alike()
         page("a", 1, {"Type": "Monitor", "Colour": "black"}, sections=("General", "General")),
         page("b", 1, {"Type": "Stereo speakers", "Colour": "black"}, sections=("Audio", "Design")),
     ]
-    assert set(Catalog(pages).values(1)) == {"type", "audio: type", "colour"}
+    assert set(Catalog(pages).values(1)) == {"general: type", "audio: type", "colour"}
 
 
 def test_a_block_with_another_products_gtin_is_left_out():
-    rows = {"Size": "27 in", "Panel": "VA", "Type": "Projection screen", "EAN": "4021565016561"}
+    rows = {"Size": "27 in", "Panel": "VA", "Type": "Projection screen", "EAN/UPC": "4021565016561"}
     sections = ("Display", "Display", "", "")
-    assert set(Catalog([page("a", 1, rows, sections=sections, gtins=(GTIN.value,))]).values(1)) == {"size", "panel"}
-    assert len(Catalog([page("a", 1, rows, sections=sections, gtins=("04021565016561",))]).values(1)) == 4
+    mixed = page("a", 1, rows, sections=sections, gtins=(GTIN.value, "04021565016561"))
+    assert set(Catalog([mixed, page("b", 1, {}, gtins=(GTIN.value,))]).values(1)) == {"size", "panel"}
+    assert len(Catalog([mixed, page("b", 1, {}, gtins=("04021565016561",))]).values(1)) == 4
