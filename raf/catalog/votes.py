@@ -1,5 +1,6 @@
 """A product's statements, sorted by the fact that they are about and the value that they give."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -10,12 +11,14 @@ from raf.catalog.rivals import Rivals
 from raf.catalog.schema import Facet, Schema
 from raf.catalog.statements import without_other_products
 from raf.catalog.trust import Ballot
-from raf.catalog.values import Value
+from raf.catalog.values import Value, read_value
 from raf.offers.model import Offer
 from raf.values.units import NO_UNIT
 
 MAX_COMPARED = 30
 """A value is compared with this many commoner ones. A marketplace's thousand stock numbers need no sorting out."""
+
+_has_ambiguous_number = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![.,]?\d)").search
 
 
 class Reading(NamedTuple):
@@ -35,7 +38,18 @@ def read_facets(pages: Sequence[Offer], schema: Schema) -> dict[Facet, list[Read
             meaning = schema[Field(site, name)]
             if not meaning.is_shops_own and (value := meaning.read(text)):
                 readings[meaning.facet].append(Reading(site, offer, name, text, value, meaning.rivals))
-    return readings
+    return {facet: [_with_confirmed_mark(one, found) for one in found] for facet, found in readings.items()}
+
+
+def _with_confirmed_mark(reading: Reading, readings: Sequence[Reading]) -> Reading:
+    """A site may mix decimal marks. So `3.293 kg` is read as other sites confirm, whatever its own site's habit."""
+    if not _has_ambiguous_number(reading.text):
+        return reading
+    others = [other.value for other in readings[:MAX_COMPARED] if not _has_ambiguous_number(other.text)]
+    for value in (reading.value, read_value(reading.text, "."), read_value(reading.text, ",")):
+        if value and any(map(value.agrees, others)):
+            return reading._replace(value=value)
+    return reading
 
 
 def sort_by_value(readings: Sequence[Reading]) -> list[list[Reading]]:

@@ -97,3 +97,8 @@ def test_amounts_that_one_page_prints_as_two_facts_do_not_conflict():
     assert Catalog(pages).values(1)["weight"]["conflicts"]
     both = page("c", 1, {"Weight": "4 kg", "Weight with stand": "5 kg"})
     assert not Catalog([*pages, both]).values(1)["weight"]["conflicts"]
+
+
+def test_an_ambiguous_number_is_read_as_another_site_confirms():
+    catalog = Catalog([page("a", 1, {"Width": "476,600 mm", "Depth": "5.5 cm"}), page("b", 1, {"Width": "47.66 cm"})])
+    assert catalog.values(1)["width"]["pages"] == ["a/1", "b/1"]
