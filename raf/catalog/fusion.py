@@ -32,7 +32,8 @@ def fuse(links: Sequence[PageLink], pages: Sequence[PageOffer], schema: Schema, 
     by_facet = read_facets(pages, schema)
     for facet, readings in sorted(by_facet.items()):
         chosen, *rest = _ranked(readings, trust)
-        disputing, others = [chosen], []
+        disputing = [chosen]
+        others: list[list[Reading]] = []
         for group in rest:
             (disputing if is_conflict(chosen, group, related_readings(by_facet, facet)) else others).append(group)
         for groups in (disputing, others):
