@@ -17,7 +17,7 @@ from raf.page.model import PageRef
 from raf.page.successors import EarlierSites, Successors, is_same_offer
 from raf.page.version import PARSER_VERSION
 from raf.pipeline.job import Job
-from raf.store.capture_list import CONTENT, CaptureList
+from raf.store.capture_list import CaptureList
 from raf.store.capture_log import CaptureLog, Content
 from raf.store.chunks import Place
 from raf.store.pages import StoredPages
@@ -29,11 +29,11 @@ class _Site:
     def __init__(self, job: Job, log: CaptureLog, name: str) -> None:
         self._job, self._log, self.name = job, log, name
         self.lists, self.contents = log.read(name)
-        lasting = self._captured([shard for shard in self.lists if not log.shards[shard].is_replaced])
+        lasting = self.lists.content_ids([shard for shard in self.lists if not log.shards[shard].is_replaced])
         self.superseded = {c.id for c in self.contents if c.identity.parser != PARSER_VERSION or c.id not in lasting}
         """The contents that an earlier parser named, or whose bytes the job has read anew."""
         self.leaving = {content.id for content in self.contents} - lasting
-        self.settled = self._captured([shard for shard in self.lists if not log.shards[shard].is_new])
+        self.settled = self.lists.content_ids([shard for shard in self.lists if not log.shards[shard].is_new])
 
     def shown(self) -> set[Place]:
         """The places of the site's pages in the last result."""
@@ -44,15 +44,12 @@ class _Site:
     def new_lists(self) -> list[tuple[str, CaptureList]]:
         """Each with its crawl."""
         shards = self._log.shards
-        return [(shards[shard].location, listed) for shard, listed in self.lists.items() if shards[shard].is_new]
+        return [(shards[shard].location, self.lists[shard]) for shard in self.lists if shards[shard].is_new]
 
     def rename(self, renamings: Sequence[Renaming]) -> None:
         if renamings:
             time = int(date.timestamp() * 1000) if (date := date_in_name(self.name)) else UNDATED
             rename(self._job.record, self.name, renamings, self.shown(), time)
-
-    def _captured(self, shards: list[int]) -> set[int]:
-        return {id_ for shard in shards for id_ in self.lists[shard].rows[:, CONTENT].tolist()}
 
 
 def name_pages(job: Job, log: CaptureLog) -> None:

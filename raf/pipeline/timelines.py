@@ -1,7 +1,7 @@
 """Each site's captures in order of time: which counts for each page, and what the page showed before."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from operator import itemgetter
 
@@ -23,11 +23,12 @@ from raf.catalog.history.sightings import (
 )
 from raf.catalog.history.stand_ins import stand_ins
 from raf.catalog.history.timeline import Timeline, timeline
+from raf.catalog.history.visits import spans_of
 from raf.page.successors import is_same_offer
 from raf.page.version import PARSER_VERSION
 from raf.pipeline.job import Job
 from raf.store.bulk import batched
-from raf.store.capture_list import CONTENT, ORDINAL, TIME, CaptureList, Miss
+from raf.store.capture_list import CONTENT, ORDINAL, TIME, Miss
 from raf.store.capture_log import CaptureLog, Content, StoredEdition
 from raf.store.columns import decode, fingerprint
 from raf.store.newest import Choice, CurrentChunk, current_chunks, save_current_pages
@@ -77,7 +78,6 @@ class _Site:
     """Numbers a site's pages in order of key, and its contents in order of id."""
 
     def __init__(self, log: CaptureLog, name: str) -> None:
-        self._log = log
         self._lists, self.contents = log.read(name)
         self.own_shards = [shard for shard in self._lists if log.shards[shard].is_own]
         self._keys = sorted({content.key for content in self.contents})
@@ -90,8 +90,9 @@ class _Site:
         headings = [None if content.identity.goods else content.identity.heading for content in self.contents]
         for index, meaning in stand_ins(pages, headings).items():
             self._meanings[index] = meaning
-        self._sightings = {shard: self._sighted(log.shards[shard], listed) for shard, listed in self._lists.items()}
-        self.timeline = self._timeline(log.editions)
+        self._spans = {shard: spans_of(self._sighted(log.shards[shard])) for shard in self._lists}
+        self._editions = log.editions(self._lists)
+        self.timeline = self._timeline(self._editions)
 
     def is_blocked(self) -> bool:
         requests = refused = 0
@@ -105,8 +106,8 @@ class _Site:
     def page_timelines(self) -> Iterator[PageTimeline]:
         newest = dict(zip(*(self.timeline.newest[name].tolist() for name in ("page", "content")), strict=True))
         known = None
-        if any(edition.is_own for edition in self._log.editions) and self.own_shards:
-            known = dict(self._spells(self._timeline([e for e in self._log.editions if not e.is_own]), newest))
+        if any(edition.is_own for edition in self._editions):
+            known = dict(self._spells(self._timeline([e for e in self._editions if not e.is_own]), newest))
         for page, spells in self._spells(self.timeline, newest):
             before = None if known is None or known.get(page) == spells else known.get(page, [])
             content = self.contents[newest[page]]
@@ -123,19 +124,17 @@ class _Site:
             yield page, spells
 
     def _timeline(self, stored: Sequence[StoredEdition]) -> Timeline:
-        editions = []
-        for edition in stored:
-            # A shard that gave nothing may have held any site.
-            lost = DAMAGED * any(shard.damaged and not shard.entries for shard in edition.shards)
-            batches = [
-                Batch(shard.id, sightings, lost + shard.lost + DAMAGED * bool(shard.damaged))
-                for shard in edition.shards
-                if (sightings := self._sightings.get(shard.id)) is not None and len(sightings)
-            ]
-            editions.append(Edition(edition.crawl_id, int(edition.linked.timestamp() * 1000), batches))
+        editions = [Edition(e.crawl_id, int(e.linked.timestamp() * 1000), list(self._batches(e))) for e in stored]
         return timeline(editions, self._addresses)
 
-    def _sighted(self, shard: SeenShard, listed: CaptureList) -> Sightings:
+    def _batches(self, edition: StoredEdition) -> Iterator[Batch]:
+        for shard in edition.shards:
+            if spans := self._spans.get(shard.id):
+                lost = DAMAGED if edition.has_unread_shard or shard.damaged else shard.lost
+                yield Batch(shard.id, shard.arrival, partial(self._sighted, shard), spans, lost)
+
+    def _sighted(self, shard: SeenShard) -> Sightings:
+        listed = self._lists[shard.id]
         indexes = np.searchsorted(self._ids, listed.rows[:, CONTENT])
         captures = np.zeros(len(indexes), SIGHTING)
         captures["page"], captures["content"] = self._pages[indexes], self._meanings[indexes]

@@ -4,7 +4,7 @@ A capture is four numbers, each stored as its difference from the one before. A 
 in yesterday's order then compresses to a few hundred bytes, however long it is.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,3 +43,26 @@ class CaptureList(NamedTuple):
     def unpacked(data: bytes) -> "CaptureList":
         differences, misses, paths = unpack(data, tuple[bytes, list[Miss], list[str]])
         return CaptureList(np.frombuffer(differences, "<i8").reshape(4, -1).T.cumsum(axis=0), misses, paths)
+
+
+class CaptureLists(Mapping[int, CaptureList]):
+    """By shard. Each stays compressed but for the time that it is used."""
+
+    def __init__(self, packed: Mapping[int, bytes]) -> None:
+        self.packed = packed
+
+    def __getitem__(self, shard_id: int) -> CaptureList:
+        return CaptureList.unpacked(self.packed[shard_id])
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.packed)
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    def content_ids(self, shard_ids: Iterable[int]) -> set[int]:
+        ids = np.empty(0, np.int64)
+        for shard_id in shard_ids:
+            captured = self[shard_id].rows[:, CONTENT]
+            ids = np.concatenate([ids, np.unique(captured[~np.isin(captured, ids)])])
+        return set(ids.tolist())

@@ -1,7 +1,7 @@
 """Reading all that a collection has captured, site by site."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, select
 
 from raf.page.identity import Identity
 from raf.store.bulk import ROWS_PER_STATEMENT, batched
-from raf.store.capture_list import CONTENT, CaptureList
+from raf.store.capture_list import CONTENT, CaptureList, CaptureLists
 from raf.store.chunks import Place
 from raf.store.columns import text_hash, unpack
 from raf.store.jobs import JobRecord
@@ -34,6 +34,8 @@ class StoredEdition(NamedTuple):
     linked: datetime
     is_own: bool
     shards: list[SeenShard]
+    has_unread_shard: bool
+    """One is damaged and gave nothing, so it may have held any site."""
 
 
 class CaptureLog:
@@ -43,8 +45,11 @@ class CaptureLog:
         self._job = job
         with job.collection.database.read() as connection:
             self.shards = {shard.id: shard for shard in seen_shards(connection, job)}
-            self.editions = list(self._editions(connection))
-            """In order of arrival."""
+            self._editions = list(self._read_editions(connection))
+        self._editions_of: defaultdict[int, list[int]] = defaultdict(list)
+        for number, edition in enumerate(self._editions):
+            for shard in edition.shards:
+                self._editions_of[shard.id].append(number)
         self._chunks: defaultdict[str, list[int]] = defaultdict(list)
         self._last_chunk = 0
 
@@ -56,12 +61,20 @@ class CaptureLog:
             rows = connection.execute(query.where(crawls.c.collection_id == self._job.collection.id))
             return sorted({site for shard_id, site in rows if shard_id in wanted})
 
-    def read(self, site: str) -> tuple[dict[int, CaptureList], list[Content]]:
+    def editions(self, shard_ids: Iterable[int]) -> list[StoredEdition]:
+        """Those that hold any of the shards, in order of arrival, and with only these shards."""
+        held = defaultdict(list)
+        for shard_id in shard_ids:
+            for number in self._editions_of[shard_id]:
+                held[number].append(self.shards[shard_id])
+        return [self._editions[number]._replace(shards=held[number]) for number in sorted(held)]
+
+    def read(self, site: str) -> tuple[CaptureLists, list[Content]]:
         """The site's captures by shard, and their contents in order of id."""
         with self._job.collection.database.read() as connection:
-            lists = capture_lists(connection, self._job.collection.id, site)
-            lists = {shard_id: listed for shard_id, listed in lists.items() if shard_id in self.shards}
-            captured = {id_ for listed in lists.values() for id_ in listed.rows[:, CONTENT].tolist()}
+            packed = capture_lists(connection, self._job.collection.id, site).packed
+            lists = CaptureLists({shard_id: data for shard_id, data in packed.items() if shard_id in self.shards})
+            captured = lists.content_ids(lists)
             return lists, sorted(content for content in self._contents(connection, site) if content.id in captured)
 
     def _contents(self, connection: Connection, site: str) -> Iterator[Content]:
@@ -77,7 +90,7 @@ class CaptureLog:
                 keys, identities = lists[chunk_id]
                 yield Content(id_, keys[position], identities[position], (chunk_id, position))
 
-    def _editions(self, connection: Connection) -> Iterator[StoredEdition]:
+    def _read_editions(self, connection: Connection) -> Iterator[StoredEdition]:
         by_arrival = defaultdict(list)
         for shard in self.shards.values():
             if not shard.is_replaced:
@@ -86,14 +99,15 @@ class CaptureLog:
         counts = (jobs.c.state == "finished") | (jobs.c.id == self._job.id)
         for row in connection.execute(query.where(jobs.c.collection_id == self._job.collection.id, counts)):
             if held := [shard for arrival in unpack(row.arrivals, list[int]) for shard in by_arrival[arrival]]:
-                yield StoredEdition(row.crawl_id, row.created, row.job_id == self._job.id, held)
+                has_unread_shard = any(shard.damaged and not shard.entries for shard in held)
+                yield StoredEdition(row.crawl_id, row.created, row.job_id == self._job.id, held, has_unread_shard)
 
 
-def capture_lists(connection: Connection, collection_id: int, site: str) -> dict[int, CaptureList]:
+def capture_lists(connection: Connection, collection_id: int, site: str) -> CaptureLists:
     """By shard, whichever job read it."""
     query = select(site_captures.c.shard_id, site_captures.c.captures).select_from(_BY_CRAWL)
     query = query.where(crawls.c.collection_id == collection_id, site_captures.c.site_hash == text_hash(site))
-    return {shard_id: CaptureList.unpacked(data) for shard_id, data in connection.execute(query.order_by(shards.c.id))}
+    return CaptureLists({row.shard_id: row.captures for row in connection.execute(query.order_by(shards.c.id))})
 
 
 def drop_uncaptured(connection: Connection, collection_id: int) -> None:

@@ -72,7 +72,8 @@ def test_thirty_days_give_exactly_the_known_changes_in_any_order(tmp_path):
 
 
 @pytest.mark.parametrize("seed", [2, 3])
-def test_withdrawing_crawls_takes_their_observations_out(bench, seed):
+def test_withdrawing_crawls_takes_their_observations_out(bench, seed, monkeypatch):
+    monkeypatch.setattr("raf.catalog.history.timeline.LEAST_ROOM", 30)
     crawls, known = write_days(bench.folder, seed, days=16)
     bench.run(*reversed(crawls))
     assert all_changes(bench) == known

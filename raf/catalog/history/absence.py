@@ -4,7 +4,7 @@ No crawl says whether it is complete. So a site's pages are kept in sections, wh
 together, such as those of one feed. A visit covers a section if it has an answer for most of its listed pages.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +22,8 @@ than the time between the monthly full crawls of one who crawls only the best se
 Mask = NDArray[np.bool_]
 
 
-def absences(visits: Sequence[Visit], addresses: NDArray[np.int64]) -> Iterator[Sightings]:
-    """A `GONE` sighting for each page that a visit should have had.
+def with_absences(visits: Iterable[Visit], addresses: NDArray[np.int64]) -> Iterator[Sightings]:
+    """The sightings of each visit, and a `GONE` one for each page that it should have had.
 
     `addresses` numbers each page's id in its feed, or its URL. Goods are also gone once others have their address.
     """
@@ -40,6 +40,7 @@ def absences(visits: Sequence[Visit], addresses: NDArray[np.int64]) -> Iterator[
             steady_since = time
         is_settled = time - steady_since >= SETTLING_TIME
         missing = listed & ~asked & (covered | is_settled | np.isin(addresses, addresses[present]))
+        yield rows
         if missing.sum() > visit.lost:
             yield _gone(rows, np.flatnonzero(missing))
             listed &= ~missing

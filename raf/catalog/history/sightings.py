@@ -1,6 +1,6 @@
 """What the crawls of a site saw, as arrays. Times are milliseconds since 1970."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +32,10 @@ class Batch(NamedTuple):
     """What one shard holds of a site."""
 
     shard: int
-    sightings: Sightings
+    arrival: int
+    read: Callable[[], Sightings]
+    spans: list[tuple[int, int]]
+    """See `spans_of`. Undated sightings are a span of their own."""
     lost: int
     """Entries of the shard that could not be read, and may have been any of the site's pages."""
 

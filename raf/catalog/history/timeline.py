@@ -6,9 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from raf.catalog.history.absence import absences
+from raf.catalog.history.absence import with_absences
 from raf.catalog.history.sightings import GONE, UNANSWERED, UNCHANGED, Edition, Sightings, joined
 from raf.catalog.history.visits import visits_of
+
+LEAST_ROOM = 500_000
+"""After so many sightings those that tell nothing new are dropped, so memory follows the changes and not the days."""
 
 
 class Timeline(NamedTuple):
@@ -19,15 +22,33 @@ class Timeline(NamedTuple):
 
 
 def timeline(editions: Sequence[Edition], addresses: NDArray[np.int64]) -> Timeline:
-    """The editions are in order of arrival. `addresses` are those of `absences`."""
-    visits = visits_of(editions)
-    rows = joined([*(visit.sightings for visit in visits), *absences(visits, addresses)])
-    rows = rows[rows["content"] != UNANSWERED]
+    """The editions are in order of arrival. `addresses` are those of `with_absences`."""
+    if not editions:
+        return Timeline(joined(()), np.empty((0, 4), np.int64))
+    parts: list[Sightings] = []
+    room = LEAST_ROOM
+    for part in with_absences(visits_of(editions), addresses):
+        parts.append(part[part["content"] != UNANSWERED])
+        if (room := room - len(part)) < 0:
+            parts = [_without_middles(_in_order(joined(parts)))]
+            room = max(LEAST_ROOM, len(parts[0]))
+    rows = _in_order(joined(parts))
+    captures = rows[rows["content"] >= 0]
+    return Timeline(captures[_is_last(captures, "page")], _spells(rows))
+
+
+def _in_order(rows: Sightings) -> Sightings:
+    """Of two sightings of a page at one moment of a visit, only the later arrival counts."""
     rows = rows[np.lexsort([rows[name] for name in ("arrival", "visit", "moment", "page")])]
     rows = rows[_is_last(rows, "page", "moment", "visit")]
     rows["content"][rows["is_repeat"] & (rows["content"] >= 0) & _is_overtaken(rows)] = UNCHANGED
-    captures = rows[rows["content"] >= 0]
-    return Timeline(captures[_is_last(captures, "page")], _spells(rows))
+    return rows
+
+
+def _without_middles(rows: Sightings) -> Sightings:
+    """Only the first and the last of each run of equal sightings."""
+    ends = _is_last(rows, "page", "content")
+    return rows[ends | np.roll(ends, 1)]
 
 
 def _is_last(rows: Sightings, *fields: str) -> NDArray[np.bool_]:
