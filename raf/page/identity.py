@@ -58,6 +58,10 @@ def identify(page: Page, summary: Summary, goods: Goods | None, feed: str, parse
     return Identity(page.key, page.name, page.url, page.is_record, goods, heading, feed, checksum, parser, has_sale)
 
 
+def goods_in_title(title: str, gtin: str = "") -> Goods:
+    return Goods(gtin=gtin, title=" ".join(_words(title.casefold())))
+
+
 def goods_in_headings(site: Sequence[Identity]) -> dict[str, Goods]:
     """What the headings of a site's pages with no markup name, for those that read like the title of one product.
 
@@ -99,4 +103,4 @@ def _marked_goods(page: Page) -> Goods | None:
     stated = [value for value in page.markup.values if not value.additional]
     title = next((value.text for value in stated if value.name == "name"), "")
     gtin = next(filter(None, (long_gtin(value.text) for value in stated if value.name.startswith("gtin"))), "")
-    return Goods(gtin=gtin, title=" ".join(_words(title.casefold()))) if title else None
+    return goods_in_title(title, gtin) if title else None

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from raf.catalog.history.sightings import UNDATED
 from raf.crawl.dates import date_in_name, without_dates
-from raf.page.identity import goods_in_headings, goods_of_one_key
+from raf.page.identity import goods_in_headings, goods_in_title, goods_of_one_key
 from raf.page.model import PageRef
 from raf.page.successors import EarlierSites, Successors, is_same_offer
 from raf.page.version import PARSER_VERSION
@@ -20,6 +20,7 @@ from raf.pipeline.job import Job
 from raf.store.capture_list import CaptureList
 from raf.store.capture_log import CaptureLog, Content
 from raf.store.chunks import Place
+from raf.store.continuity import decided_titles
 from raf.store.pages import StoredPages
 from raf.store.renaming import Renaming, rename
 from raf.values.goods import Goods, tell_apart
@@ -60,26 +61,31 @@ def name_pages(job: Job, log: CaptureLog) -> None:
     old_sites = set(log.sites(superseded))
     # A site that today's parser knows by its name is no earlier name of another.
     earlier = EarlierSites(old_sites.difference(log.sites(log.shards.keys() - superseded)))
+    claims: defaultdict[str, dict[str, Goods]] = defaultdict(dict)
+    for ref, title in decided_titles(job.record).items():
+        claims[ref.site][ref.key] = goods_in_title(title)
     for name in new_sites:
         site = _Site(job, log, name)
-        site.rename(list(_told_apart(site)))
+        site.rename(list(_told_apart(site, claims[name])))
         paths = [path for _, listed in site.new_lists() for path in listed.paths]
         for old in [name] * (name in old_sites) + earlier.of(name, paths):
             old_site = _Site(job, log, old)
             old_site.rename(list(_succeeded(old_site, old_site if old == name else _Site(job, log, name))))
 
 
-def _told_apart(site: _Site) -> Iterator[Renaming]:
+def _told_apart(site: _Site, claims: Mapping[str, Goods]) -> Iterator[Renaming]:
+    """`claims` are the keys that decisions name. They stay with their goods while those are withdrawn."""
     by_key = defaultdict(list)
     for content in site.contents:
         by_key[content.identity.key].append(content)
-    recaptured = [same for same in by_key.values() if len(same) > 1]
+    recaptured = [same for key, same in by_key.items() if len(same) > 1 or key in claims]
     by_heading = goods_in_headings([content.identity for content in site.contents]) if recaptured else {}
     shared = {}
     for same in recaptured:
         goods = dict(zip(same, goods_of_one_key((content.identity for content in same), by_heading), strict=True))
-        if len({(found, content.key) for content, found in goods.items()}) > 1:
-            shared[same[0].identity.key] = goods
+        key = same[0].identity.key
+        if key in claims or len({(found, content.key) for content, found in goods.items()}) > 1:
+            shared[key] = goods
     if not shared:
         return
     wanted, shown = {content.id: content for same in shared.values() for content in same}, site.shown()
@@ -92,22 +98,28 @@ def _told_apart(site: _Site) -> Iterator[Renaming]:
                 captures[wanted[id_].identity.key].append(((time, order, ordinal), file, wanted[id_]))
     for key, found in captures.items():
         rows = [(file, content) for _, file, content in sorted(found)]
-        for content, suffix in _suffixes(site, shared[key], rows, shown).items():
+        for content, suffix in _suffixes(site, shared[key], rows, shown, claims.get(key)).items():
             if content.id not in site.settled and content.key != key + suffix:
                 ref = PageRef(site.name, key + suffix)
                 yield Renaming(content, ref, content.identity.name + suffix, content.identity)
 
 
 def _suffixes(
-    site: _Site, goods: Mapping[Content, Goods | None], rows: Sequence[tuple[str, Content]], shown: Collection[Place]
+    site: _Site,
+    goods: Mapping[Content, Goods | None],
+    rows: Sequence[tuple[str, Content]],
+    shown: Collection[Place],
+    claim: Goods | None,
 ) -> Mapping[Content, str]:
     """For the new captures of one key, oldest first. One whose goods are not known goes with those before it."""
     # An earlier parser put any goods under one key, so only those that the page showed last have a claim to it.
     holders = [c for c in goods if c.id in site.settled and (c.identity.parser == PARSER_VERSION or c.place in shown)]
     holders.sort(key=lambda content: content.place in shown)
     described = [(file, found) for file, content in rows if (found := goods[content])]
-    told = tell_apart(described, _known(goods, holders))
-    if "" not in told:  # The bare key is free again if its goods are about to leave the store.
+    known = _known(goods, holders)
+    is_claimed = claim is not None and "" not in known.values()
+    told = tell_apart(described, {claim: "", **known} if claim and is_claimed else known)
+    if "" not in told and not is_claimed:  # The bare key is free again if its goods are about to leave the store.
         holders = [content for content in holders if content.id not in site.leaving or _suffix(content) in told]
         told = tell_apart(described, _known(goods, holders))
     remaining, suffix = iter(told), _suffix(max(holders)) if holders else ""

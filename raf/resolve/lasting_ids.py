@@ -5,15 +5,15 @@ so an id that a user has stored can go out of date, but never comes to mean some
 to the result, as when a withdrawn crawl is linked again, brings its id back.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from sys import intern
 from typing import Literal, NamedTuple
 
+from raf.page.identity import goods_in_title
 from raf.page.model import PageRef
 from raf.resolve.result import Level, PageLink
-from raf.values.goods import Goods, same_goods
+from raf.values.goods import same_goods
 
 PREFIXES: dict[Level, str] = {"product": "p", "model": "m"}
 
@@ -53,14 +53,18 @@ def holders(link: PageLink | None) -> list[Holder]:
 class Succession:
     """The offers of a new result, each with the ids that it had in the last one, or else before it left."""
 
-    def __init__(self, old: Iterable[PageLink], new: Iterable[PageLink], absent: Iterable[Holder]) -> None:
+    def __init__(
+        self, old: Iterable[PageLink], new: Iterable[PageLink], absent: Iterable[Holder], *, keys_last: bool
+    ) -> None:
+        """Unless `keys_last`, other goods may have taken the key of an old page."""
         self._absent = {(holder.ref, holder.variant): holder for holder in absent}
         self._labels, self._old, self._former = _Ids([], []), _Ids([], []), _Ids([], [])
         for before, after in pair_links(old, new):
             had = {holder.variant: holder for holder in holders(before)}
             for holder in holders(after):
                 self._labels.add(holder)
-                self._old.add(had.pop(holder.variant, None))
+                previous = had.pop(holder.variant, None)
+                self._old.add(previous if previous and (keys_last or _has_same_goods(previous, holder)) else None)
                 former = self._absent.pop((holder.ref, holder.variant), None)
                 self._former.add(former if former and _has_same_goods(former, holder) else None)
             self._absent.update({(holder.ref, holder.variant): holder for holder in had.values()})
@@ -88,7 +92,7 @@ class _Ids(NamedTuple):
 
 
 def _has_same_goods(one: Holder, other: Holder) -> bool:
-    return same_goods(*(Goods(title=" ".join(re.findall(r"\w+", holder.title.casefold()))) for holder in (one, other)))
+    return same_goods(goods_in_title(one.title), goods_in_title(other.title))
 
 
 def assign_ids(

@@ -17,6 +17,7 @@ from raf.store.blobs import Blobs
 from raf.store.columns import decode, fingerprint, pack, unpack
 from raf.store.jobs import JobRecord
 from raf.store.result import Result
+from raf.store.review import DecisionLog
 from raf.store.review_tables import decisions
 from raf.store.tables import collection_blobs
 
@@ -65,6 +66,18 @@ def read_absent(job: JobRecord, previous: Result | None) -> list[Holder]:
     """The offers that had ids in some earlier result, and none in the last."""
     data = _blobs(job).get(f"{_ABSENT}{previous.job_id}") if previous else None
     return decode(data, list[Holder]) if data else []
+
+
+def decided_titles(job: JobRecord) -> dict[PageRef, str]:
+    """The last known title of each page that a decision is about, even if its crawl has been withdrawn."""
+    decided = {page.ref for made in DecisionLog(job.collection).holding() for pair in made.pairs for page in pair}
+    last = job.collection.last_result()
+    if not decided or last is None:
+        return {}
+    titles = {holder.ref: holder.title for holder in read_absent(job, last) if holder.ref in decided}
+    if job.request.withdrawn:
+        titles |= {link.ref: link.title for link in filter(None, map(last.page, decided))}
+    return titles
 
 
 def save_absent(connection: Connection, job: JobRecord, absent: Sequence[Holder]) -> None:

@@ -24,7 +24,8 @@ def save_result(job: JobRecord, linkage: Linkage) -> None:
     job_id, pages, previous = job.id, linkage.pages, job.collection.last_result()
     if any(first.ref >= second.ref for first, second in pairwise(pages)):
         raise ValueError("a linkage must hold each page once, in order of ref")
-    succession = Succession(previous_links(job, previous), pages, read_absent(job, previous))
+    keys_last = not (job.request.withdrawn and job.request.crawls)  # A withdrawal frees keys for the job's crawls.
+    succession = Succession(previous_links(job, previous), pages, read_absent(job, previous), keys_last=keys_last)
     products = succession.assign("product", previous.counts.last_product_number if previous else 0)
     models = succession.assign("model", previous.counts.last_model_number if previous else 0)
     changes = products.changes + models.changes

@@ -104,11 +104,18 @@ def test_withdrawing_a_crawl_and_linking_it_again_keeps_the_ids(bench):
     assert before.items() < ids(bench).items()
 
 
-def test_other_goods_do_not_take_the_ids_of_a_withdrawn_crawl(shop):
-    shop.run(first := table(shop, "1/alder.csv", [(1, SPEAKER)]))
-    shop.run(withdraw=[first])
-    shop.run(table(shop, "2/alder.csv", [(1, KETTLE)]))
-    assert ids(shop) == {("alder", KETTLE): ("1", "p2")}
+@pytest.mark.parametrize("in_one_job", [True, False])
+def test_other_goods_take_neither_the_ids_nor_the_decisions_of_a_withdrawn_crawl(shop, in_one_job):
+    shop.run(first := table(shop, "1/alder.csv", [(1, SPEAKER), (2, LAMP)]), table(shop, "birch.csv", [(1, SPEAKER)]))
+    pair = tuple(NamedPage(link.ref, link.name) for link in shop.collection.result().named("1"))
+    DecisionLog(shop.collection).add([Decision(Verdict.SAME, "ann", datetime.now(UTC), (pair,))], "ann")
+    if not in_one_job:
+        shop.run(withdraw=[first])
+    shop.run(table(shop, "2/alder.csv", [(1, KETTLE), (2, "Dorva AED-9675 fan")]), withdraw=[first] * in_one_job)
+    assert sorted(product for (site, _), (_, product) in ids(shop).items() if site == "alder") == ["p3", "p4"]
+    assert shop.collection.result().page(pair[0].ref) is None
+    shop.run(first)
+    assert shop.collection.result().page(pair[0].ref).title == SPEAKER
 
 
 def test_a_variant_keeps_its_id_by_page_and_gtin(shop):
