@@ -50,6 +50,7 @@ with DAG(
         tasks.offers.expand(batch=site_batches),
         tasks.seed(),
         tasks.loop(),
+        tasks.match(),
         tasks.resolve(),
         tasks.catalog(),
         tasks.export(),

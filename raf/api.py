@@ -23,16 +23,17 @@ def link(
     collection: str | None = None,
     seeds: str | Path | None = None,
     columns: str | Path | None = None,
+    min_confidence: float | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> JobSummary:
     """Add the crawls to the collection, link all its pages, and write the result to `out`, as `raf link` does."""
     if listed := _listed(crawls):
-        request = make_request(listed, out, seeds, columns_file=columns)
+        request = make_request(listed, out, seeds, columns_file=columns, min_confidence=min_confidence)
         found = create_collection(out, db, collection)
     else:
         found, folder = find_to_write(out, db, collection)
-        request = make_request((), folder, seeds, columns_file=columns)
+        request = make_request((), folder, seeds, columns_file=columns, min_confidence=min_confidence)
     return run_job(found, request, workers, progress or _ignore)
 
 

@@ -39,6 +39,13 @@ FIELDS: dict[str, dict[str, Any]] = {
         "description": "A table with the header column,role that says what columns of feeds hold, where RAF gets it "
         "wrong. It also holds for later runs.",
     },
+    "min_confidence": {
+        "default": None,
+        "type": ["null", "number"],
+        "title": "Least confidence",
+        "description": "The probability, between 0 and 1, that a link needs. Higher gives fewer wrong links and more "
+        "missing ones. It also holds for later runs.",
+    },
     "withdraw": {
         "default": None,
         "type": ["null", "array"],

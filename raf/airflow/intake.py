@@ -36,6 +36,7 @@ class Order:
     until: datetime | None = None
     """With `since`, the dates in the inbox that a backfill run is for."""
     columns: str = ""
+    min_confidence: float | None = None
 
     @property
     def is_only_inbox(self) -> bool:
@@ -63,7 +64,7 @@ def submit_order(order: Order, home: Home, database_url: str, key: str) -> Intak
     withdrawn = [home.locate(crawl) for crawl in order.withdraw]
     columns = home.locate(order.columns) if order.columns else None
     # Before the collection is made, which a bad path would leave behind.
-    make_request(crawls, out, seeds, withdrawn, columns)
+    make_request(crawls, out, seeds, withdrawn, columns, order.min_confidence)
 
     new_name = out.name if out == home.results(out.name) else None
     # Only crawls that a person names can be other goods than those that the folder held before.
@@ -79,7 +80,7 @@ def submit_order(order: Order, home: Home, database_url: str, key: str) -> Intak
             earlier.fail("Its run was cleared, and found nothing left to link")
         return Intake(None, inbox.left)
     crawls += inbox.new
-    request = make_request(crawls, out, seeds, withdrawn, columns)
+    request = make_request(crawls, out, seeds, withdrawn, columns, order.min_confidence)
     check_withdrawals(collection, request)
     if not crawls and not withdrawn and collection.last_result() is None:
         raise RafError(

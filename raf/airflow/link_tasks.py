@@ -16,6 +16,7 @@ from raf.airflow.notes import NOTHING_NEW, idle_note, job_note
 from raf.airflow.running import current_job, leave_run_note, left_in_inbox, reporting_failure, stage
 from raf.pipeline import ingest as ingest_stage
 from raf.pipeline import loop as loop_stages
+from raf.pipeline import match as match_stage
 from raf.pipeline import offers as offers_stage
 from raf.pipeline import plan as plan_stage
 from raf.pipeline import resolve as resolve_stage
@@ -118,6 +119,13 @@ def loop() -> bool:
 
 
 @task
+def match() -> None:
+    """Find each offer's candidates, and give each pair its probability."""
+    with stage("match") as job:
+        match_stage.match(job)
+
+
+@task
 def resolve() -> None:
     """Group the pages into products and models."""
     with stage("resolve") as job:
@@ -153,7 +161,9 @@ def _order() -> Order:
         return Order(inbox=True)
     crawls, withdraw = (tuple(filter(str.strip, params[name] or ())) for name in ("crawls", "withdraw"))
     seeds, out, columns = ((params[name] or "").strip() for name in ("seeds", "out", "columns"))
-    order = Order(crawls, withdraw, params["inbox"], seeds, out, columns=columns)
+    order = Order(
+        crawls, withdraw, params["inbox"], seeds, out, columns=columns, min_confidence=params["min_confidence"]
+    )
     if run.run_type != "backfill":
         return order
     dates = (run.conf or {}).get(names.BACKFILL_DATES)

@@ -26,12 +26,20 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from raf.pipeline.compare import PageComparer
+    from raf.pipeline.job import Job
     from raf.resolve.explanation import Explainer
 
-    result = open_collection(options).result()
+    job = Job.last_finished(open_collection(options))
+    result = job.result()
     explainer = Explainer(result.sources(), result.extractors(), cache(result.model), result.page)
     page = _find(result, options.page)
-    for line in explainer.pair(page, _find(result, options.other)) if options.other else explainer.page(page):
+    if options.other:
+        other = _find(result, options.other)
+        lines = explainer.pair(page, other, PageComparer(job).compare(page, other))
+    else:
+        lines = explainer.page(page)
+    for line in lines:
         print(printable(line))
 
 

@@ -26,6 +26,12 @@ def add_parser(commands: Commands) -> None:
         metavar="FILE",
         help="a table with the header column,role that says what columns of feeds hold, where RAF gets it wrong",
     )
+    parser.add_argument(
+        "--min-confidence",
+        metavar="P",
+        type=float,
+        help="the probability that a link needs; it holds for later jobs (default: 0.55)",
+    )
     add_job_options(parser)
     parser.set_defaults(run=run)
 
@@ -46,6 +52,7 @@ def run(options: argparse.Namespace) -> None:
             collection=options.collection,
             seeds=options.seeds,
             columns=options.columns,
+            min_confidence=options.min_confidence,
             workers=options.workers,
             progress=progress,
         )

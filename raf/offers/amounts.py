@@ -7,11 +7,20 @@ from raf.values.condition import condition_in_title
 from raf.values.packs import LARGEST_COUNT, find_pack_count, net_quantity
 from raf.values.variants import find_colours, find_size
 
+_CONTENT_NAMES = """amount content contents net_content net_contents net_weight net_volume volume package_size inhalt
+    füllmenge nettogewicht contenu contenance poids_net contenido peso_neto contenuto peso_netto conteúdo peso_líquido
+    inhoud pojemność zawartość masa_netto objem объём объем вес_нетто масса_нетто 内容量 净含量 용량"""
+CONTENT_NAMES = frozenset(_CONTENT_NAMES.split())
+"""Specifications that give the net quantity, if they hold a mass or a volume. A plain weight may be the parcel's."""
+
 
 def completed(offer: Offer, content: str = "", pack: str = "") -> Offer:
     """`content` and `pack` are the fields that give the net quantity and the pack count, if there are such."""
     title = offer.title
     quantity = (net_quantity(content) if content else None) or net_quantity(title)
+    if not quantity:
+        content = next((value for name, value in offer.specifications if _is_content(name, value)), content)
+        quantity = net_quantity(content) if content else None
     size = None if offer.size else find_size(title)
     return replace(
         offer,
@@ -22,6 +31,10 @@ def completed(offer: Offer, content: str = "", pack: str = "") -> Offer:
         size=f"{size.system} {size.size}".strip() if size else offer.size,
         condition=offer.condition or condition_in_title(title),
     )
+
+
+def _is_content(name: str, value: str) -> bool:
+    return name.casefold().strip(" :").replace(" ", "_") in CONTENT_NAMES and net_quantity(value) is not None
 
 
 def _pack_count(pack: str, content: str, title: str) -> int | None:

@@ -32,7 +32,7 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def export_parquet(job: Job, folder: Path) -> Iterator[Path]:
     of_pages = (outputs.links, outputs.offers, outputs.offer_history, outputs.identifiers, outputs.attributes)
-    for make_table in (*of_pages, outputs.sources, outputs.extractors):
+    for make_table in (*of_pages, outputs.candidates, outputs.sources, outputs.extractors):
         file = folder / f"{make_table.__name__}.parquet"
         _write_parquet(file, make_table(job))
         yield file

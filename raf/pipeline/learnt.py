@@ -1,5 +1,6 @@
-"""What a job learnt about titles and identifiers, kept with its result so that new pages can be read later."""
+"""What a job learnt about titles, identifiers and matches, kept with its result to read and compare pages later."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 import msgspec
@@ -7,12 +8,23 @@ import msgspec
 from raf.discover.identify import IdentifierRules
 from raf.discover.new_page import SavedKnowledge
 from raf.errors import RafError
+from raf.match.matcher import Matcher, Scoring
+from raf.match.single_pairs import SeenOffer, seen_offers
 from raf.offers.titles.lexicon import Lexicon
+from raf.pipeline.codec import decode, encode
 from raf.pipeline.job import Job
+from raf.store.bulk import batched
 
 T = TypeVar("T")
 
 _LEXICONS, _RULES = "learnt/lexicon/", "learnt/identifiers/"
+_MATCHERS, _OFFERS = "learnt/matcher/", "learnt/offers/"
+
+OFFERS_A_BLOCK = 32
+"""Enough to compress well, and few enough that one is quick to get at."""
+BLOCKS_AT_ONCE = 256
+
+_decode_offer = msgspec.msgpack.Decoder(SeenOffer).decode
 
 
 def save_lexicon(job: Job, lexicon: Lexicon) -> None:
@@ -36,14 +48,38 @@ def load_knowledge(job: Job) -> SavedKnowledge:
     return SavedKnowledge(lexicon, rules)
 
 
+def save_matcher(job: Job, scoring: Scoring) -> None:
+    _save(job, _MATCHERS, scoring.matcher)
+    for blocks in batched(enumerate(batched(seen_offers(scoring), OFFERS_A_BLOCK)), BLOCKS_AT_ONCE):
+        job.kept.put_many({f"{_OFFERS}{job.id}/{number}": encode(block) for number, block in blocks})
+    _forget_older(job, _OFFERS)
+
+
+def load_matcher(job: Job) -> Matcher | None:
+    """None for a job of a release that saved none."""
+    return _load(job, _MATCHERS, Matcher)
+
+
+def load_seen_offers(job: Job, numbers: Sequence[int]) -> list[SeenOffer]:
+    """By `PageLink.offer`."""
+    places = [(f"{_OFFERS}{job.id}/{number // OFFERS_A_BLOCK}", number % OFFERS_A_BLOCK) for number in numbers]
+    blobs = job.kept.get_many({name for name, _ in places})
+    blocks = {name: decode(data, list[msgspec.Raw]) for name, data in blobs.items()}
+    return [_decode_offer(blocks[name][index]) for name, index in places]
+
+
 def _save(job: Job, prefix: str, value: object) -> None:
+    job.kept.put(f"{prefix}{job.id}", encode(value))
+    _forget_older(job, prefix)
+
+
+def _forget_older(job: Job, prefix: str) -> None:
     """Until this job has finished, readers still use what the last finished one saved. Anything older goes."""
-    job.kept.put(f"{prefix}{job.id}", msgspec.msgpack.encode(value))
     last = job.collection.last_result()
-    wanted = {f"{prefix}{job.id}", f"{prefix}{last.job_id if last else job.id}"}
-    job.kept.delete(set(job.kept.names(prefix)) - wanted)
+    wanted = {str(job.id), str(last.job_id if last else job.id)}
+    job.kept.delete(name for name in job.kept.names(prefix) if name[len(prefix) :].partition("/")[0] not in wanted)
 
 
 def _load(job: Job, prefix: str, kind: type[T]) -> T | None:
     data = job.kept.get(f"{prefix}{job.id}")
-    return None if data is None else msgspec.msgpack.decode(data, type=kind)
+    return None if data is None else decode(data, kind)

@@ -38,6 +38,15 @@ def links(job: Job) -> Table:
     return Table(columns, rows)
 
 
+def candidates(job: Job) -> Table:
+    rows = (
+        (page.name, page.ref.site, other.name, other.ref.site, other.probability, other.is_linked)
+        for page in job.result().links()
+        for other in page.candidates
+    )
+    return Table(_columns("page site other_page other_site probability linked", probability=float, linked=bool), rows)
+
+
 def identifiers(job: Job) -> Table:
     rows = (
         (page.name, found.value, page.ref.site, found.kind, found.scope, found.extractor, found.text)
@@ -133,6 +142,7 @@ def sources(job: Job) -> Table:
 RESULT_TABLES = (
     links,
     offers,
+    candidates,
     identifiers,
     attributes,
     wrappers,

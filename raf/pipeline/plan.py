@@ -29,8 +29,11 @@ def make_request(
     seeds_file: str | Path | None = None,
     withdraw: Iterable[str | Path] = (),
     columns_file: str | Path | None = None,
+    min_confidence: float | None = None,
 ) -> Request:
     """Whatever can be found wrong without a store is found here, before anything is written."""
+    if min_confidence is not None and not 0 < min_confidence < 1:
+        raise RafError(f"Give --min-confidence as a probability between 0 and 1, such as 0.9, not {min_confidence:g}")
     folder = out_folder(out)
     roots = list(dict.fromkeys(map(Root.of, crawls)))
     withdrawn = tuple(dict.fromkeys(Root.of(crawl).shown for crawl in withdraw))
@@ -41,7 +44,7 @@ def make_request(
             _check_local_crawl(root, folder)
     seeds = None if seeds_file is None else tuple(read_seeds(seeds_file))
     columns = None if columns_file is None else read_column_rules(columns_file)
-    return Request(str(folder), tuple(root.location for root in roots), withdrawn, seeds, columns)
+    return Request(str(folder), tuple(root.location for root in roots), withdrawn, seeds, columns, min_confidence)
 
 
 def _check_local_crawl(root: Root, out: Path) -> None:

@@ -10,6 +10,7 @@ from raf.pipeline.catalog import build_catalog, keeps_catalog
 from raf.pipeline.folder import leave_note
 from raf.pipeline.ingest import choose_pages, ingest_all
 from raf.pipeline.job import Job
+from raf.pipeline.match import match
 from raf.pipeline.offers import extract_offers
 from raf.pipeline.plan import check_withdrawals, plan
 from raf.pipeline.publish import publish
@@ -35,6 +36,8 @@ def run_job(collection: Collection, request: Request, workers: int | None, progr
         _enter(job, "seed", progress)
         loop.seed(job)
         loop.run(job, partial(_tell_iteration, job, progress))
+        _enter(job, "match", progress)
+        match(job)
         _enter(job, "resolve", progress)
         resolve(job)
         if keeps_catalog(job):

@@ -1,13 +1,13 @@
 """Communities of sources that sell the same kind of product (section 6)."""
 
 import random
-from collections import Counter
 
 import igraph
 import numpy as np
 from scipy.sparse import csr_array, triu, vstack
+from scipy.sparse.csgraph import connected_components
 
-from raf.arrays import Floats, Indexes, pair_products
+from raf.arrays import Floats, Indexes, incidence, pair_products
 
 NEIGHBOURS = 20
 """The paper's graph is complete. Ours joins each source to the ones that share most identifiers with it."""
@@ -30,12 +30,12 @@ class Communities:
         self.edges = source_graph(sources_by_identifiers)
         self.of_source = louvain(sources_by_identifiers.shape[0], *self.edges)
         self._neighbours = _same_market(sources_by_identifiers, np.array(self.of_source, np.int64))
-        self._sizes = Counter(self.of_source)
 
-    def are_apart(self, first: int, second: int) -> bool:
-        """Whether these communities sell different things. A source that is alone says nothing of what it sells."""
-        is_known = self._sizes[first] > 1 or self._sizes[second] > 1
-        return first != second and is_known and (first, second) not in self._neighbours
+    def markets(self) -> Indexes:
+        """For each source, a number for its community together with those that sell the same things."""
+        first, second = np.array(sorted(self._neighbours), np.int64).reshape(-1, 2).T
+        size = len(self.of_source)
+        return connected_components(incidence(first, second, (size, size)), directed=False)[1][self.of_source]
 
 
 def g_beta(matrix: csr_array, overlaps: csr_array, first: Indexes, second: Indexes) -> Floats:

@@ -6,8 +6,12 @@ from itertools import pairwise
 import networkx
 
 from raf.discover.report import ExtractorReport, SourceReport
+from raf.match.single_pairs import ScoredPair
 from raf.page.model import PageRef
 from raf.resolve.result import Evidence, Identifier, Level, PageLink
+
+LEAST_WEIGHT = 0.05
+"""A comparison that counts for less would be printed as 0.0."""
 
 NAMED_SITES = 8
 """Confirming sites listed for an identifier."""
@@ -43,7 +47,8 @@ class Explainer:
             name = other.name if other else entry.other.key
             yield f"    {'Same' if entry.joins else 'Not the same'} {entry.level} as {name}: {_reason(entry)}"
 
-    def pair(self, first: PageLink, second: PageLink) -> Iterator[str]:
+    def pair(self, first: PageLink, second: PageLink, scored: ScoredPair | None) -> Iterator[str]:
+        """`scored` is missing for a page that shows no product, and in a result of a release that had no matcher."""
         for link in (first, second):
             yield from self._description(link)
             yield ""
@@ -58,7 +63,10 @@ class Explainer:
                 yield from self._chain(first, second, "model")
             else:
                 yield "Not linked."
-            yield from (f"  Kept apart: {reason}" for reason in self._differences(first, second))
+            yield from (f"  Kept apart: {reason}" for reason in self._differences(first, second, scored))
+        if scored:
+            yield ""
+            yield from _comparisons(scored)
 
     def _description(self, link: PageLink) -> Iterator[str]:
         source, siblings = self._sources[link.source], self._siblings(link)
@@ -106,7 +114,7 @@ class Explainer:
         for one, two in pairwise(networkx.shortest_path(graph, first.ref, second.ref)):
             yield f"  {pages[one].name} and {pages[two].name}: {_reason(graph.edges[one, two]['entry'])}"
 
-    def _differences(self, first: PageLink, second: PageLink) -> list[str]:
+    def _differences(self, first: PageLink, second: PageLink, scored: ScoredPair | None) -> list[str]:
         """What was recorded against joining the two products, or else what the pages themselves show."""
         members = [[page for page in self._siblings(link) if page.product == link.product] for link in (first, second)]
         refs = [{page.ref for page in pages} for pages in members]
@@ -123,11 +131,21 @@ class Explainer:
         equal = [i for i in first.identifiers if any(i.value == other.value for other in second.identifiers)]
         if local := [i.text for i in equal if i.value not in _values(first) & _values(second)]:
             reasons.append(f"{local[0]} is a shop's own stock number, which means nothing on another site")
-        if not reasons and equal:
-            reasons.append(f"{equal[0].text} stands on several products, and nothing says which these pages mean")
-        return list(dict.fromkeys(reasons)) or [
-            "they share no identifier, and their titles do not single each other out"
-        ]
+        if not reasons and scored and scored.product.probability > 0.5:
+            reasons.append("the other pages of their products are too unlike, or the cut-off is higher")
+        return list(dict.fromkeys(reasons)) or ["too little speaks for one product"]
+
+
+def _comparisons(scored: ScoredPair) -> Iterator[str]:
+    """A row for each comparison that counted, with its log-odds for the two levels."""
+    product, model = scored
+    for_model = {finding.comparison: finding.weight for finding in model.findings}
+    yield f"{'Log-odds for one':<27}{'product':>8}{'model':>8}"
+    yield f"  {'before any comparison':<25}{product.start:>+8.1f}{model.start:>+8.1f}"
+    for name, outcome, weight in product.findings:
+        if max(abs(weight), abs(for_model.get(name, 0))) >= LEAST_WEIGHT:
+            yield f"  {name[:25]:<25}{weight:>+8.1f}{for_model.get(name, 0):>+8.1f}  {outcome or 'nothing to compare'}"
+    yield f"{'Probability':<27}{product.probability:>8.2f}{model.probability:>8.2f}"
 
 
 def _values(link: PageLink) -> set[str]:

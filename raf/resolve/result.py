@@ -5,10 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from raf.discover.report import ExtractorReport, SourceReport
+from raf.match.model import Level as Level
 from raf.page.model import PageRef
 from raf.values.identifiers import Identifier as Identifier
 
-Level = Literal["product", "model"]
 EvidenceKind = Literal["identifier", "text", "variant", "decision", "conflict", "community"]
 Basis = Literal["identifier", "text", "decision", "unmatched", "no product"]
 
@@ -36,6 +36,15 @@ class VariantLink(Struct, frozen=True, array_like=True, gc=False):
     model: str
 
 
+class Candidate(Struct, frozen=True, array_like=True, gc=False):
+    """A page of another site that may show the same product."""
+
+    ref: PageRef
+    name: str
+    probability: float
+    is_linked: bool
+
+
 class PageLink(Struct, frozen=True, array_like=True, gc=False):
     """A page's place in the result."""
 
@@ -49,10 +58,14 @@ class PageLink(Struct, frozen=True, array_like=True, gc=False):
     model: str
     basis: Basis
     confidence: float | None
-    """From 0 to 1, for the link to its product, or else to its model. None for a page that is linked to nothing."""
+    """The probability of its links to its product, or else to its model. None for a page that is linked to nothing."""
     identifiers: tuple[Identifier, ...]
     evidence: tuple[Evidence, ...]
     variants: tuple[VariantLink, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+    """The likeliest first."""
+    offer: int | None = None
+    """The number under which the job kept the page's main offer, to compare it with others later."""
 
 
 class Linkage(Struct, frozen=True):

@@ -21,6 +21,8 @@ class Request(Struct, frozen=True):
     """None keeps the seeds of the collection's last finished job."""
     columns: tuple[ColumnRule, ...] | None = None
     """The roles that the user gives to columns of feeds. None keeps the last ones, as for seeds."""
+    min_confidence: float | None = None
+    """The probability that a link needs. None keeps the last one."""
 
 
 class Reading(Struct, frozen=True):

@@ -5,19 +5,37 @@ from itertools import combinations
 
 from raf.discover.identify import identify_pages
 from raf.discover.loop import discover
-from raf.resolve.linkage import NO_CORRECTIONS, resolve
+from raf.match.model import default_model
+from raf.match.single_pairs import score_pair, seen_offers
+from raf.offers.reading import page_offers
+from raf.offers.wrappers import ProductWrappers
+from raf.resolve.linkage import MIN_CONFIDENCE, resolve
+from raf.resolve.matched import MatchParts, match
+from raf.resolve.result import Corrections
 from tests.discover.support import sources_of
+
+NO_CORRECTIONS = Corrections()
 
 
 class Linked:
-    def __init__(self, pages, seeds=(), corrections=NO_CORRECTIONS, **switches):
+    def __init__(self, pages, seeds=(), corrections=NO_CORRECTIONS, min_confidence=MIN_CONFIDENCE, **parts):
         discovery = discover(sources_of(pages), seeds)
         identified = identify_pages(discovery, corrections.not_identifiers)
-        self.linkage = resolve(discovery, identified, corrections, **switches)
+        titles = {page.ref: page.page.title for page in identified}
+        ordered = sorted(pages, key=lambda page: page.ref)
+        offers = [offer for page in ordered for offer in page_offers(page, titles[page.ref], ProductWrappers())]
+        self.matched, self.scoring = match(
+            discovery, identified, offers, default_model(), corrections, MatchParts(**parts)
+        )
+        self.linkage = resolve(self.matched, corrections, min_confidence)
         self.pages = {page.name: page for page in self.linkage.pages}
 
     def __getitem__(self, name):
         return self.pages[name]
+
+    def compare(self, one, other):
+        seen = list(seen_offers(self.scoring))
+        return score_pair(self.scoring.matcher, seen[self[one].offer], seen[self[other].offer])
 
     def same(self, *names, level="product"):
         groups = {getattr(self[name], level) for name in names}

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from raf.store.model import JobStatus, Reading
 
-STEPS = ("plan", "ingest", "offers", "seed", "loop", "resolve", "catalog", "export")
+STEPS = ("plan", "ingest", "offers", "seed", "loop", "match", "resolve", "catalog", "export")
 LOOP_STAGES = ("search", "extract", "filter", "iterate")
 
 

@@ -1,0 +1,64 @@
+"""The default weights, adapted to one collection by the pairs whose answer it knows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from raf.arrays import Indexes, Mask
+from raf.match.candidates import Candidates
+from raf.match.comparisons.identifiers import BARCODES
+from raf.match.fitting import Boosting, Examples, fit
+from raf.match.model import MatchModel
+from raf.match.passes import SECOND_PASS
+from raf.match.scoring import shares_barcode
+from raf.match.signals import MISSING, Measurements
+
+ADAPTING = Boosting(trees=30, rate=0.15, caution=5)
+
+PERSONS_LABEL = 2.0
+"""How many pairs a decision counts as."""
+
+LEAST_PAIRS = 10
+"""Barcodes teach only if they settle this many pairs either way."""
+
+MOST_PAIRS = 30_000
+"""More would cost time and teach no more."""
+
+
+class KnownPairs(NamedTuple):
+    """Offers, by their numbers, that people have judged to be one product or not."""
+
+    same: Sequence[tuple[int, int]] = ()
+    different: Sequence[tuple[int, int]] = ()
+
+
+def labelled_by_people(measured: Measurements, keys: Indexes, known: KnownPairs) -> Examples:
+    """`keys` are those of the measured pairs. A pair with one barcode is not the second pass's to judge."""
+    is_same, is_different = (np.isin(keys, Candidates.listed(pairs).keys) for pairs in known)
+    importance = np.full(len(keys), PERSONS_LABEL)
+    examples = Examples(measured, is_same.astype(float), np.where(is_same, 1, np.nan), importance)
+    return examples.where((is_same | is_different) & ~shares_barcode(measured))
+
+
+def settled_by_barcodes(measured: Measurements, is_found_without: Mask) -> Examples:
+    """Pairs in which both offers have a barcode, as they would look without it.
+
+    A pair that only the barcode brought together is left out: it would teach that unlike titles match.
+    """
+    is_settled = (measured[BARCODES.name] != MISSING) & is_found_without
+    is_settled &= np.random.default_rng(0).random(len(is_settled)) * is_settled.sum() < MOST_PAIRS
+    is_match = shares_barcode(measured)
+    if min(np.sum(is_settled & is_match), np.sum(is_settled & ~is_match)) < LEAST_PAIRS:
+        is_settled[:] = False
+    hidden = {**measured, BARCODES.name: np.full(len(is_match), MISSING, np.uint8)}
+    unknown = np.full(len(is_match), np.nan)  # Two barcodes may be two colours of one model.
+    return Examples(hidden, is_match.astype(float), unknown, np.ones(len(is_match))).where(is_settled)
+
+
+def adapt(model: MatchModel, examples: Examples) -> MatchModel:
+    """With further trees in its second pass."""
+    if not len(examples.importance):
+        return model
+    return replace(model, second_pass=fit(SECOND_PASS, examples, ADAPTING, model.second_pass))

@@ -1,0 +1,123 @@
+"""The pairs of offers that are worth comparing: those with like titles, and those that share an identifier."""
+
+from collections.abc import Sequence
+from heapq import heapreplace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, csr_matrix, hstack
+from sparse_dot_topn import sp_matmul_topn
+
+from raf.arrays import Indexes
+from raf.match.sets import Sets
+from raf.match.table import OfferTable
+
+SHARDS = 4
+NEAREST = 12
+"""Sites are dealt into shards, and an offer's nearest come from all shards alike. So one marketplace's many listings
+cannot crowd out the other shops, nor an offer's own site."""
+
+SEARCH_BUDGET = 4000
+"""A search takes an offer's rarest terms, until they have this many occurrences. That keeps it linear."""
+
+SHARES = 0.45, 0.4, 0.15
+"""Of words, n-grams and codes in the similarity that is searched by."""
+
+LEAST_SIMILARITY = 0.05
+
+PARTNERS = 2
+"""Of the offers with one identifier, each is paired with this many, so that a common one costs no quadratic time."""
+
+WALKS = 2
+WALK_LENGTH = 4
+
+
+class Candidates(NamedTuple):
+    """Distinct pairs in ascending order, with the lower offer first."""
+
+    first: Indexes
+    second: Indexes
+
+    @staticmethod
+    def of(*pairs: tuple[Indexes, Indexes]) -> "Candidates":
+        first, second = (np.concatenate(side) for side in zip(*pairs, strict=True))
+        keys = np.unique(Candidates(np.minimum(first, second), np.maximum(first, second)).keys[first != second])
+        return Candidates((keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32))
+
+    @staticmethod
+    def listed(pairs: Sequence[tuple[int, int]]) -> "Candidates":
+        first, second = np.array(pairs, np.int32).reshape(-1, 2).T
+        return Candidates.of((first, second))
+
+    @property
+    def keys(self) -> Indexes:
+        return (self.first.astype(np.int64) << 32) | self.second
+
+    def without(self, known: "Candidates") -> "Candidates":
+        is_new = ~np.isin(self.keys, known.keys)
+        return Candidates(self.first[is_new], self.second[is_new])
+
+
+def by_text(table: OfferTable) -> Candidates:
+    """Each offer with its nearest by words, codes and character n-grams."""
+    vectors = search_vectors(table)
+    queries, shards = csr_matrix(_rarest_terms(vectors)), _deal(table.sites)
+    found = []
+    for shard in range(count := int(shards.max(initial=0)) + 1):
+        members = np.flatnonzero(shards == shard)
+        nearest = sp_matmul_topn(
+            queries, csr_matrix(vectors[members].T), NEAREST // count + 1, LEAST_SIMILARITY
+        ).tocoo()
+        found.append((nearest.row, members[nearest.col]))
+    return Candidates.of(*found)
+
+
+def by_identifier(identifiers: Sets) -> Candidates:
+    shuffled = np.random.default_rng(0).permutation(len(identifiers.offers))
+    order = shuffled[np.argsort(identifiers.columns[shuffled], kind="stable")]
+    offers, values = identifiers.offers[order], identifiers.columns[order]
+    places = [(gap, np.flatnonzero(values[:-gap] == values[gap:])) for gap in range(1, PARTNERS + 1)]
+    return Candidates.of(*((offers[at], offers[at + gap]) for gap, at in places))
+
+
+def by_walking(likely: Candidates, size: int) -> Candidates:
+    """Each offer with those that a chain of likely pairs leads to, which would otherwise share its group unseen."""
+    ends = np.concatenate(likely), np.concatenate(likely[::-1])
+    graph = csr_array((np.ones(len(ends[0]), bool), ends), (size, size))
+    degrees, random = np.diff(graph.indptr), np.random.default_rng(0)
+    start = here = np.repeat(np.flatnonzero(degrees), WALKS)
+    found = []
+    for _ in range(WALK_LENGTH):
+        here = graph.indices[graph.indptr[here] + random.integers(degrees[here])]
+        found.append((start, here))
+    return Candidates.of(*found)
+
+
+def search_vectors(table: OfferTable) -> csr_array:
+    def weighted(sets: Sets, share: float) -> csr_array:
+        holders = np.bincount(sets.columns)[sets.columns]
+        return sets.unit_vectors(np.log1p(len(table) / holders)) * share**0.5
+
+    parts = zip((table.words, table.ngrams, table.codes), SHARES, strict=True)
+    return csr_array(hstack([weighted(*part) for part in parts], "csr", np.float32))
+
+
+def _rarest_terms(vectors: csr_array) -> csr_array:
+    holders = np.bincount(vectors.indices, minlength=vectors.shape[1])[vectors.indices]
+    rows = np.repeat(np.arange(vectors.shape[0], dtype=np.int64), np.diff(vectors.indptr))
+    order = np.argsort((rows << 32) | holders, kind="stable")
+    spent = np.concatenate([[0], holders[order].cumsum()])
+    queries = vectors.copy()
+    queries.data[order[spent[1:] - spent[vectors.indptr[rows]] > SEARCH_BUDGET]] = 0
+    queries.eliminate_zeros()
+    return queries
+
+
+def _deal(sites: Indexes) -> Indexes:
+    """Each offer's shard. The largest site goes first, and each to the shard that is smallest so far."""
+    _, numbers, sizes = np.unique(sites, return_inverse=True, return_counts=True)
+    shards, loads = np.zeros(len(sizes), np.int64), [(0, shard) for shard in range(SHARDS)]
+    for site in np.argsort(-sizes, kind="stable"):
+        load, shards[site] = loads[0]
+        heapreplace(loads, (load + int(sizes[site]), int(shards[site])))
+    return shards[numbers]

@@ -1,0 +1,1 @@
+"""The named ways to compare two offers."""

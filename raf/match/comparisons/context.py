@@ -1,0 +1,199 @@
+"""The comparisons of the second pass, which see a pair among its rivals and know how the crawl's shops write."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from raf.arrays import Floats, Indexes, Mask
+from raf.match.comparisons.comparison import Comparison
+from raf.match.comparisons.fields import fields_compared, price_gap
+from raf.match.lessons import CONFIDENT, PRICE_PAIRS, USUAL_PRICE_GAP, Context, Lessons, Neighbours, field_keys
+from raf.match.pairs import Pairs, lower_and_higher, only_if
+from raf.match.sets import Tally
+from raf.match.signals import Scale
+
+USUAL_AGREEMENT = 0.6
+"""What is assumed of a word or a field that no confident pair has."""
+
+NO_RIVAL = -8.0
+"""The log-odds of a rival that there is not."""
+
+TWIN_ODDS = 4.0
+MARKETPLACE_REPEATS = 0.4
+"""Two offers of a shop are one listed twice only from these log-odds on. On a site that repeats this share of its
+offers, even odds will do."""
+
+ASSUMED_OFFERS = 10
+"""What is assumed of a site counts as so many of its offers."""
+
+
+class InContext(NamedTuple):
+    pairs: Pairs
+    product_odds: Floats
+    model_odds: Floats
+    """From the first pass."""
+    context: Context
+
+    @property
+    def lessons(self) -> Lessons:
+        return self.context.lessons
+
+    @property
+    def own_vote(self) -> Floats:
+        """At most so much of the lessons comes from the pair itself."""
+        chances = 1 / (1 + np.exp(-self.model_odds))
+        return np.asarray(chances * (chances >= CONFIDENT))
+
+
+def _learnt_words(seen: InContext) -> list[Floats]:
+    corpus, highest, totals = seen.pairs.corpus, [], []
+    for side in seen.pairs.sides:
+        keys = corpus.scoped_words[side.missing.entries]
+        kept = seen.lessons.words.share(keys, USUAL_AGREEMENT, seen.own_vote[side.missing.pairs])
+        highest.append(side.missing.max(kept))
+        totals.append(side.missing.sum(-np.log1p(-kept)))
+    return list(map(seen.pairs.if_titled, (*lower_and_higher(highest), *lower_and_higher(totals))))
+
+
+LEARNT_WORDS = Comparison(
+    "words that shops keep",
+    (
+        Scale("each lacks a word that matches keep", direction=-1),
+        Scale("one lacks a word that matches keep", direction=-1),
+        Scale("lower surprise at the words lacked", 0, 8, -1),
+        Scale("higher surprise at the words lacked", 0, 16, -1),
+    ),
+    _learnt_words,
+)
+
+
+def _learnt_fields(seen: InContext) -> list[Floats]:
+    same, different = fields_compared(seen.pairs)
+    keys = field_keys(seen.pairs.corpus, different)
+    kept = seen.lessons.fields.share(keys, USUAL_AGREEMENT, seen.own_vote[different.pairs])
+    return [only_if(same.count() + different.count() > 0, different.max(kept))]
+
+
+LEARNT_FIELDS = Comparison(
+    "fields that shops agree on", (Scale("they differ in a field that matches agree in", direction=-1),), _learnt_fields
+)
+
+
+def _learnt_prices(seen: InContext) -> list[Floats]:
+    gaps, scopes = seen.lessons.price_gaps, seen.pairs.table.scopes[seen.pairs.first]
+    usual = (gaps.held[scopes] + PRICE_PAIRS * USUAL_PRICE_GAP) / (gaps.failed[scopes] + PRICE_PAIRS)
+    return [price_gap(seen.pairs) / usual]
+
+
+LEARNT_PRICES = Comparison(
+    "usual price gap", (Scale("price gap over that of the crawl's matches", 0, 8, -1),), _learnt_prices
+)
+
+
+class _Outlook(NamedTuple):
+    """The other partners of one offer of each pair: a row for each pair, and a column for each partner."""
+
+    odds: Floats
+    agreed: Floats
+    """The log-odds of each partner with the pair's other offer."""
+    is_on_site: Mask
+    """Whether it is on the other offer's site."""
+
+
+def _outlooks(pairs: Pairs, near: Neighbours) -> Iterator[_Outlook]:
+    for offers, others in ((pairs.first, pairs.second), (pairs.second, pairs.first)):
+        partners, theirs, their_odds = near.partners[offers], near.partners[others], near.odds[others]
+        # A partner that the other's row has no room for may be as likely as the row's last.
+        agreed = np.repeat(their_odds[:, -1:], partners.shape[1], axis=1)
+        for column in range(partners.shape[1]):
+            np.copyto(agreed, their_odds[:, column, None], where=partners == theirs[:, column, None])
+        odds = np.where(partners == near.numbers[others, None], -np.inf, near.odds[offers])
+        yield _Outlook(odds, agreed, near.sites[offers] == pairs.table.site_hashes[others, None])
+
+
+def _best(odds: Floats, is_counted: Mask) -> Floats:
+    return np.asarray(np.where(is_counted, odds, NO_RIVAL).max(axis=1).clip(NO_RIVAL))
+
+
+def _lead(odds: Floats, rival: Floats) -> Floats:
+    """A pair with no rival has all the lead that there is."""
+    return np.where(rival > NO_RIVAL, odds - rival, np.inf)
+
+
+def _lead_on_site(seen: InContext, odds: Floats, outlooks: Sequence[_Outlook]) -> tuple[Floats, Floats]:
+    """A shop lists a product once, so of its offers only the likeliest can match. On a marketplace that is less so."""
+    leads = []
+    for outlook, others in zip(outlooks, (seen.pairs.second, seen.pairs.first), strict=True):
+        is_twin = outlook.agreed > TWIN_ODDS * (1 - _repeats(seen, others) / MARKETPLACE_REPEATS).clip(0)[:, None]
+        leads.append(_lead(odds, _best(outlook.odds, outlook.is_on_site & ~is_twin)))
+    return lower_and_higher(leads)
+
+
+def _rivals(seen: InContext) -> list[Floats]:
+    """A rival is a likely partner of one offer that is no likely partner of the other."""
+    outlooks = list(_outlooks(seen.pairs, seen.context.models))
+    leads = (_lead(seen.model_odds, _best(own.odds, own.agreed < 0)) for own in outlooks)
+    support = np.maximum(*(np.minimum(own.odds, own.agreed).max(axis=1).clip(NO_RIVAL) for own in outlooks))
+    return [
+        *_lead_on_site(seen, seen.model_odds, outlooks),
+        *lower_and_higher(leads),
+        only_if(support > NO_RIVAL, support),
+    ]
+
+
+RIVALS = Comparison(
+    "rivals",
+    (
+        Scale("smaller lead over the next offer of that site", -6, 4, 1),
+        Scale("larger lead over the next offer of that site", -6, 4, 1),
+        Scale("smaller lead over a partner that the other has not", -6, 4, 1),
+        Scale("larger lead over a partner that the other has not", -6, 4, 1),
+        Scale("a partner that both have", -6, 5, 1),
+    ),
+    _rivals,
+)
+
+
+def _rival_variants(seen: InContext) -> list[Floats]:
+    outlooks = list(_outlooks(seen.pairs, seen.context.products))
+    leads = (_lead(seen.product_odds, _best(own.odds, own.agreed < 0)) for own in outlooks)
+    return [*_lead_on_site(seen, seen.product_odds, outlooks), lower_and_higher(leads)[0]]
+
+
+RIVAL_VARIANTS = Comparison(
+    "rival variants",
+    (
+        Scale("smaller lead over the next variant of that site", -6, 4, 1),
+        Scale("larger lead over the next variant of that site", -6, 4, 1),
+        Scale("lead over a variant that the other has not", -6, 4, 1),
+    ),
+    _rival_variants,
+)
+
+
+def _site_share(seen: InContext, offers: Indexes, counted: Tally, assumed: float) -> Floats:
+    sites = seen.pairs.table.site_hashes[offers]
+    sizes = seen.pairs.corpus.statistics.words.site_sizes[sites]
+    return (counted[sites] + assumed * ASSUMED_OFFERS) / (sizes + ASSUMED_OFFERS)
+
+
+def _repeats(seen: InContext, offers: Indexes) -> Floats:
+    return _site_share(seen, offers, seen.lessons.repeated, 0.05)
+
+
+def _sites(seen: InContext) -> list[Floats]:
+    pairs = seen.pairs
+    matched = (_site_share(seen, offers, seen.lessons.matched, 0.5) for offers in (pairs.first, pairs.second))
+    is_one_site = pairs.table.sites[pairs.first] == pairs.table.sites[pairs.second]
+    return [lower_and_higher(matched)[1], only_if(is_one_site, _repeats(seen, pairs.first))]
+
+
+SITES = Comparison(
+    "sites",
+    (
+        Scale("share of a site that others sell too", direction=1),
+        Scale("one site, and the share of its offers that it lists twice", direction=1),
+    ),
+    _sites,
+)

@@ -1,0 +1,190 @@
+"""Comparisons of barcodes, part numbers, models' names and other codes, and of how specific each is."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from raf.arrays import Floats, Indexes, Mask
+from raf.match.comparisons.comparison import Comparison
+from raf.match.description import Description
+from raf.match.pairs import Pairs, first_true, found_in, lower_and_higher, only_if, title_pieces
+from raf.match.sets import Members, Sets
+from raf.match.signals import Outcomes, Scale
+from raf.match.words import pieces_of
+
+MOST_CODES = 3
+"""Of each offer, that are set against the other's."""
+
+SPECIFIC = 0.7
+
+ALIKE = 0.6
+"""Codes with this share of their characters in common are of one numbering."""
+
+RELATIONS = (
+    "the same but for a prefix",
+    "the same but for a letter added",
+    "the same but for letters added",
+    "the same but for a suffix with digits",
+    "the same but for the last letters",
+    "the same digits",
+    "alike",
+    "unrelated",
+)
+"""Of two codes that are not equal, the nearest first."""
+
+_digits = re.compile(r"\d+").findall
+
+
+@lru_cache(maxsize=1 << 18)
+def relation(one: str, other: str) -> int:
+    """An index of `RELATIONS`.
+
+    >>> [RELATIONS[relation("dscw370b", other)] for other in ("w370b", "dscw370r", "dscw380b")]
+    ['the same but for a prefix', 'the same but for the last letters', 'alike']
+    """
+    short, long = sorted((one, other), key=len)
+    before, found, after = long.partition(short)
+    if found and not (_splits_a_number(before, short) or _splits_a_number(short, after)):
+        return 0 if not after else 3 if not after.isalpha() else 1 if len(after) == 1 else 2
+    stems = sorted((code.rstrip("abcdefghijklmnopqrstuvwxyz") for code in (one, other)), key=len)
+    if len(stems[0]) > 2 and stems[1].endswith(stems[0]):
+        return 4
+    if len("".join(digits := _digits(one))) > 2 and digits == _digits(other):
+        return 5
+    return 6 if Indel.normalized_similarity(one, other) >= ALIKE else 7
+
+
+def _splits_a_number(start: str, end: str) -> bool:
+    return start[-1:].isdigit() and end[:1].isdigit()
+
+
+def _nearest_relation(sets: Sets, one: Members, two: Members) -> Floats:
+    """Of all the pairings of one side's members with the other's. Missing where a side has none."""
+    (first, rows), (second, columns) = _laid_out(sets, one), _laid_out(sets, two)
+    pairs, row, column = np.nonzero(rows[:, :, None] & columns[:, None, :])
+    pairings = map(relation, sets.texts[first[pairs, row]], sets.texts[second[pairs, column]])
+    return -Members(pairs, pairs, one.size).max(-np.fromiter(pairings, float, len(pairs)), np.nan)
+
+
+def _laid_out(sets: Sets, members: Members) -> tuple[Indexes, Indexes]:
+    """A row for each pair with the columns of its first few members, and which of the row's places are taken."""
+    order = np.lexsort((members.entries, members.pairs))
+    pairs = members.pairs[order]
+    ranks = np.arange(len(pairs)) - np.searchsorted(pairs, pairs)
+    grid = np.full((members.size, MOST_CODES), -1)
+    grid[pairs[ranks < MOST_CODES], ranks[ranks < MOST_CODES]] = sets.columns[members.entries[order]][
+        ranks < MOST_CODES
+    ]
+    return grid, grid >= 0
+
+
+def _codes(pairs: Pairs) -> list[Floats]:
+    codes, known = pairs.table.codes, pairs.corpus.statistics.codes
+    shared, alone = [], []
+    for others, (same, own) in zip((pairs.second, pairs.first), codes.overlaps(pairs.first, pairs.second), strict=True):
+        is_found = found_in(pairs.table.texts(title_pieces)[others[own.pairs]], codes.mapped(pieces_of, own))
+        is_found |= pairs.table.all_words.has(others[own.pairs], codes.hashes[own.entries])
+        shared.append(same.plus(own.where(is_found)))
+        alone.append(own.where(~is_found))
+    both, lengths = shared[0].plus(shared[1]), codes.each(len)
+    is_shared = both.count() > 0
+    rival = _nearest_relation(codes, *alone)
+    # A code that other sites print too is the maker's. Any other may be a shop's stock number.
+    specificity = pairs.corpus.code_specificity
+    public = [own.where(known.sites[codes.hashes[own.entries]] > 1) for own in alone]
+    return [
+        both.max(lengths[both.entries], np.nan),
+        both.max(specificity[both.entries], np.nan),
+        both.max(
+            np.log2(known.sites[codes.hashes[both.entries]].clip(1)) * (specificity[both.entries] > SPECIFIC), np.nan
+        ),
+        only_if(is_shared, rival),
+        only_if(~is_shared, rival),
+        *lower_and_higher(own.max(specificity[own.entries] * (lengths[own.entries] > 3)) for own in public),
+    ]
+
+
+CODES = Comparison(
+    "codes",
+    (
+        Scale("length of the longest shared code", 3, 10, 1),
+        Scale("most specific shared code", direction=1),
+        Scale("logarithm of the sites with a specific shared code", 0, 3, 1),
+        Outcomes("further codes", RELATIONS),
+        Outcomes("codes, of which none is shared", RELATIONS),
+        Scale("each has a known code that the other lacks", direction=-1),
+        Scale("one has a known code that the other lacks", direction=-1),
+    ),
+    _codes,
+)
+
+
+def _model(pairs: Pairs) -> list[Floats]:
+    names, known = pairs.table.model_names, pairs.corpus.statistics.model_names
+    (shared, one), (_, two) = names.overlaps(pairs.first, pairs.second)
+    is_same, named = shared.count() > 0, one.count() + two.count()
+    spread = lower_and_higher(own.max(known.sites[names.hashes[own.entries]]) for own in (one, two))
+    outcome = first_true(is_same, spread[0] > 1, named == 2, spread[1] > 1, named == 1)
+    return [outcome, shared.max(pairs.corpus.name_specificity[shared.entries], np.nan)]
+
+
+MODEL_NAME = Comparison(
+    "model name",
+    (
+        Outcomes(
+            "model name",
+            ("the same", "different", "different, and one is known nowhere else", "one has none", "one has a rare one"),
+        ),
+        Scale("specificity of the shared name", direction=1),
+    ),
+    _model,
+)
+
+
+def _part_numbers(offer: Description) -> list[str]:
+    return [number.lower() for number in offer.believed.part_numbers]
+
+
+def shares_part_number(pairs: Pairs) -> Mask:
+    return pairs.table.sets(_part_numbers).shared_count(pairs.first, pairs.second) > 0
+
+
+def _part_number(pairs: Pairs) -> list[Floats]:
+    numbers = pairs.table.sets(_part_numbers)
+    (shared, one), (_, two) = numbers.overlaps(pairs.first, pairs.second)
+    sides = (one, pairs.second), (two, pairs.first)
+    quoted = sum(
+        own.sum(pairs.table.codes.has(others[own.pairs], numbers.hashes[own.entries])) for own, others in sides
+    )
+    nearest = _nearest_relation(numbers, one, two)
+    return [first_true(shared.count() > 0, np.asarray(quoted) > 0, nearest <= 3, nearest <= 6, nearest == 7)]
+
+
+PART_NUMBER = Comparison(
+    "part number",
+    (
+        Outcomes(
+            "part number",
+            ("the same", "one's is among the other's codes", "one extends the other", "alike", "different"),
+        ),
+    ),
+    _part_number,
+)
+
+
+def _with_twins(offer: Description) -> tuple[str, ...]:
+    return offer.believed.gtins + offer.believed.twin_gtins
+
+
+def _barcode(pairs: Pairs) -> list[Floats]:
+    """Two that some page prints together say nothing either way."""
+    barcodes = pairs.table.barcodes
+    have_both = (barcodes.sizes[pairs.first] > 0) & (barcodes.sizes[pairs.second] > 0)
+    are_unrelated = pairs.table.sets(_with_twins).shared_count(pairs.first, pairs.second) == 0
+    return [first_true(barcodes.shared_count(pairs.first, pairs.second) > 0, have_both & are_unrelated)]
+
+
+BARCODES = Outcomes("barcode", ("the same", "different"))
+BARCODE = Comparison("barcode", (BARCODES,), _barcode)

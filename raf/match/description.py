@@ -1,0 +1,149 @@
+"""An offer in the form in which it is compared. It depends on no other offer."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from sys import intern
+from typing import Protocol
+
+from msgspec import Struct
+
+from raf.match.words import codes_of, is_barcode, latin, pieces_of, words_of
+from raf.offers.model import Offer
+from raf.values.packs import find_pack_count, is_bundle
+from raf.values.quantities import Quantity, find_quantities
+from raf.values.variants import find_colours, find_size, read_size
+
+LONGEST_VALUE = 60
+"""A longer field is prose: its words count, but not whether two offers have the same."""
+MOST_FIELDS = 30
+MOST_FIELD_WORDS = 80
+LONGEST_PROSE = 400
+
+AMOUNT_MARK, COLOUR_MARK = "=", "#"
+"""Start the words that stand for an amount and for a colour, whatever unit or language the title has."""
+
+
+class Believed(Struct, frozen=True, array_like=True, gc=False):
+    """What the loop and the lexicon found an offer to be."""
+
+    gtins: tuple[str, ...] = ()
+    part_numbers: tuple[str, ...] = ()
+    """Those that stand in a field of their own."""
+    codes: tuple[str, ...] = ()
+    """All its identifiers but the GTINs."""
+    model_name: str = ""
+    brand: str = ""
+    twin_gtins: tuple[str, ...] = ()
+    """Those that some other page prints beside its own."""
+
+
+class Description(Struct, frozen=True, array_like=True, gc=False):
+    site: str
+    words: tuple[str, ...]
+    """Of the title, in its order, each once."""
+    pieces: str
+    """The title, as `pieces_of` writes it."""
+    codes: tuple[str, ...]
+    """Those of the title, and the believed ones."""
+    believed: Believed
+    brand: str
+    is_brand_stated: bool
+    amounts: tuple[Quantity, ...]
+    """All that the title and the size name."""
+    net_quantity: Quantity | None
+    pack_count: int | None
+    is_bundle: bool
+    colours: tuple[str, ...]
+    size: str
+    size_system: str
+    fields: tuple[tuple[str, str], ...]
+    """Short specifications, with one spelling of each name and value."""
+    field_words: tuple[str, ...]
+    price: float | None
+    currency: str
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+def describe(offer: Offer, believed: Believed) -> Description:
+    title = offer.title
+    amounts, colours, pack = find_quantities(title), find_colours(title), find_pack_count(title)
+    size = (titles_size := find_size(title)) or read_size(offer.size)
+    quantities = tuple(dict.fromkeys(found.quantity for found in (*amounts, *find_quantities(offer.size))))
+    net = Quantity(offer.net_quantity, offer.net_unit) if offer.net_quantity else None
+    colour_names = tuple(sorted({found.colour for found in colours or find_colours(offer.colour)}))
+    rest = latin(_without(title, [*amounts, *colours, *filter(None, [pack, titles_size])]))
+    words = [
+        *words_of(rest),
+        *map(_amount_word, (*quantities, *filter(None, [net]))),
+        *(COLOUR_MARK + found.colour for found in colours),
+    ]
+    fields = [_field(name, value) for name, value in offer.specifications[:MOST_FIELDS]]
+    brand = " ".join(words_of(latin(offer.brand)))
+    return Description(
+        site=offer.ref.site,
+        words=tuple(dict.fromkeys(words)) if title else (),
+        pieces=pieces_of(" ".join(words_of(latin(title)))),
+        codes=_distinct(
+            [*codes_of(latin(_without(title, [*amounts, *filter(None, [titles_size])]))), *map(_code, believed.codes)]
+        ),
+        believed=believed,
+        brand=intern(brand or " ".join(words_of(latin(believed.brand)))),
+        is_brand_stated=bool(brand),
+        amounts=quantities,
+        net_quantity=net,
+        pack_count=offer.pack_count,
+        is_bundle=is_bundle(title),
+        colours=colour_names,
+        size=size.size if size else "",
+        size_system=size.system if size else "",
+        fields=tuple({name: value for name, value, _ in fields if value}.items()),
+        field_words=_distinct([*brand.split(), *_shortest_first(own for _, _, own in fields)])[:MOST_FIELD_WORDS],
+        price=float(offer.price) if offer.price else None,
+        currency=offer.currency,
+    )
+
+
+def _without(text: str, spans: Iterable[Span]) -> str:
+    for span in spans:
+        text = text[: span.start] + " " * (span.end - span.start) + text[span.end :]
+    return text
+
+
+def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, dict.fromkeys(texts)))
+
+
+def _shortest_first(fields: Iterable[tuple[str, ...]]) -> Iterator[str]:
+    """So that a long description cannot push out the author."""
+    return (word for words in sorted(fields, key=len) for word in words)
+
+
+def _code(identifier: str) -> str:
+    return intern(pieces_of(latin(identifier)).replace("|", ""))
+
+
+@lru_cache(maxsize=1 << 14)
+def _amount_word(quantity: Quantity) -> str:
+    return f"{AMOUNT_MARK}{quantity.amount:.3g}{quantity.unit}"
+
+
+@lru_cache(maxsize=1 << 16)
+def _field(name: str, value: str) -> tuple[str, str, tuple[str, ...]]:
+    """Its name, its value and its words. A barcode or an address has neither value nor words."""
+    if "://" in value or is_barcode(value.replace("-", "").replace(" ", "")):
+        return "", "", ()
+    if len(value) > LONGEST_VALUE:
+        return "", "", tuple(words_of(latin(value[:LONGEST_PROSE])))
+    words = tuple(words_of(latin(value)))
+    return _field_name(name), intern(" ".join(sorted(set(pieces_of(" ".join(words)).split("|"))))), words
+
+
+@lru_cache(maxsize=1 << 12)
+def _field_name(name: str) -> str:
+    return " ".join(words_of(latin(name)))

@@ -1,0 +1,146 @@
+"""What the first pass teaches about a crawl: how its shops word one product, and who each offer's rivals are."""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+from scipy.special import expit
+
+from raf.arrays import Floats, Indexes, Mask, blocks
+from raf.match.comparisons.fields import fields_compared, price_gap
+from raf.match.corpus import Corpus
+from raf.match.pairs import Pairs
+from raf.match.sets import Members, Tally, within
+
+CONFIDENT = 0.6
+"""Pairs teach from this probability on."""
+
+REPEATED = 0.8
+"""From this probability on, two offers of one site count as one product listed twice."""
+
+NEIGHBOURS = 12
+
+USUAL_PRICE_GAP, PRICE_PAIRS = 0.2, 10
+"""What is assumed of prices until a community's own pairs say otherwise, and how many pairs that counts as."""
+
+
+class Rate(Struct, frozen=True):
+    """By key, how often something held of the times that it could have."""
+
+    held: Tally
+    failed: Tally
+
+    @staticmethod
+    def of(held: list[tuple[Indexes, Floats]], failed: list[tuple[Indexes, Floats]]) -> "Rate":
+        return Rate(*(Tally.of(*map(np.concatenate, zip(*parts, strict=True))) for parts in (held, failed)))
+
+    def share(self, keys: Indexes, usual: float, own_failure: Floats | float = 0.0) -> Floats:
+        """Without the failure of the pair that asks, which would otherwise vouch for itself."""
+        held, failed = self.held[keys], np.maximum(0, self.failed[keys] - own_failure)
+        return (held + usual) / (held + failed + 1)
+
+
+class Neighbours(Struct, frozen=True):
+    """A row for each offer with its likeliest partners, the likeliest first. -1 fills a row."""
+
+    numbers: Indexes
+    """Of the offers themselves, in their collection."""
+    partners: Indexes
+    sites: Indexes
+    odds: Floats
+
+
+class Lessons(Struct, frozen=True):
+    words: Rate
+    """By community, whether the other offer of a confident pair has the word too."""
+    fields: Rate
+    """By community and name, whether the values agree."""
+    matched: Tally
+    """By site, its offers that have a confident partner on another."""
+    repeated: Tally
+    """By site, its offers that it seems to list twice."""
+    price_gaps: Rate
+    """By community: the sum of the confident pairs' gaps, and their number."""
+
+
+class Context(Struct, frozen=True):
+    """All that the second pass knows of the collection."""
+
+    lessons: Lessons
+    products: Neighbours
+    models: Neighbours
+
+
+class OddsOfPairs(NamedTuple):
+    first: Indexes
+    second: Indexes
+    odds: Floats
+
+
+def learn_context(corpus: Corpus, products: OddsOfPairs, models: OddsOfPairs) -> Context:
+    """From the first pass's log-odds of the same pairs at the two levels."""
+    sites, chances = corpus.table.site_hashes, expit(models.odds)
+    is_across = sites[models.first] != sites[models.second]
+
+    def by_site(is_counted: Mask) -> Tally:
+        return Tally.of(sites[np.union1d(models.first[is_counted], models.second[is_counted])])
+
+    places = _one_for_each_offer(models, (chances >= CONFIDENT) & is_across)
+    first, second, votes = models.first[places], models.second[places], chances[places]
+    parts = [(Pairs(corpus, first[block], second[block]), votes[block]) for block in blocks(len(first))]
+    lessons = Lessons(
+        words=_word_rates(corpus, parts),
+        fields=_field_rates(corpus, parts),
+        matched=by_site((chances >= CONFIDENT) & is_across),
+        repeated=by_site((expit(products.odds) >= REPEATED) & ~is_across),
+        price_gaps=_price_gaps(corpus, Pairs(corpus, first, second), votes),
+    )
+    return Context(lessons, _nearest_partners(corpus, products), _nearest_partners(corpus, models))
+
+
+def _nearest_partners(corpus: Corpus, judged: OddsOfPairs) -> Neighbours:
+    offers, partners = np.concatenate([judged.first, judged.second]), np.concatenate([judged.second, judged.first])
+    odds, size = np.tile(judged.odds, 2), len(corpus.table)
+    order = np.lexsort((partners, -odds, offers))
+    ranks = np.arange(len(order)) - np.searchsorted(offers[order], offers[order])
+    kept, ranks = order[ranks < NEIGHBOURS], ranks[ranks < NEIGHBOURS]
+    rows, scores = np.full((size, NEIGHBOURS), -1, np.int32), np.full((size, NEIGHBOURS), -np.inf, np.float32)
+    rows[offers[kept], ranks], scores[offers[kept], ranks] = partners[kept], odds[kept]
+    return Neighbours(np.arange(size), rows, corpus.table.site_hashes[rows].astype(np.int32), scores)
+
+
+def field_keys(corpus: Corpus, fields: Members) -> Indexes:
+    names = corpus.table.field_names
+    return within(corpus.table.scopes[names.offers[fields.entries]], names.hashes[fields.entries])
+
+
+def _one_for_each_offer(judged: OddsOfPairs, is_wanted: Mask) -> Indexes:
+    """Some of the wanted pairs, drawn by lot, so that a product with many offers has no more votes than offers."""
+    places = np.random.default_rng(0).permutation(np.flatnonzero(is_wanted))
+    ends = np.column_stack([judged.first[places], judged.second[places]]).ravel()
+    return np.unique(places[np.unique(ends, return_index=True)[1] // 2])
+
+
+def _word_rates(corpus: Corpus, parts: list[tuple[Pairs, Floats]]) -> Rate:
+    held, failed = [], []
+    for pairs, votes in parts:
+        for side in pairs.sides:
+            found = side.shared.plus(side.alike).plus(side.in_fields)
+            held.append((corpus.scoped_words[found.entries], votes[found.pairs]))
+            failed.append((corpus.scoped_words[side.missing.entries], votes[side.missing.pairs]))
+    return Rate.of(held, failed)
+
+
+def _field_rates(corpus: Corpus, parts: list[tuple[Pairs, Floats]]) -> Rate:
+    held, failed = [], []
+    for pairs, votes in parts:
+        same, different = fields_compared(pairs)
+        held.append((field_keys(corpus, same), votes[same.pairs]))
+        failed.append((field_keys(corpus, different), votes[different.pairs]))
+    return Rate.of(held, failed)
+
+
+def _price_gaps(corpus: Corpus, pairs: Pairs, votes: Floats) -> Rate:
+    gaps = price_gap(pairs)
+    scopes, votes = corpus.table.scopes[pairs.first][gaps >= 0], votes[gaps >= 0]
+    return Rate.of([(scopes, votes * gaps[gaps >= 0])], [(scopes, votes)])

@@ -1,0 +1,66 @@
+"""Scoring all candidates of a collection, and what is kept of that to score any pair later."""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from raf.arrays import Floats, Indexes
+from raf.match.adaptation import KnownPairs, adapt, labelled_by_people, settled_by_barcodes
+from raf.match.candidates import Candidates
+from raf.match.ceilings import lowest_reached
+from raf.match.corpus import Corpus
+from raf.match.fitting import Examples
+from raf.match.lessons import Context, Lessons
+from raf.match.model import MatchModel
+from raf.match.scoring import compare_in_context, context_of, final_odds, first_pass
+from raf.match.search import Search
+from raf.match.statistics import Statistics
+
+
+class Matcher(Struct, frozen=True):
+    """All that a job learnt about comparing its collection's offers."""
+
+    model: MatchModel
+    statistics: Statistics
+    lessons: Lessons
+
+
+class ScoredPairs(Struct, frozen=True):
+    """Columns, with an entry for each pair that was compared."""
+
+    first: Indexes
+    second: Indexes
+    product: Floats
+    model: Floats
+    """Probabilities."""
+    ceiling: NDArray[np.int8]
+    """The index of the lowest of the model's ceilings that holds for the pair, or -1."""
+
+
+class Scoring(NamedTuple):
+    pairs: ScoredPairs
+    matcher: Matcher
+    corpus: Corpus
+    context: Context
+
+
+def score_candidates(
+    search: Search, scopes: Indexes, model: MatchModel, known: KnownPairs, *, use_barcodes: bool = True
+) -> Scoring:
+    """`scopes` has the community of each offer. Without `use_barcodes` they teach nothing, to measure what they add."""
+    corpus = search.corpus(scopes)
+    judged = Candidates.listed([*known.same, *known.different])
+    found = first_pass(corpus, search.candidates, model, keep=judged)
+    context = context_of(corpus, found)
+    measured = compare_in_context(corpus, found, context)
+    keys = Candidates(found.first, found.second).keys[found.is_open]
+    by_barcodes = settled_by_barcodes(measured, np.isin(keys, search.without_barcodes.keys) & use_barcodes)
+    model = adapt(model, Examples.join([by_barcodes, labelled_by_people(measured, keys, known)]))
+    product, same_model = expit(final_odds(found, measured, model))
+    ceiling = np.full(len(product), -1, np.int8)
+    ceiling[found.is_open] = lowest_reached(model.ceilings, measured)
+    pairs = ScoredPairs(found.first, found.second, product, same_model, ceiling)
+    return Scoring(pairs, Matcher(model, corpus.statistics, context.lessons), corpus, context)

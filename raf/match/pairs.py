@@ -1,0 +1,114 @@
+"""Many pairs of offers, with what several comparisons need to know about them."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from operator import contains
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from raf.arrays import Floats, Indexes, Mask, pair_products
+from raf.match.corpus import Corpus
+from raf.match.description import Description
+from raf.match.sets import Members
+from raf.match.table import squashed_title
+from raf.match.words import pieces_of
+
+SHORTEST_STEM = 4
+ENDING = 2
+"""Words are alike if they differ only in so many last letters, as inflections do, and keep a stem of that length."""
+
+SHORTEST_PART = 5
+"""A shorter stem must start a word: `mens` is no part of `womens`."""
+
+NOWHERE = "\0"
+
+
+class Side(NamedTuple):
+    """The words of one title of each pair, by where the other offer has them."""
+
+    offers: Indexes
+    others: Indexes
+    shared: Members
+    """In its title, however that spaces them."""
+    alike: Members
+    """In its title with another ending, or inside a longer word."""
+    in_fields: Members
+    missing: Members
+
+
+class Pairs:
+    def __init__(self, corpus: Corpus, first: Indexes, second: Indexes) -> None:
+        self.corpus, self.table, self.first, self.second = corpus, corpus.table, first, second
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def column(self, read: Callable[[Description], float | None]) -> tuple[Floats, Floats]:
+        values = self.table.column(read)
+        return values[self.first], values[self.second]
+
+    def labels(self, read: Callable[[Description], str]) -> tuple[Indexes, Indexes]:
+        numbers = self.table.labels(read)
+        return numbers[self.first], numbers[self.second]
+
+    def if_titled(self, values: Floats | Indexes) -> Floats:
+        """The values, but missing where an offer has no title."""
+        return only_if(self.table.has_title[self.first] & self.table.has_title[self.second], values)
+
+    @cached_property
+    def cosine(self) -> Floats:
+        return pair_products(self.corpus.title_vectors, self.first, self.second)
+
+    @cached_property
+    def sides(self) -> tuple[Side, Side]:
+        one, two = self.table.words.overlaps(self.first, self.second)
+        return self._side(self.first, self.second, *one), self._side(self.second, self.first, *two)
+
+    def _side(self, offers: Indexes, others: Indexes, shared: Members, own: Members) -> Side:
+        words, table = self.table.words, self.table
+        is_spelt = found_in(table.texts(title_pieces)[others[own.pairs]], words.mapped(_as_pieces, own))
+        spelt, rest = own.where(is_spelt), own.where(~is_spelt)
+        is_alike = found_in(table.texts(_pieces_and_squashed)[others[rest.pairs]], words.mapped(_stem, rest))
+        alike, rest = rest.where(is_alike), rest.where(~is_alike)
+        is_in_fields = table.all_words.has(others[rest.pairs], words.hashes[rest.entries])
+        return Side(offers, others, shared.plus(spelt), alike, rest.where(is_in_fields), rest.where(~is_in_fields))
+
+
+def only_if(is_known: Mask, values: Floats | Indexes | Mask) -> Floats:
+    return np.where(is_known, values, np.nan)
+
+
+def first_true(*conditions: Mask) -> Floats:
+    """The index of the first condition that holds, as an outcome. Missing where none does."""
+    return np.select(conditions, range(len(conditions)), np.nan)
+
+
+def lower_and_higher(values: Iterable[Floats | Indexes]) -> tuple[Floats, Floats]:
+    """Of one value for each side, so that no signal depends on which offer comes first."""
+    one, two = values
+    return np.minimum(one, two).astype(float), np.maximum(one, two).astype(float)
+
+
+def found_in(texts: NDArray[np.object_], parts: NDArray[np.object_]) -> Mask:
+    return np.fromiter(map(contains, texts, parts), bool, len(texts))
+
+
+def title_pieces(offer: Description) -> str:
+    return offer.pieces
+
+
+def _as_pieces(word: str) -> str:
+    return pieces_of(word) if word[0].isalnum() else NOWHERE
+
+
+def _stem(word: str) -> str:
+    if len(word) < SHORTEST_STEM or not word.isalnum() or word.isdigit():
+        return NOWHERE
+    stem = word[: max(SHORTEST_STEM, len(word) - ENDING)] if word.isalpha() else word
+    return f"|{stem}" if word.isalpha() and len(stem) < SHORTEST_PART else stem
+
+
+def _pieces_and_squashed(offer: Description) -> str:
+    return offer.pieces + squashed_title(offer)

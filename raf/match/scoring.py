@@ -1,0 +1,110 @@
+"""From candidates to probabilities, in two passes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from raf.arrays import Floats, Indexes, Mask, blocks
+from raf.match.candidates import Candidates, by_walking
+from raf.match.ceilings import capped
+from raf.match.comparisons.comparison import measure
+from raf.match.comparisons.context import InContext
+from raf.match.comparisons.identifiers import BARCODES
+from raf.match.corpus import Corpus
+from raf.match.lessons import Context, OddsOfPairs, learn_context
+from raf.match.model import MatchModel
+from raf.match.pairs import Pairs
+from raf.match.passes import DIRECT, IN_CONTEXT
+from raf.match.signals import Measurements, joined, rows_of
+
+HOPELESS = -5.0
+"""A pair with lower log-odds after the first pass gets no second one."""
+
+LIKELY = -0.5
+"""From these log-odds on a pair may end in one group, so its offers are compared with each other's partners too."""
+
+
+class FirstPass(NamedTuple):
+    first: Indexes
+    second: Indexes
+    product: Floats
+    model: Floats
+    """Log-odds."""
+    is_open: Mask
+    """Whether the pair goes on to the second pass."""
+    measured: Measurements
+    """Of those that do."""
+
+    def where(self, is_kept: Mask) -> "FirstPass":
+        first, second, product, model, is_open = (column[is_kept] for column in self[:5])
+        return FirstPass(first, second, product, model, is_open, rows_of(self.measured, is_kept[self.is_open]))
+
+    @staticmethod
+    def join(parts: list["FirstPass"]) -> "FirstPass":
+        first, second, product, model, is_open = (np.concatenate([part[at] for part in parts]) for at in range(5))
+        return FirstPass(first, second, product, model, is_open, joined([part.measured for part in parts]))
+
+
+def first_pass(corpus: Corpus, candidates: Candidates, model: MatchModel, keep: Candidates) -> FirstPass:
+    """Of the candidates, and of the further pairs that the likely ones lead to. Those to `keep` stay open."""
+    parts = (
+        compare_directly(corpus, *candidates.without(keep), model),
+        compare_directly(corpus, *keep, model, keep_all=True),
+    )
+    found = FirstPass.join(list(parts))
+    return FirstPass.join([found, compare_directly(corpus, *further_candidates(corpus, found), model)])
+
+
+def further_candidates(corpus: Corpus, found: FirstPass) -> Candidates:
+    is_likely = found.model > LIKELY
+    is_likely[found.is_open] |= shares_barcode(found.measured)
+    likely = Candidates(found.first[is_likely], found.second[is_likely])
+    return by_walking(likely, len(corpus.table)).without(Candidates(found.first, found.second))
+
+
+def compare_directly(
+    corpus: Corpus, first: Indexes, second: Indexes, model: MatchModel, *, keep_all: bool = False
+) -> FirstPass:
+    parts = ((first[block], second[block]) for block in blocks(len(first)))
+    return FirstPass.join(
+        [weigh_directly(*part, measure(DIRECT, Pairs(corpus, *part)), model, keep_all) for part in parts]
+    )
+
+
+def weigh_directly(
+    first: Indexes, second: Indexes, measured: Measurements, model: MatchModel, keep_all: bool = False
+) -> FirstPass:
+    product, same_model = capped(model.first_pass.log_odds(measured), model.ceilings, measured)
+    is_open = (same_model > HOPELESS) | shares_barcode(measured) | keep_all
+    return FirstPass(first, second, product, same_model, is_open, rows_of(measured, is_open))
+
+
+def context_of(corpus: Corpus, found: FirstPass) -> Context:
+    pairs = found.first[found.is_open], found.second[found.is_open]
+    return learn_context(corpus, *(OddsOfPairs(*pairs, odds[found.is_open]) for odds in (found.product, found.model)))
+
+
+def compare_in_context(corpus: Corpus, found: FirstPass, context: Context) -> Measurements:
+    """All signals of the open pairs."""
+    places, parts = np.flatnonzero(found.is_open), []
+    for own in (places[block] for block in blocks(len(places))):
+        pairs = Pairs(corpus, found.first[own], found.second[own])
+        parts.append(measure(IN_CONTEXT, InContext(pairs, found.product[own], found.model[own], context)))
+    return {**found.measured, **joined(parts)}
+
+
+def final_odds(found: FirstPass, measured: Measurements, model: MatchModel) -> Floats:
+    """A row for each level, and a column for each pair. `measured` is of the open ones."""
+    odds, places, is_shared = (
+        np.array([found.product, found.model]),
+        np.flatnonzero(found.is_open),
+        shares_barcode(measured),
+    )
+    for forest, is_own in ((model.second_pass, ~is_shared), (model.same_barcode, is_shared)):
+        own = {name: measured[name][is_own] for name in forest.signals}
+        odds[:, places[is_own]] = capped(forest.log_odds(own), model.ceilings, own)
+    return odds
+
+
+def shares_barcode(measured: Measurements) -> Mask:
+    return BARCODES.is_any(measured, "the same")

@@ -1,0 +1,99 @@
+"""What a collection says about its words and codes before any pair is judged: how specific each is, and how telling."""
+
+import numpy as np
+from msgspec import Struct
+from scipy.sparse import csr_array
+
+from raf.arrays import Floats, pair_products
+from raf.match.candidates import Candidates
+from raf.match.sets import HASH_BITS, Sets, Tally, within
+from raf.match.table import OfferTable
+
+UNSEEN_OFFERS = 30
+"""A few offers say little about a shop's range, so each site counts as if it had this many more."""
+
+OTHER_COMMUNITIES = 0.1
+"""How much the sites of other communities count. They decide only where a community is small."""
+
+SIBLING_COSINE = 0.5
+SIBLING_WORDS = 2
+"""Two offers of one site are siblings if their titles are this alike, and one has at most this many words of its own.
+Those words tell products apart: a flavour, a volume, `Plus`."""
+
+
+class Specificity(Struct, frozen=True):
+    """How far each text narrows down the offers of the sites that use it: 1 if to one offer, and 0 if not at all.
+
+    A plain count would take a bestseller's name, which every shop lists once, for a common word.
+    """
+
+    sites: Tally
+    crowding: Tally
+    """The sum over those sites of the logarithm of their offers that have it."""
+    room: Tally
+    """The same for all their offers."""
+    scoped_crowding: Tally
+    scoped_room: Tally
+
+    @staticmethod
+    def of(sets: Sets, table: OfferTable) -> "Specificity":
+        _, entries, counts = np.unique(
+            within(table.sites[sets.offers], sets.hashes), return_index=True, return_counts=True
+        )
+        offers, hashes = sets.offers[entries], sets.hashes[entries]
+        sums = np.log(counts), np.log(np.bincount(table.sites)[table.sites[offers]] + UNSEEN_OFFERS)
+        keys = hashes, within(table.scopes[offers], hashes)
+        return Specificity(Tally.of(hashes), *(Tally.of(own, values) for own in keys for values in sums))
+
+    def of_entries(self, sets: Sets, table: OfferTable) -> Floats:
+        keys, places = np.unique(within(table.scopes[sets.offers], sets.hashes), return_inverse=True)
+        hashes = keys & HASH_BITS
+        crowding = self.scoped_crowding[keys] + OTHER_COMMUNITIES * self.crowding[hashes]
+        room = self.scoped_room[keys] + OTHER_COMMUNITIES * self.room[hashes]
+        return (1 - crowding / np.maximum(room, 1e-9)).astype(np.float32)[places]
+
+
+class WordCounts(Struct, frozen=True):
+    site_sizes: Tally
+    by_site: Tally
+    specificity: Specificity
+
+    def weights(self, table: OfferTable) -> Floats:
+        """For each word of each offer. A site's own name counts for nothing on that site."""
+        sites = table.site_hashes[table.words.offers]
+        share = self.by_site[within(sites, table.words.hashes)] / (self.site_sizes[sites] + UNSEEN_OFFERS)
+        return self.specificity.of_entries(table.words, table) * (1 - share)
+
+
+class Statistics(Struct, frozen=True):
+    words: WordCounts
+    ngrams: Specificity
+    all_words: Specificity
+    field_values: Specificity
+    codes: Specificity
+    model_names: Specificity
+    telling_words: Tally
+    """By community, the share of the offers with each word that it tells from a sibling."""
+
+
+def gather_statistics(table: OfferTable, candidates: Candidates) -> tuple[Statistics, Floats]:
+    """Also, for each word of each offer, the cosine of the nearest sibling that the word tells it from."""
+    words = table.words
+    by_site = Tally.of(within(table.site_hashes[words.offers], words.hashes))
+    counts = WordCounts(Tally.of(table.site_hashes), by_site, Specificity.of(words, table))
+    telling = _telling(table, words.unit_vectors(counts.weights(table)), candidates)
+    scoped = within(table.scopes[words.offers], words.hashes)
+    others = table.ngrams, table.all_words, table.field_values, table.codes, table.model_names
+    ngrams, all_words, values, codes, names = (Specificity.of(sets, table) for sets in others)
+    shares = Tally.of(scoped, (telling > 0) / (Tally.of(scoped)[scoped] + 1))
+    return Statistics(counts, ngrams, all_words, values, codes, names, shares), telling
+
+
+def _telling(table: OfferTable, titles: csr_array, candidates: Candidates) -> Floats:
+    first, second = (side[table.sites[candidates.first] == table.sites[candidates.second]] for side in candidates)
+    cosines = pair_products(titles, first, second)
+    telling = np.zeros(len(table.words.offers))
+    for _, own in table.words.overlaps(first, second):
+        siblings = own.where(((cosines >= SIBLING_COSINE) & (own.count() <= SIBLING_WORDS))[own.pairs])
+        np.maximum.at(telling, siblings.entries, cosines[siblings.pairs])
+    return telling

@@ -1,0 +1,107 @@
+"""Text in any script as words in Latin letters, so that `Просепт` meets `Prosept` and `Käse` meets `Kase`."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from sys import intern
+
+from anyascii import anyascii
+
+from raf.values.gtin import any_gtin
+
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u309f\u3400-\u9fff\uf900-\ufaff"
+"""Thai, Lao, Burmese, Khmer, Hiragana and Han, which put no spaces between words."""
+_SYLLABIC = "\u30a0-\u30fa\u30fc-\u30ff\uac00-\ud7af"
+"""Katakana and Hangul. A run of them is a word, which may touch a Latin one."""
+
+_find_runs = re.compile(f"[{_UNSPACED}]+|[{_SYLLABIC}]+").sub
+_is_unspaced = re.compile(f"[{_UNSPACED}]").match
+_find_words = re.compile(r"\d+[.,]\d{1,2}(?![\da-z])|[a-z0-9]+").findall
+_find_tokens = re.compile(r"[a-z0-9]+(?:[-/.#_][a-z0-9]+)*").findall
+_find_pieces = re.compile(r"[a-z]+|\d+").findall
+_spell_plus = re.compile(r"(?<=[a-z0-9])\+(?![a-z0-9])").sub
+_NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8"}
+_NO_APOSTROPHES = str.maketrans("", "", "'`")
+
+SHORTEST_CODE = 3
+SHORTEST_NUMERIC_CODE = 5
+"""A shorter number is more often a year, a size or a count."""
+LONGEST_CODE = 32
+
+
+def latin(text: str) -> str:
+    """Lower-case ASCII. In a script without spaces, each two neighbouring characters become a word.
+
+    >>> latin("Просепт Käse 無線耳機")
+    'prosept kase  wuxian xianer erji '
+    """
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.replace("™", " ").replace("®", " "))
+        text = anyascii(_find_runs(_spaced, text))
+    return text.lower().translate(_NO_APOSTROPHES)
+
+
+def words_of(latin_text: str) -> list[str]:
+    """With one spelling for each number, and without barcodes, which are compared by themselves.
+
+    >>> words_of("galaxy s24+ mark ii v 2.0 4006381333931")
+    ['galaxy', 's24', 'plus', 'mark', '2', 'v', '2']
+    """
+    if "+" in latin_text:
+        latin_text = _spell_plus(" plus", latin_text)
+    return list(filter(None, map(_normal_word, _find_words(latin_text))))
+
+
+def codes_of(latin_text: str) -> list[str]:
+    """Whatever has the shape of a part number, without its punctuation.
+
+    >>> codes_of("sony dsc-w370/b 2010 usb 2.0 nm10844/nm10844")
+    ['dscw370b', 'nm10844', 'nm10844']
+    """
+    return [code for token in _find_tokens(latin_text) if not token.isalpha() for code in _codes(token)]
+
+
+def pieces_of(latin_text: str) -> str:
+    """Runs of letters and of digits between bars. A search in it ignores spacing, but cuts no number in two.
+
+    >>> pieces_of("dsc w370b")
+    '|dsc|w|370|b|'
+    """
+    return f"|{'|'.join(_find_pieces(latin_text))}|"
+
+
+def is_barcode(digits: str) -> bool:
+    return len(digits) >= 10 and any_gtin(digits.upper()) is not None
+
+
+def _spaced(run: re.Match[str]) -> str:
+    text = run[0]
+    if not _is_unspaced(text):
+        return f" {text} "
+    return f" {' '.join(text[start : start + 2] for start in range(max(1, len(text) - 1)))} "
+
+
+@lru_cache(maxsize=1 << 16)
+def _normal_word(word: str) -> str:
+    if not word[0].isdigit():
+        return intern(_NUMERALS.get(word, word))
+    if is_barcode(word):
+        return ""
+    if "." in word or "," in word:
+        word = word.replace(",", ".").rstrip("0").rstrip(".")
+    return intern((word.lstrip("0") or "0") if word.isdigit() else word)
+
+
+@lru_cache(maxsize=1 << 16)
+def _codes(token: str) -> tuple[str, ...]:
+    """A slash between two long codes lists them. Before a short end it gives a colour or a region."""
+    parts = token.split("/")
+    if len(parts) < 2 or not all(len(part) >= SHORTEST_NUMERIC_CODE for part in parts):
+        parts = [token]
+    codes = ("".join(_find_pieces(part)) for part in parts)
+    return tuple(intern(code) for code in codes if _is_code(code))
+
+
+def _is_code(code: str) -> bool:
+    shortest = SHORTEST_NUMERIC_CODE if code.isdigit() else SHORTEST_CODE
+    return shortest <= len(code) <= LONGEST_CODE and not code.isalpha() and not is_barcode(code)

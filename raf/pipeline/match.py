@@ -1,0 +1,35 @@
+"""The match stage: find each offer's candidates, and score them."""
+
+from raf.match.model import MatchModel, default_model
+from raf.pipeline.job import Job
+from raf.pipeline.learnt import save_matcher
+from raf.pipeline.loop import identify, take_discovery
+from raf.pipeline.loop_state import SavedLoopState
+from raf.pipeline.offers import site_offers
+from raf.pipeline.review import read_corrections
+from raf.pipeline.workers import no_garbage_collection
+from raf.resolve import matched
+from raf.resolve.matched import Matched
+from raf.resolve.result import Corrections
+
+_MATCHED, _CORRECTIONS = "matched", "corrections"
+
+
+@no_garbage_collection()
+def match(job: Job, model: MatchModel | None = None) -> None:
+    discovery, corrections = take_discovery(job), read_corrections(job)
+    pages = identify(job, discovery, corrections.not_identifiers)
+    offers = (offer for site in job.pages.sites() for offer in site_offers(job, site))
+    result, scoring = matched.match(discovery, pages, offers, model or default_model(), corrections)
+    save_matcher(job, scoring)
+    state = SavedLoopState.of(job)
+    state.put(_CORRECTIONS, corrections)
+    state.put(_MATCHED, result)
+
+
+def take_matched(job: Job) -> tuple[Matched, Corrections]:
+    """With the decisions that it knew of. One that was made since then waits for the next job."""
+    state = SavedLoopState.of(job)
+    taken = state.get(_MATCHED, Matched), state.get(_CORRECTIONS, Corrections)
+    state.release(_MATCHED)
+    return taken

@@ -1,0 +1,50 @@
+"""What must and what cannot be one product or one model, whatever the probabilities."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from raf.arrays import Indexes
+from raf.resolve.grouping import Constraints, Pair
+from raf.resolve.matched import Matched, known_pairs
+from raf.resolve.result import Corrections
+
+
+def product_constraints(matched: Matched, corrections: Corrections) -> Constraints:
+    numbers = matched.numbers() if corrections.same or corrections.different else {}
+    return Constraints(
+        must=known_pairs(corrections.same, numbers),
+        cannot=known_pairs(corrections.different, numbers),
+        exclusive={
+            offer: frozenset([name])
+            for name, own in _variant_groups(matched).items()
+            for offer in _distinct(matched, own)
+        },
+        barcodes={number: frozenset(offer.gtins) for number, offer in enumerate(matched.offers) if offer.gtins},
+    )
+
+
+def model_constraints(matched: Matched, products: Indexes) -> Constraints:
+    return Constraints(must=[*enumerate(products.tolist()), *variant_pairs(matched)])
+
+
+def variant_pairs(matched: Matched) -> Iterator[Pair]:
+    """What a shop marks up as variants is one model, but for those of another capacity or amount."""
+    for offers in _variant_groups(matched).values():
+        firsts: dict[str, int] = {}
+        for offer in offers:
+            if (first := firsts.setdefault(matched.offers[offer].amounts, offer)) != offer:
+                yield first, offer
+
+
+def _variant_groups(matched: Matched) -> dict[str, list[int]]:
+    """The offers of each `ProductGroup` of a site, and of each page that sells several."""
+    groups = defaultdict(list)
+    for number, offer in enumerate(matched.offers):
+        page = matched.pages[offer.page]
+        groups[f"{page.site} {page.page.variant_group}" if page.page.variant_group else str(offer.page)].append(number)
+    return {name: own for name, own in groups.items() if len(own) > 1}
+
+
+def _distinct(matched: Matched, offers: list[int]) -> list[int]:
+    """Each page of a group may list all its variants. Those with a GTIN are told apart by that."""
+    return [offer for offer in offers if not matched.offers[offer].gtins]

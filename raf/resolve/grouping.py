@@ -1,0 +1,150 @@
+"""Scored pairs to groups, by average linkage under constraints.
+
+Connected components would let one wrong pair fuse two groups. Here two groups join only if the pairs between them
+are likely on average, the likeliest groups first.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from heapq import heapify, heappop, heappush
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from raf.arrays import Floats, Indexes
+
+PARTNERS_EXPECTED = 5
+"""Each offer of a group should have been compared with so many of a larger one. Any fewer count as no match."""
+
+Pair = tuple[int, int]
+
+
+class Constraints(NamedTuple):
+    """Offers are known by their number."""
+
+    must: Sequence[Pair] = ()
+    cannot: Sequence[Pair] = ()
+    exclusive: Mapping[int, frozenset[str]] = {}
+    """No two offers of a group may have one of these in common: two variants of one page, two rows of a master."""
+    barcodes: Mapping[int, frozenset[str]] = {}
+    """Two groups that both have some must share one."""
+
+
+class Grouping(NamedTuple):
+    labels: Indexes
+    """For each offer, the number of one offer of its group."""
+    joins: list[int]
+    """For each time that two groups joined, the likeliest of the pairs between them, by its place."""
+
+
+class _Between:
+    """The scored pairs between two groups."""
+
+    __slots__ = ("best", "count", "total")
+
+    def __init__(self, total: float, count: int, best: tuple[float, int]) -> None:
+        self.total, self.count, self.best = total, count, best
+
+
+def group(
+    size: int, first: Indexes, second: Indexes, probabilities: Floats, least: float, constraints: Constraints
+) -> Grouping:
+    groups = _Groups(size, constraints)
+    for one, other in constraints.must:
+        groups.merge(groups.root(one), groups.root(other))
+    roots = groups.labels()
+    first, second = roots[first], roots[second]
+    is_likely = probabilities >= least
+    graph = csr_array((np.ones(is_likely.sum(), bool), (first[is_likely], second[is_likely])), (size, size))
+    components = connected_components(graph, directed=False)[1]
+    places = np.flatnonzero((components[first] == components[second]) & (first != second))
+    places = places[np.argsort(components[first[places]], kind="stable")]
+    joins = []
+    for own in np.split(places, np.flatnonzero(np.diff(components[first[places]])) + 1):
+        edges = zip(first[own].tolist(), second[own].tolist(), probabilities[own].tolist(), own.tolist(), strict=True)
+        joins += _link_component(groups, edges, least)
+    return Grouping(groups.labels(), joins)
+
+
+def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, int]], least: float) -> list[int]:
+    between: dict[int, dict[int, _Between]] = defaultdict(dict)
+
+    def add(one: int, other: int, new: _Between) -> None:
+        if known := between[one].get(other):
+            known.total, known.count, known.best = (
+                known.total + new.total,
+                known.count + new.count,
+                max(known.best, new.best),
+            )
+        else:
+            between[one][other] = between[other][one] = new
+
+    def strength(one: int, other: int) -> float:
+        """A few pairs do not speak for two large groups."""
+        pairs = between[one][other]
+        smaller, larger = sorted((groups.sizes[one], groups.sizes[other]))
+        return pairs.total / max(pairs.count, smaller * min(larger, PARTNERS_EXPECTED))
+
+    for one, other, probability, place in edges:
+        add(one, other, _Between(probability, 1, (probability, -place)))
+    heap = [(-value, a, b) for a in between for b in between[a] if a < b and (value := strength(a, b)) >= least]
+    heapify(heap)
+    joins = []
+    while heap:
+        negated, one, other = heappop(heap)
+        if other not in between.get(one, ()) or (value := strength(one, other)) < least:
+            continue
+        if value < -negated:  # One of the groups has grown since.
+            heappush(heap, (-value, one, other))
+        elif groups.may_join(one, other):
+            joins.append(-between[one][other].best[1])
+            kept = groups.merge(one, other)
+            for neighbour, pairs in between.pop(gone := one + other - kept).items():
+                del between[neighbour][gone]
+                if neighbour != kept:
+                    add(kept, neighbour, pairs)
+                    if (value := strength(kept, neighbour)) >= least:
+                        heappush(heap, (-value, kept, neighbour))
+    return joins
+
+
+class _Groups:
+    """Disjoint sets of offers, each known by its root, with what the constraints say of each."""
+
+    def __init__(self, size: int, constraints: Constraints) -> None:
+        self._parents, self.sizes = list(range(size)), [1] * size
+        self._barcodes = {offer: set(own) for offer, own in constraints.barcodes.items()}
+        self._exclusive: dict[int, set[object]] = defaultdict(set)
+        for offer, marks in constraints.exclusive.items():
+            self._exclusive[offer].update(marks)
+        for pair in constraints.cannot:
+            for offer in pair:
+                self._exclusive[offer].add(pair)
+
+    def root(self, offer: int) -> int:
+        while self._parents[offer] != offer:
+            offer = self._parents[offer]
+        return offer
+
+    def labels(self) -> Indexes:
+        return np.fromiter(map(self.root, range(len(self.sizes))), np.int64, len(self.sizes))
+
+    def may_join(self, one: int, other: int) -> bool:
+        barcodes, others = self._barcodes.get(one), self._barcodes.get(other)
+        if barcodes and others and barcodes.isdisjoint(others):
+            return False
+        return one not in self._exclusive or self._exclusive[one].isdisjoint(self._exclusive.get(other, ()))
+
+    def merge(self, one: int, other: int) -> int:
+        """Gives the root that remains."""
+        kept, gone = (one, other) if self.sizes[one] >= self.sizes[other] else (other, one)
+        if kept != gone:
+            self._parents[gone] = kept
+            self.sizes[kept] += self.sizes[gone]
+            if gone in self._barcodes:
+                self._barcodes.setdefault(kept, set()).update(self._barcodes.pop(gone))
+            if gone in self._exclusive:
+                self._exclusive[kept].update(self._exclusive.pop(gone))
+        return kept
