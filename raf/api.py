@@ -23,17 +23,18 @@ def link(
     collection: str | None = None,
     seeds: str | Path | None = None,
     columns: str | Path | None = None,
+    master: str | Path | None = None,
     min_confidence: float | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> JobSummary:
     """Add the crawls to the collection, link all its pages, and write the result to `out`, as `raf link` does."""
     if listed := _listed(crawls):
-        request = make_request(listed, out, seeds, columns_file=columns, min_confidence=min_confidence)
+        request = make_request(listed, out, seeds, columns_file=columns, min_confidence=min_confidence, master=master)
         found = create_collection(out, db, collection)
     else:
         found, folder = find_to_write(out, db, collection)
-        request = make_request((), folder, seeds, columns_file=columns, min_confidence=min_confidence)
+        request = make_request((), folder, seeds, columns_file=columns, min_confidence=min_confidence, master=master)
     return run_job(found, request, workers, progress or _ignore)
 
 

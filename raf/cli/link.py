@@ -27,6 +27,11 @@ def add_parser(commands: Commands) -> None:
         help="a table with the header column,role that says what columns of feeds hold, where RAF gets it wrong",
     )
     parser.add_argument(
+        "--master",
+        metavar="FILE",
+        help="your own products, as a feed, to match the offers to; it holds for later jobs, and `none` ends it",
+    )
+    parser.add_argument(
         "--min-confidence",
         metavar="P",
         type=float,
@@ -52,6 +57,7 @@ def run(options: argparse.Namespace) -> None:
             collection=options.collection,
             seeds=options.seeds,
             columns=options.columns,
+            master=options.master,
             min_confidence=options.min_confidence,
             workers=options.workers,
             progress=progress,

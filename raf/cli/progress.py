@@ -77,6 +77,9 @@ def _summary_lines(summary: "JobSummary") -> Iterator[tuple[str, str]]:
     yield "Linked", f"{_counted(counts.linked_pages, 'page')}, in {groups} that are on more than one site"
     unlinked, others = counts.product_pages - counts.linked_pages, counts.pages - counts.product_pages
     yield "Unlinked", f"{_counted(unlinked, 'product page')}, and {others:,} with no single product"
+    if own := summary.master:
+        sold = f"{own.sold_elsewhere:,} of {_counted(own.rows, 'product')} are sold elsewhere"
+        yield "Master", f"{sold}, and {own.matched_offers:,} of {_counted(own.offers, 'offer')} match one"
     if summary.changes != {"added": counts.pages}:
         yield "Changes", by_reason(summary.changes) or "none"
     if summary.changes != {"added": counts.pages} or set(summary.offer_changes) - {"new"}:

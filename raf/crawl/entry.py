@@ -57,6 +57,8 @@ class Entry(Struct, frozen=True):
     shop_query: str = ""
     """What chooses the shop in a feed's URL, such as `?shop=2`."""
     column_rules: tuple[ColumnRule, ...] = ()
+    default_site: str = ""
+    """Where the caller knows it, the site of all records that name none."""
 
     @property
     def page_name(self) -> str:

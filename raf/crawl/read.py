@@ -31,18 +31,20 @@ _LASTING_ERRORS = (errno.ENOENT, errno.EACCES, errno.EPERM, errno.ELOOP, errno.E
 Opener = Callable[[], IO[bytes]]
 
 
-def read_crawl(crawl: str | os.PathLike[str], columns: Sequence[ColumnRule] = ()) -> Iterator[Capture | Skip]:
+def read_crawl(
+    crawl: str | os.PathLike[str], columns: Sequence[ColumnRule] = (), default_site: str = ""
+) -> Iterator[Capture | Skip]:
     """All of a crawl, or of one feed of any format, in this process."""
     for shard in plan_shards(crawl, columns=columns):
-        yield from read_shard(shard)
+        yield from read_shard(shard, default_site)
 
 
-def read_shard(shard: Shard) -> Iterator[Capture | Skip]:
+def read_shard(shard: Shard, default_site: str = "") -> Iterator[Capture | Skip]:
     """Raises `RafError` where trying again may help, as after a lost connection, so that no page is lost to it."""
     rules = shard.column_rules
     warcs = [*(file for file, _ in shard.parts if is_warc_file(file)), *shard.later_warcs]
     for file, span in shard.parts:
-        entry = shard.root.entry(file, span, rules)
+        entry = replace(shard.root.entry(file, span, rules), default_site=default_site)
         later = [warc for warc in warcs if warc.path > file.path][:LATER_WARCS] if is_warc_file(file) else []
         reader = _FileReader(file.size, [partial(shard.root.open, warc, whole=True) for warc in later])
         try:

@@ -6,6 +6,9 @@ from msgspec import Struct
 
 from raf.values.roles import StatedRoles
 
+MASTER_SITE = "(master)"
+"""The site of the rows of the user's own catalogue. Their name is the user's id."""
+
 
 class PageRef(NamedTuple):
     """A page's identity in a collection. The key is its canonical URL, or else its name."""

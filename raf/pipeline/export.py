@@ -14,6 +14,7 @@ from msgspec.structs import asdict
 from raf.pipeline import outputs
 from raf.pipeline.job import Job
 from raf.store.bulk import batched
+from raf.store.master import has_master
 from raf.tabular.write import atomic, write_csv
 from raf.values.money import DECIMALS, WHOLE_DIGITS
 
@@ -32,7 +33,8 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def export_parquet(job: Job, folder: Path) -> Iterator[Path]:
     of_pages = (outputs.links, outputs.offers, outputs.offer_history, outputs.identifiers, outputs.attributes)
-    for make_table in (*of_pages, outputs.candidates, outputs.sources, outputs.extractors):
+    of_master = outputs.MASTER_TABLES if has_master(job.result()) else ()
+    for make_table in (*of_pages, *of_master, outputs.candidates, outputs.sources, outputs.extractors):
         file = folder / f"{make_table.__name__}.parquet"
         _write_parquet(file, make_table(job))
         yield file

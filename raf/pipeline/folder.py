@@ -32,7 +32,7 @@ from raf.tabular.write import atomic
 RESULT_FILES = (
     *("links.csv", "identifiers.csv", "attributes.csv", "wrappers.csv", "skipped.csv", "iterations.csv"),
     *("changes.csv", "id_history.csv", "attribute_map.csv", "catalog.jsonl", "catalog.parquet", "catalog.jsonld"),
-    *("offers.csv", "offer_changes.csv", "candidates.csv"),
+    *("offers.csv", "offer_changes.csv", "candidates.csv", "matches.csv", "master_duplicates.csv"),
 )
 """What a job may replace in its output folder."""
 

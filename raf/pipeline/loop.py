@@ -10,6 +10,7 @@ from raf.page.sources import group_sources
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import save_lexicon, save_rules
 from raf.pipeline.loop_state import SavedLoopState
+from raf.pipeline.master_file import master_sources
 from raf.pipeline.workers import no_garbage_collection
 
 
@@ -19,7 +20,8 @@ def seed(job: Job) -> None:
     loop = _loop(job)
     if not loop.is_seeded:
         sites = sorted(job.pages.sites())
-        loop.seed([source for site in sites for source in group_sources(job.pages.summaries(site))], job.seeds)
+        sources = [source for site in sites for source in group_sources(job.pages.summaries(site))]
+        loop.seed(sources + master_sources(job), job.seeds)
     save_lexicon(job, loop.lexicon())
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
+from raf.catalog.master import MasterCounts
 from raf.crawl.files import Root
 from raf.crawl.model import Skip
 from raf.crawl.reasons import HARMLESS
@@ -43,7 +44,9 @@ def lost_entries(skips: Iterable[Skip]) -> Iterator[str]:
             yield printable(f"Skipped {skip.where} ({skip.reason}){': ' if skip.detail else ''}{skip.detail}", 500)
 
 
-def warnings(request: Request, reading: Reading, counts: ResultCounts, has_identifiers: bool) -> Iterator[str]:
+def warnings(
+    request: Request, reading: Reading, counts: ResultCounts, has_identifiers: bool, *, has_master: bool = False
+) -> Iterator[str]:
     skipped = sum(reading.skipped.values())
     lost = sum(count for reason, count in reading.skipped.items() if reason not in HARMLESS)
     if lost > LARGE_SHARE_LOST * (reading.entries + lost) or skipped > LARGE_SHARE_SKIPPED * (
@@ -57,8 +60,15 @@ def warnings(request: Request, reading: Reading, counts: ResultCounts, has_ident
         yield f"The crawl seems blocked at {sites}: most answers are block pages or errors. Earlier captures count."
     if request.crawls and not reading.entries:
         yield "The crawls that were named hold no pages. The result is that of the earlier crawls."
-    if not counts.linked_pages:
+    if not counts.linked_pages and not (has_master and counts.sites == 1):
         yield f"Nothing was linked: {_why_no_links(counts, has_identifiers)}."
+
+
+def master_warnings(counts: MasterCounts, *, is_new: bool) -> Iterator[str]:
+    if not counts.matched_offers:
+        yield "No offer matches a row of the master. Check that its title and GTIN columns were read as such."
+    if counts.duplicates and is_new:
+        yield f"Suspected duplicates in the master: {counts.duplicates:,}. master_duplicates.csv lists them."
 
 
 def _why_no_links(counts: ResultCounts, has_identifiers: bool) -> str:

@@ -6,16 +6,20 @@ from decimal import Decimal
 from itertools import starmap
 from typing import NamedTuple
 
+from msgspec.structs import astuple
+
 from raf.catalog.history.offers import OfferHistory
 from raf.discover.report import ExtractorReport, IterationReport
 from raf.pipeline.history_tables import change_rows, period_rows, with_histories
 from raf.pipeline.job import Job
 from raf.pipeline.linked_offers import LinkedOffer, linked_offers, main_offers
+from raf.pipeline.master import match_rows
 from raf.pipeline.offers import read_offers, wrapper_rows
 from raf.resolve.lasting_ids import pair_links
 from raf.resolve.result import PageLink
 from raf.store.continuity import previous_links
 from raf.store.finish import read_id_history
+from raf.store.master import read_report
 from raf.store.shards import read_skips
 from raf.tabular.write import Row, RowGroups
 from raf.wrappers.export import WrapperRow
@@ -94,6 +98,23 @@ def offer_history(job: Job) -> Table:
     return Table(columns, period_rows(job.result()))
 
 
+def matches(job: Job) -> Table:
+    columns = _columns(
+        "page site master_id probability product variant price currency availability condition status "
+        "master_price master_currency",
+        probability=float,
+        price=Decimal,
+        master_price=Decimal,
+    )
+    return Table(columns, match_rows(job))
+
+
+def master_duplicates(job: Job) -> Table:
+    columns = _columns("master_id other_master_id probability reason title other_title", probability=float)
+    report = read_report(job.result())
+    return Table(columns, map(astuple, report.duplicates if report else ()))
+
+
 def wrappers(job: Job) -> Table:
     return Table(dict.fromkeys(WrapperRow._fields, str), wrapper_rows(job))
 
@@ -153,6 +174,9 @@ RESULT_TABLES = (
     offer_changes,
 )
 """Every job writes these as CSV, each under its function's name."""
+
+MASTER_TABLES = (matches, master_duplicates)
+"""A job with a master catalogue writes these too."""
 
 
 def _columns(names: str, **types: type) -> dict[str, type]:

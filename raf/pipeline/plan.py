@@ -12,6 +12,7 @@ from raf.pipeline.columns import rules_in_force
 from raf.pipeline.folder import RESULT_FILES, is_output_folder, out_folder
 from raf.pipeline.folder_note import NOTE_FILE
 from raf.pipeline.job import Job
+from raf.pipeline.master_file import locate_master, settle_master
 from raf.store.collection import Collection
 from raf.store.model import Request
 from raf.store.shards import list_crawls, save_plan, unread_shards, would_read
@@ -30,6 +31,7 @@ def make_request(
     withdraw: Iterable[str | Path] = (),
     columns_file: str | Path | None = None,
     min_confidence: float | None = None,
+    master: str | Path | None = None,
 ) -> Request:
     """Whatever can be found wrong without a store is found here, before anything is written."""
     if min_confidence is not None and not 0 < min_confidence < 1:
@@ -44,7 +46,8 @@ def make_request(
             _check_local_crawl(root, folder)
     seeds = None if seeds_file is None else tuple(read_seeds(seeds_file))
     columns = None if columns_file is None else read_column_rules(columns_file)
-    return Request(str(folder), tuple(root.location for root in roots), withdrawn, seeds, columns, min_confidence)
+    own = None if master is None else locate_master(master, roots)
+    return Request(str(folder), tuple(root.location for root in roots), withdrawn, seeds, columns, min_confidence, own)
 
 
 def _check_local_crawl(root: Root, out: Path) -> None:
@@ -77,6 +80,7 @@ def plan(job: Job) -> list[list[int]]:
     """The shards that remain to be read, in batches."""
     check_withdrawals(job.collection, job.request)
     columns = rules_in_force(job.collection, job.request.columns)
+    settle_master(job, columns)
     found = {Root(crawl).shown: plan_shards(crawl, exclude=job.out, columns=columns) for crawl in job.request.crawls}
     save_plan(job.record, found)
     shards = unread_shards(job.record)

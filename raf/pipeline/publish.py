@@ -12,8 +12,10 @@ from raf.pipeline.drafts import check_no_users_file, drafting, drafts_folder
 from raf.pipeline.folder import check_not_taken_since
 from raf.pipeline.folder_note import NOTE_FILE, note_for
 from raf.pipeline.job import Job
-from raf.pipeline.notices import lost_entries, warnings
+from raf.pipeline.master_file import load_master
+from raf.pipeline.notices import lost_entries, master_warnings, warnings
 from raf.store.finish import finish_job
+from raf.store.master import has_master, read_report
 from raf.store.model import JobSummary
 from raf.store.shards import read_skips
 from raf.tabular.write import Row, write_csv
@@ -27,18 +29,29 @@ def publish(job: Job) -> JobSummary:
         return summary
     check_not_taken_since(job.status().created, job.out, job.collection)
     with drafting(job.out, job.id) as drafts:
-        written = job.map(_write_draft, outputs.RESULT_TABLES, job.result().counts.pages)
-        changes = {table.__name__: kinds for table, kinds in zip(outputs.RESULT_TABLES, written, strict=True)}
-        tables = [f"{table.__name__}.csv" for table in outputs.RESULT_TABLES]
+        wanted = outputs.RESULT_TABLES + (outputs.MASTER_TABLES if has_master(job.result()) else ())
+        written = job.map(_write_draft, wanted, job.result().counts.pages)
+        changes = {table.__name__: kinds for table, kinds in zip(wanted, written, strict=True)}
+        tables = [f"{table.__name__}.csv" for table in wanted]
         check_no_users_file(job.out, job.collection, tables)
         summary = _summarise(job, changes, (*tables, *write_catalog(job, drafts)))
         (drafts / NOTE_FILE).write_bytes(note_for(job.out, job.collection))
         archived = [_archive(job, drafts, table.__name__) for table in CHANGE_TABLES]
+        outdated = _outdated_files(job)
         with job.record.write() as connection:
             finish_job(connection, job.record, summary)
             for name in (NOTE_FILE, *archived, *summary.files):
                 (drafts / name).replace(job.out / name)
+            for name in outdated:
+                (job.out / name).unlink(missing_ok=True)
     return summary
+
+
+def _outdated_files(job: Job) -> list[str]:
+    """Those of a master that this job has ended."""
+    previous = job.result().previous()
+    is_ended = previous and has_master(previous) and not has_master(job.result())
+    return [f"{table.__name__}.csv" for table in outputs.MASTER_TABLES if is_ended]
 
 
 def _archive(job: Job, drafts: Path, table: str) -> str:
@@ -68,7 +81,9 @@ def _summarise(job: Job, changes: Mapping[str, Counter[str]], files: tuple[str, 
     result, reading = job.result(), job.reading()
     has_identifiers = any(extractor.kept for extractor in result.extractors())
     losses = lost_entries(skip for _, skip in read_skips(job.record, own=True))
-    layouts = noted_layouts(job)
+    layouts, report = noted_layouts(job), read_report(result)
+    given = load_master(job) if job.request.master else None
+    layouts |= given.layouts if given else {}
     return JobSummary(
         job=job.id,
         collection=job.collection.name,
@@ -78,11 +93,14 @@ def _summarise(job: Job, changes: Mapping[str, Counter[str]], files: tuple[str, 
         changes=dict(changes["changes"].most_common()),
         offer_changes=dict(changes["offer_changes"].most_common()),
         columns=describe_layouts(layouts),
+        master=report.counts if report else None,
         out=str(job.out),
         files=files,
         warnings=(
             *losses,
             *unused_rules(job, layouts),
-            *warnings(job.request, reading, result.counts, has_identifiers),
+            *warnings(job.request, reading, result.counts, has_identifiers, has_master=report is not None),
+            *(given.warnings if given else ()),
+            *(master_warnings(report.counts, is_new=given is not None) if report else ()),
         ),
     )

@@ -1,15 +1,26 @@
 """The resolve stage: group the scored pairs into the job's result."""
 
 from raf.pipeline.job import Job
+from raf.pipeline.master import named_duplicates, record_master
+from raf.pipeline.master_file import load_master
 from raf.pipeline.match import take_matched
 from raf.pipeline.workers import no_garbage_collection
 from raf.resolve import linkage
+from raf.resolve.master import find_duplicates, split_off_master, without_repeats
 from raf.store.jobs import finished_requests
 
 
 @no_garbage_collection()
 def resolve(job: Job) -> None:
-    job.save_linkage(linkage.resolve(*take_matched(job), min_confidence(job)))
+    (matched, corrections), cut_off = take_matched(job), min_confidence(job)
+    if (master := load_master(job)) is None:
+        job.save_linkage(linkage.resolve(matched, corrections, cut_off))
+        return
+    duplicates = find_duplicates(matched, cut_off)
+    matched = without_repeats(matched, duplicates)
+    of_shops, rows = split_off_master(linkage.resolve(matched, corrections, cut_off), matched)
+    job.save_linkage(of_shops)
+    record_master(job, master, of_shops, rows, named_duplicates(matched, duplicates))
 
 
 def min_confidence(job: Job) -> float:

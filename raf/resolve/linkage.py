@@ -6,6 +6,7 @@ from operator import attrgetter
 from raf.resolve.constraints import model_constraints, product_constraints, variant_pairs
 from raf.resolve.evidence import EvidenceBook
 from raf.resolve.grouping import group
+from raf.resolve.master import keeping_rows_apart
 from raf.resolve.matched import Matched
 from raf.resolve.result import Corrections, Linkage, PageLink, VariantLink
 
@@ -15,7 +16,7 @@ MIN_CONFIDENCE = 0.55
 
 def resolve(matched: Matched, corrections: Corrections, min_confidence: float = MIN_CONFIDENCE) -> Linkage:
     pairs, size = matched.pairs, len(matched.offers)
-    constraints = product_constraints(matched, corrections)
+    constraints = keeping_rows_apart(product_constraints(matched, corrections), matched)
     products = group(size, pairs.first, pairs.second, pairs.product, min_confidence, constraints)
     models = group(
         size, pairs.first, pairs.second, pairs.model, min_confidence, model_constraints(matched, products.labels)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from raf.catalog.master import MasterCounts
 from raf.crawl.feeds.column_rules import ColumnRule
 
 JobState = Literal["queued", "running", "failed", "finished"]
@@ -23,6 +24,8 @@ class Request(Struct, frozen=True):
     """The roles that the user gives to columns of feeds. None keeps the last ones, as for seeds."""
     min_confidence: float | None = None
     """The probability that a link needs. None keeps the last one."""
+    master: str | None = None
+    """Where the user's own catalogue lies. None keeps the last one, and the empty text ends it."""
 
 
 class Reading(Struct, frozen=True):
@@ -76,6 +79,8 @@ class JobSummary(Struct, frozen=True):
     """The rows of `offer_changes.csv`, by kind."""
     columns: tuple[str, ...] = ()
     """Which column became what in the feeds that the job read, a line for each layout."""
+    master: MasterCounts | None = None
+    """How the user's own catalogue was matched, if there is one."""
 
 
 class JobStatus(Struct, frozen=True):

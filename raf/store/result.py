@@ -10,11 +10,12 @@ from sqlalchemy import Column, ColumnElement, select
 
 from raf.discover.report import ExtractorReport, IterationReport, SourceReport
 from raf.errors import RafError
-from raf.page.model import PageRef
+from raf.page.model import MASTER_SITE, PageRef
 from raf.resolve.result import PageLink
 from raf.store.bulk import batched
 from raf.store.columns import decode, text_hash, unpack
 from raf.store.database import Database
+from raf.store.master_tables import master_rows
 from raf.store.model import ResultCounts
 from raf.store.tables import iterations, link_blocks, links, results
 
@@ -75,7 +76,13 @@ class Result:
         return [decode(blocks[number][index], PageLink) for number, index in places]
 
     def page(self, ref: PageRef) -> PageLink | None:
-        return next((link for link in self._where(links.c.page_hash == text_hash(*ref)) if link.ref == ref), None)
+        """Also a row of the master catalogue, which evidence and candidates can name. No other method gives those."""
+        found = self._where(links.c.page_hash == text_hash(*ref))
+        if ref.site == MASTER_SITE:
+            own = master_rows.c.job_id == self.job_id, master_rows.c.id_hash == text_hash(ref.key)
+            with self.database.read() as connection:
+                found += [decode(data, PageLink) for data in connection.scalars(select(master_rows.c.link).where(*own))]
+        return next((link for link in found if link.ref == ref), None)
 
     def named(self, name: str) -> list[PageLink]:
         """The pages that `links.csv` calls so. Two sites may use one name."""

@@ -11,7 +11,7 @@ from raf.store.columns import text_hash
 if TYPE_CHECKING:
     from alembic.config import Config
 
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 """Every migration, oldest first. Listed here because importing Alembic takes longer than most commands do."""
 
 VERSION_TABLE = "raf_version"
@@ -23,7 +23,7 @@ _version = Table(VERSION_TABLE, MetaData(), Column("version_num", String(32), pr
 
 
 def all_tables() -> MetaData:
-    from raf.store import catalog_tables, review_tables, tables  # noqa: F401
+    from raf.store import catalog_tables, master_tables, review_tables, tables  # noqa: F401
 
     return tables.metadata
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 IN_STOCK = "InStock"
 OUT_OF_STOCK = "OutOfStock"
+UNAVAILABLE = frozenset({OUT_OF_STOCK, "SoldOut", "Discontinued"})
 
 _SCHEMA_NAMES = (
     *(IN_STOCK, OUT_OF_STOCK, "PreOrder", "PreSale", "BackOrder", "MadeToOrder", "Discontinued"),

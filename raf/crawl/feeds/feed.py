@@ -39,6 +39,7 @@ def read_feed(rows_in: Callable[[Span], Rows], entry: Entry, is_table: bool = Fa
     rest = _offers(rows_in(WHOLE), feed)
     top, fault = _top(rest)
     feed = _learn(feed, [row.record for row in top if isinstance(row, FeedRow)], is_table)
+    feed = replace(feed, site=entry.default_site or feed.site)
     for row in chain(top, rest) if entry.span == WHOLE else _offers(rows_in(entry.span), feed):
         yield row if isinstance(row, Skip) else record_capture(row.record, feed, row.where)
     if fault and entry.span == WHOLE:

@@ -11,6 +11,7 @@ from raf.catalog.history.offers import OfferHistory, Period, Terms
 from raf.resolve.result import PageLink
 from raf.store.histories import page_histories
 from raf.store.result import Result
+from raf.values.availability import UNAVAILABLE
 
 WIDTH, HEIGHT = 1200, 260
 LEFT, RIGHT, TOP, BOTTOM = 70, 1160, 12, 232
@@ -19,7 +20,6 @@ MOST_DATES = 8
 COLOURS = 8
 """The series classes of the style sheet."""
 
-_UNAVAILABLE = frozenset({"OutOfStock", "SoldOut", "Discontinued"})
 _PER_THOUSAND = {"g": "kg", "ml": "l"}
 
 
@@ -130,7 +130,7 @@ def _steps(periods: Sequence[Period], currency: str, axes: _Axes) -> Iterator[St
         y = None if price is None else axes.y(price)
         if y is not None and period.terms:
             start, end = axes.x(period.first_seen), axes.x(following.first_seen if following else period.last_seen)
-            is_available = period.terms.availability not in _UNAVAILABLE
+            is_available = period.terms.availability not in UNAVAILABLE
             yield Step(start, end, y, previous_y, is_available, period, unit_price(period.terms))
         previous_y = y
 

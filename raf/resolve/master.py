@@ -1,0 +1,121 @@
+"""The rows of the user's own catalogue in resolution.
+
+They are matched as the offers of one more site, and leave the linkage before it is saved.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from raf.arrays import Mask
+from raf.match.matcher import ScoredPairs
+from raf.page.model import MASTER_SITE
+from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
+from raf.resolve.grouping import Constraints
+from raf.resolve.matched import Matched
+from raf.resolve.result import Candidate, Linkage, PageLink
+
+MASTER_CANDIDATES = 3
+"""An offer that matches no row keeps so many rows as candidates, however many likelier partners the shops have."""
+
+
+class Duplicate(NamedTuple):
+    """Two rows that seem to be one product, by the numbers of their offers. The first is the earlier by id."""
+
+    first: int
+    second: int
+    probability: float
+    reason: str
+    is_repeat: bool
+    """Nothing could tell which of the two an offer is."""
+
+
+def keeping_rows_apart(constraints: Constraints, matched: Matched) -> Constraints:
+    """The user has said that each row is a product of its own."""
+    rows = dict.fromkeys(np.flatnonzero(_is_row(matched)).tolist(), frozenset([MASTER_SITE]))
+    return constraints._replace(exclusive={**constraints.exclusive, **rows})
+
+
+def find_duplicates(matched: Matched, min_confidence: float) -> list[Duplicate]:
+    """Rows with a conflict are none, such as a bottle and its six-pack under one GTIN."""
+    pairs, is_row = matched.pairs, _is_row(matched)
+    places = np.flatnonzero(is_row[pairs.first] & is_row[pairs.second] & (pairs.ceiling < 0))
+    found = []
+    for *offers, probability in zip(
+        *(own[places].tolist() for own in (pairs.first, pairs.second, pairs.product)), strict=True
+    ):
+        is_likely, shared = probability >= min_confidence, _shared(matched, *offers)
+        if is_likely or shared:
+            first, second = sorted(offers)
+            reason = f"the same {shared}" if shared else "like descriptions"
+            found.append(Duplicate(first, second, round(probability, DECIMALS), reason, is_likely and bool(shared)))
+    return sorted(found)
+
+
+def without_repeats(matched: Matched, duplicates: Sequence[Duplicate]) -> Matched:
+    """A row that repeats an earlier one loses its pairs. Else chance would split a product between the two."""
+    if not (repeats := [duplicate.second for duplicate in duplicates if duplicate.is_repeat]):
+        return matched
+    p = matched.pairs
+    kept = ~np.isin(p.first, repeats) & ~np.isin(p.second, repeats)
+    return replace(
+        matched, pairs=ScoredPairs(p.first[kept], p.second[kept], p.product[kept], p.model[kept], p.ceiling[kept])
+    )
+
+
+def split_off_master(linkage: Linkage, matched: Matched) -> tuple[Linkage, list[PageLink]]:
+    """The linkage of the shops' pages, and the links of the master's rows. Evidence and candidates still name rows."""
+    rows = [link for link in linkage.pages if link.ref.site == MASTER_SITE]
+    taken, likeliest = {row.product for row in rows}, _likeliest_rows(matched)
+    pages = [
+        link if link.product in taken or link.offer not in likeliest else _with_candidates(link, likeliest[link.offer])
+        for link in linkage.pages
+        if link.ref.site != MASTER_SITE
+    ]
+    sources = [source for source in linkage.sources if source.site != MASTER_SITE]
+    extractors = [extractor for extractor in linkage.extractors if extractor.site != MASTER_SITE]
+    keys = {source.key for source in sources}
+    return Linkage(
+        pages, sources, extractors, [edge for edge in linkage.similarities if keys.issuperset(edge[:2])]
+    ), rows
+
+
+def _is_row(matched: Matched) -> Mask:
+    return np.array([matched.pages[offer.page].site == MASTER_SITE for offer in matched.offers], bool)
+
+
+def _shared(matched: Matched, one: int, other: int) -> str:
+    offers = matched.offers[one], matched.offers[other]
+    if offers[0].gtins and offers[1].gtins:
+        return "" if set(offers[0].gtins).isdisjoint(offers[1].gtins) else "GTIN"
+    title, other_title = (matched.pages[offer.page].page.title.casefold().split() for offer in offers)
+    return "title" if title and title == other_title else ""
+
+
+def _likeliest_rows(matched: Matched) -> dict[int | None, list[Candidate]]:
+    """By the number of a shop's offer."""
+    found = defaultdict(list)
+    for offer, row, probability in _pairs_with_rows(matched):
+        if len(found[offer]) < MASTER_CANDIDATES:
+            page = matched.pages[matched.offers[row].page]
+            found[offer].append(Candidate(page.ref, page.page.name, round(probability, DECIMALS), is_linked=False))
+    return dict(found.items())
+
+
+def _pairs_with_rows(matched: Matched) -> Iterator[tuple[int, int, float]]:
+    """The likeliest first."""
+    pairs, is_row = matched.pairs, _is_row(matched)
+    places = np.flatnonzero((is_row[pairs.first] != is_row[pairs.second]) & (pairs.product >= LEAST_CANDIDATE))
+    places = places[np.argsort(-pairs.product[places], kind="stable")]
+    first, second = pairs.first[places], pairs.second[places]
+    offers, rows = np.where(is_row[first], (second, first), (first, second)).tolist()
+    return zip(offers, rows, pairs.product[places].tolist(), strict=True)
+
+
+def _with_candidates(link: PageLink, rows: list[Candidate]) -> PageLink:
+    candidates = dict.fromkeys((*link.candidates, *rows))
+    return replace(link, candidates=tuple(sorted(candidates, key=attrgetter("probability"), reverse=True)))
