@@ -107,6 +107,7 @@ def _member(archive: Entry, path: str) -> Entry:
         server=archive.server,
         shop_query=archive.shop_query,
         column_rules=archive.column_rules,
+        shops=archive.shops,
         default_site=archive.default_site,
     )
 

@@ -36,7 +36,7 @@ def looks_like_html(body: bytes) -> bool:
 
 def file_capture(entry: Entry, body: bytes) -> Capture:
     """An HTML file, named by its path."""
-    html = html_to_unicode(None, body)[1]
+    html = html_to_unicode(None, body, url=f"https://{entry.page_site}/")[1]
     site = _site_of_file(entry, html)
     key, captured = entry.page_key_and_date()
     return make_capture(site, key, entry.page_name, "", captured, body, html)
@@ -46,7 +46,7 @@ def response_capture(url: str, captured: datetime | None, content_type: str, bod
     site = site_of(url)
     if not site:
         raise Refused(reasons.NOT_A_PAGE, "the URL has no host")
-    html = html_to_unicode(content_type, body, url=f"//{site}")[1]
+    html = html_to_unicode(content_type, body, url=url)[1]
     return make_capture(site, page_key(url), url, url, captured, content_type.encode() + body, html)
 
 

@@ -57,6 +57,8 @@ class Entry(Struct, frozen=True):
     shop_query: str = ""
     """What chooses the shop in a feed's URL, such as `?shop=2`."""
     column_rules: tuple[ColumnRule, ...] = ()
+    shops: frozenset[str] = frozenset()
+    """Names that are known to be sites. A feed with one of them is not its folder's."""
     default_site: str = ""
     """Where the caller knows it, the site of all records that name none."""
 
@@ -101,8 +103,16 @@ class Entry(Struct, frozen=True):
     @property
     def feed_site(self) -> str:
         """The site of a feed's records that name none."""
+        outer, *inner = self.possible_feed_sites
+        return (inner[0] if inner and inner[0] in self.shops else outer) + self.shop_query
+
+    @property
+    def possible_feed_sites(self) -> list[str]:
+        """The outermost first. A host's name leaves no doubt."""
         names = [*join_date_folders(self.folders), self.stem]
-        return (host_among([*names, self._holder]) or first_site(names) or self.outer_site) + self.shop_query
+        if host := host_among([*names, self._holder]):
+            return [host]
+        return list(dict.fromkeys(filter(None, map(site_in_name, names)))) or [self.outer_site]
 
     @property
     def feed_date(self) -> datetime | None:

@@ -4,6 +4,7 @@ import errno
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import IO
 
 from msgspec.structs import replace
@@ -20,7 +21,8 @@ from raf.crawl.formats import Format, check_name, format_of, looks_like_feed
 from raf.crawl.limits import MAX_WRAPPERS, read_page
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
-from raf.crawl.shards import LATER_WARCS, Shard, is_warc_file, plan_shards
+from raf.crawl.shards import LATER_WARCS, Shard, is_feed_file, is_warc_file, plan_shards
+from raf.crawl.shared_folders import shops_in_shared_folders
 from raf.crawl.streams import DAMAGE, Allowance, decompressor, seekable
 from raf.errors import RafError
 from raf.tabular.streams import peek
@@ -35,8 +37,25 @@ def read_crawl(
     crawl: str | os.PathLike[str], columns: Sequence[ColumnRule] = (), default_site: str = ""
 ) -> Iterator[Capture | Skip]:
     """All of a crawl, or of one feed of any format, in this process."""
-    for shard in plan_shards(crawl, columns=columns):
+    for shard in name_shops(plan_shards(crawl, columns=columns)):
         yield from read_shard(shard, default_site)
+
+
+def name_shops(shards: Sequence[Shard]) -> list[Shard]:
+    """One crawl's shards, which now know the shops that share a folder. It reads the tops of some feeds."""
+    feeds = [
+        [
+            (shard.root.entry(file), replace(shard, parts=((file, WHOLE),)))
+            for file, _ in shard.parts
+            if is_feed_file(file)
+        ]
+        for shard in shards
+    ]
+    shops = shops_in_shared_folders((entry, partial(read_shard, alone)) for entry, alone in chain.from_iterable(feeds))
+    return [
+        shard.with_shops(shops.intersection(name for entry, _ in own for name in entry.possible_feed_sites))
+        for shard, own in zip(shards, feeds, strict=True)
+    ]
 
 
 def read_shard(shard: Shard, default_site: str = "") -> Iterator[Capture | Skip]:
@@ -44,7 +63,7 @@ def read_shard(shard: Shard, default_site: str = "") -> Iterator[Capture | Skip]
     rules = shard.column_rules
     warcs = [*(file for file, _ in shard.parts if is_warc_file(file)), *shard.later_warcs]
     for file, span in shard.parts:
-        entry = replace(shard.root.entry(file, span, rules), default_site=default_site)
+        entry = replace(shard.root.entry(file, span, rules), default_site=default_site, shops=shard.shops)
         later = [warc for warc in warcs if warc.path > file.path][:LATER_WARCS] if is_warc_file(file) else []
         reader = _FileReader(file.size, [partial(shard.root.open, warc, whole=True) for warc in later])
         try:

@@ -2,8 +2,9 @@
 
 import hashlib
 import os
+import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import IO
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from raf.crawl.archives import tar_member_offsets, zip_member_sizes
 from raf.crawl.captures import SNIFF_BYTES
@@ -37,6 +39,7 @@ MAX_ZIP_SHARDS = 64
 
 _PACKED_ENDINGS = (b".gz", b".tgz", b".bz2", b".xz", b".zst", b".zip", b".wacz", b".parquet", b".xlsx")
 _PAGE_ENDINGS = (b".html", b".htm", b".html.gz", b".warc", b".warc.gz", b".wacz")
+_FEED_ENDING = re.compile(rb"(?i)\.(?:[ct]sv|txt|jsonl?|ndjson|jl|xml|xlsx|parquet)(?:\.(?:gz|bz2|xz|zst|zip))?$")
 
 Part = tuple[File, Span]
 
@@ -54,6 +57,13 @@ class Shard(Struct, frozen=True):
     """What changes how the bytes are read: the user's rules for columns, as JSON."""
     later_warcs: tuple[File, ...] = ()
     """The WARC files that follow those of the shard. A record may go on in them."""
+    shops: frozenset[str] = frozenset()
+    """The shops whose feeds lie in one folder, by the names in their paths."""
+
+    def with_shops(self, shops: Collection[str]) -> "Shard":
+        if not shops:
+            return self
+        return replace(self, shops=frozenset(shops), fingerprint=_digest((self.fingerprint, sorted(shops))))
 
     @property
     def column_rules(self) -> tuple[ColumnRule, ...]:
@@ -76,6 +86,10 @@ def plan_shards(
 
 def is_warc_file(file: File) -> bool:
     return file.path.lower().endswith((b".warc", b".warc.gz"))
+
+
+def is_feed_file(file: File) -> bool:
+    return _FEED_ENDING.search(file.path) is not None
 
 
 def _shard(root: Root, parts: list[Part], options: str, warcs: list[File]) -> Shard:

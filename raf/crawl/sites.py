@@ -1,6 +1,8 @@
 """The site that the name of a file or a folder stands for."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -111,3 +113,27 @@ def is_named_after(site: str, merchant: str) -> bool:
     label, name = plain_name(site.partition(".")[0]), plain_name(merchant)
     first_word = plain_name(merchant.partition(" ")[0])
     return any(len(part) >= SHORTEST_NAME and part in whole for part, whole in ((label, name), (first_word, label)))
+
+
+class Namesakes:
+    """The host that a plain name stands for: `alder` is `alder.example`, unless there is an `alder.test` too.
+
+    >>> Namesakes(["alder.example", "birch.example", "birch.test"]).hosts
+    {'alder': 'alder.example'}
+    """
+
+    def __init__(self, sites: Iterable[str]) -> None:
+        by_name = defaultdict(list)
+        for site in sites:
+            if is_host(site) and is_shop_host(site):
+                by_name[plain_name(site.partition(".")[0])].append(site)
+        self.hosts = {name: hosts[0] for name, hosts in by_name.items() if len(hosts) == 1}
+
+    def host_of(self, site: str) -> str:
+        """Empty if the site has no namesake."""
+        return "" if not self.hosts or "." in site else self.hosts.get(plain_name(site), "")
+
+
+def key_on_host(key: str, site: str, host: str) -> str:
+    """An HTML file in the site's folder gets the key that the page has in a mirror of the host, or in a WARC."""
+    return host + key.removeprefix(site) if key.startswith(f"{site}/") else key

@@ -35,6 +35,11 @@ def matching(wrappers: ProductWrappers, page: Page) -> list[str]:
     return [*found, "specifications"] if read_pairs(wrappers.layouts, page.regions) else found
 
 
+def is_outgrown(learnt: Learnt, new: Sequence[Sampled]) -> bool:
+    """Whether wrappers that found no price, as on the pages of a blocked crawl, can learn more from these pages."""
+    return "price" not in learnt.coverage and not learn(new).coverage.keys() <= learnt.coverage.keys()
+
+
 def drifted_pages(learnt: Learnt, new: Sequence[Page]) -> list[Page]:
     """Those of these new pages that are missed by a wrapper which has stopped matching."""
     matched = [(page, matching(learnt.wrappers, page)) for page in new if not page.is_record]

@@ -53,6 +53,15 @@ def record_history(job: Job, site: str, current: Iterable[Offer], make_reader: C
     save_histories(job.record, site, _histories(pages, observations))
 
 
+def sale_days(job: Job, site: str) -> dict[str, date]:
+    """For each page whose price depends on the day, the day on which it was last seen."""
+    return {
+        page.key: datetime.fromtimestamp(max(seen) / 1000, UTC).date()
+        for page in read_timelines(job, site)
+        if page.newest is None and (seen := [spell.last for spell in page.spells if spell.content])
+    }
+
+
 def forget_other_sites(job: Job, sites: Iterable[str]) -> None:
     job.kept.delete(set(job.kept.names(_PREFIX)).difference(map(_blob_name, sites)))
 

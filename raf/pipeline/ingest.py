@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from raf.crawl.dates import crawl_date
 from raf.crawl.model import Capture, Skip
 from raf.crawl.read import read_shard
-from raf.crawl.shards import SHARD_BYTES
+from raf.crawl.shards import SHARD_BYTES, Shard
+from raf.crawl.sites import Namesakes, key_on_host
 from raf.errors import RafError
 from raf.page.identity import identify
 from raf.page.parse import parse_capture
@@ -24,6 +25,7 @@ from raf.store.capture_log import CaptureLog
 from raf.store.captures import Arrival, ShardWriter
 from raf.store.chunks import Parsed, read_chunk, save_identities, unidentified_chunks
 from raf.store.compact import merge_chunks, plan_merges
+from raf.store.pages import StoredPages
 from raf.store.shards import read_skips, unread_shards, unread_sizes
 from raf.text import storable
 from raf.values.goods import goods_of
@@ -59,7 +61,7 @@ def ingest_shard(job: Job, shard_id: int, parsers: int = 1) -> None:
         return
     unread: list[Skip] = []
     unparsed: list[Skip] = []
-    entries = noting_columns(job, shard_id, read_shard(writer.shard))
+    entries = noting_columns(job, shard_id, _read_as_known(job, writer.shard))
     tasks = (_task(writer, batch) for batch in _batches(entries, unread))
     outcomes = map(_parse_all, tasks) if parsers == 1 else parallel_map(_parse_all, tasks, parsers, ahead=2 * parsers)
     for arrival, outcome in chain.from_iterable(outcomes):
@@ -82,6 +84,16 @@ def choose_pages(job: Job) -> int:
     if not pages and not job.request.withdrawn:
         raise RafError(explain_no_pages(job.request, job.reading(), (skip for _, skip in read_skips(job.record))))
     return pages
+
+
+def _read_as_known(job: Job, shard: Shard) -> Iterator[Capture | Skip]:
+    """A site keeps the name that it has in the collection, though today's files alone would not give it."""
+    last = job.collection.last_result()
+    sites = StoredPages(job.database, last.job_id).sites() if last else {}
+    namesakes = Namesakes(sites)
+    for found in read_shard(replace(shard, shops=shard.shops.union(sites))):
+        host = namesakes.host_of(found.site)
+        yield replace(found, site=host, key=key_on_host(found.key, found.site, host)) if host else found
 
 
 def _identify(job: Job, chunk_id: int) -> None:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from raf.catalog.history.sightings import UNDATED
 from raf.crawl.dates import date_in_name, without_dates
+from raf.crawl.sites import Namesakes, key_on_host
 from raf.page.identity import goods_in_headings, goods_in_title, goods_of_one_key
 from raf.page.model import PageRef
 from raf.page.successors import EarlierSites, Successors, is_same_offer
@@ -56,7 +57,8 @@ class _Site:
 def name_pages(job: Job, log: CaptureLog) -> None:
     """For the sites that the job has new captures of."""
     shards = log.shards.values()
-    new_sites = log.sites({shard.id for shard in shards if shard.is_new})
+    new_sites = set(log.sites({shard.id for shard in shards if shard.is_new}))
+    joined = _join_namesakes(job, log, new_sites)
     superseded = {shard.id for shard in shards if shard.parser != PARSER_VERSION or shard.is_replaced}
     old_sites = set(log.sites(superseded))
     # A site that today's parser knows by its name is no earlier name of another.
@@ -64,13 +66,38 @@ def name_pages(job: Job, log: CaptureLog) -> None:
     claims: defaultdict[str, dict[str, Goods]] = defaultdict(dict)
     for ref, title in decided_titles(job.record).items():
         claims[ref.site][ref.key] = goods_in_title(title)
-    for name in new_sites:
+    for name in sorted(new_sites.difference(*joined.values()).union(joined)):
         site = _Site(job, log, name)
         site.rename(list(_told_apart(site, claims[name])))
         paths = [path for _, listed in site.new_lists() for path in listed.paths]
-        for old in [name] * (name in old_sites) + earlier.of(name, paths):
+        own = sorted(old_sites.intersection([name, *joined.get(name, ())]))
+        for old in dict.fromkeys(own + earlier.of(name, paths)):
             old_site = _Site(job, log, old)
             old_site.rename(list(_succeeded(old_site, old_site if old == name else _Site(job, log, name))))
+
+
+def _join_namesakes(job: Job, log: CaptureLog, new_sites: Collection[str]) -> dict[str, list[str]]:
+    """The pages of `alder` go to `alder.example`. Gives the names that each host has taken in."""
+    sites, joined = log.sites(), defaultdict(list)
+    namesakes = Namesakes(sites)
+    for name in sites:
+        if (host := namesakes.host_of(name)) and (name in new_sites or host in new_sites):
+            site = _Site(job, log, name)
+            site.rename(list(_on_host(site, _Site(job, log, host))))
+            joined[host].append(name)
+    return joined
+
+
+def _on_host(site: _Site, host: _Site) -> Iterator[Renaming]:
+    """A page gets a suffix if an earlier job gave its key to other goods of the host."""
+    holders = {content.key: content.identity for content in host.contents if content.id in host.settled}
+    for content in site.contents:
+        if content.id not in site.superseded:
+            identity, suffix = content.identity, _suffix(content)
+            identity = replace(identity, key=key_on_host(identity.key, site.name, host.name))
+            if identity.goods and not is_same_offer(identity, holders.get(identity.key + suffix, identity)):
+                suffix = f"#{identity.goods.digest}"
+            yield Renaming(content, PageRef(host.name, identity.key + suffix), identity.name + suffix, identity)
 
 
 def _told_apart(site: _Site, claims: Mapping[str, Goods]) -> Iterator[Renaming]:
@@ -143,7 +170,8 @@ def _succeeded(old: _Site, new: _Site) -> Iterator[Renaming]:
     successors, by_key = Successors((content.identity, content) for content in current), defaultdict(list)
     for content in current:
         by_key[content.key].append(content.identity)
-    is_same_shop = old is not new and without_dates(old.name).lower() == new.name.lower()
+    lasting_name = without_dates(old.name).lower()
+    is_same_shop = old is not new and (lasting_name == new.name.lower() or Namesakes([new.name]).host_of(lasting_name))
     for content in old.contents:
         identity, goods = content.identity, content.identity.goods
         is_continued = any(is_same_offer(identity, other) for other in by_key.get(content.key, ()))
@@ -155,4 +183,7 @@ def _succeeded(old: _Site, new: _Site) -> Iterator[Renaming]:
             yield Renaming(content, PageRef(new.name, successor.key), base.name + suffix, named)
         elif is_same_shop:  # An offer that the shop no longer has must not keep a site of its own alive.
             suffix = f"#{goods.digest}" if goods and content.key in by_key else ""
-            yield Renaming(content, PageRef(new.name, content.key + suffix), identity.name + suffix, identity)
+            moved = replace(identity, key=key_on_host(identity.key, old.name, new.name))
+            yield Renaming(
+                content, PageRef(new.name, moved.key + _suffix(content) + suffix), moved.name + suffix, moved
+            )

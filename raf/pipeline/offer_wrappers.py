@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from heapq import nsmallest
 
-from raf.offers.drift import Learnt, drifted_pages, learn
+from raf.offers.drift import Learnt, drifted_pages, is_outgrown, learn
 from raf.offers.wrappers import SAMPLE_SIZE, Sampled
 from raf.page.model import Page
 from raf.page.sources import Membership
@@ -31,11 +31,17 @@ def source_wrappers(
 
 
 def _drifted(job: Job, pages: dict[str, Membership], kept: dict[str, Learnt], new: list[Chunk]) -> dict[str, list[str]]:
-    """For each source, the keys of sampled new pages on which its wrappers have stopped matching."""
+    """For each source, the keys of sampled new pages on which its wrappers have stopped matching, or never did."""
     arrivals = _by_source((key for chunk in new for key in chunk.keys), pages)
-    samples = {source: _sample(keys) for source, keys in arrivals.items() if source in kept and kept[source].coverage}
+    samples = {source: _sample(keys) for source, keys in arrivals.items() if source in kept}
     loaded = _read(job, new, {key for keys in samples.values() for key in keys})
-    return {s: [page.key for page in drifted_pages(kept[s], [loaded[k] for k in keys])] for s, keys in samples.items()}
+    drifted = {}
+    for source, keys in samples.items():
+        if is_outgrown(kept[source], [Sampled(loaded[key], pages[key].title) for key in keys]):
+            drifted[source] = keys
+        else:
+            drifted[source] = [page.key for page in drifted_pages(kept[source], [loaded[key] for key in keys])]
+    return drifted
 
 
 def _by_source(keys: Iterable[str], pages: dict[str, Membership]) -> dict[str, list[str]]:

@@ -17,13 +17,12 @@ from raf.errors import RafError
 from raf.offers.drift import Learnt
 from raf.offers.model import Offer
 from raf.offers.reading import READER_VERSION, page_offers
-from raf.offers.sale_periods import price_holds_until
 from raf.offers.wrappers import ProductWrappers
 from raf.page.model import Page
 from raf.page.sources import Membership, memberships
 from raf.page.summary import summarise
 from raf.pipeline import released_offers
-from raf.pipeline.history import forget_other_sites, record_history
+from raf.pipeline.history import forget_other_sites, record_history, sale_days
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import load_lexicon
 from raf.pipeline.offer_wrappers import source_wrappers
@@ -40,18 +39,10 @@ MOST_BATCHES = 32
 _PREFIX = "offers/"
 
 
-class _ChunkOffers(Struct, frozen=True):
-    """What is known of a chunk's offers without reading them."""
-
-    chunk: str
-    valid_until: date | None
-    """The last day before a sale in it starts or ends."""
-
-
 class _Site(Struct, frozen=True):
     sources: dict[str, Learnt] = {}
-    offers: dict[str, _ChunkOffers] = {}
-    """By the name of their blob."""
+    offers: dict[str, str] = {}
+    """For each blob of offers, by its name, the id of the chunk that it was read from."""
     version: int = 0
 
 
@@ -151,35 +142,27 @@ def _extract_site(job: Job, site: str) -> None:
     if earlier.version != READER_VERSION:
         earlier = _Site()
     pages, chunks = memberships(job.pages.summaries(site)), job.pages.chunks(site)
-    today = _today(job)
-    read_before = {offers.chunk for offers in earlier.offers.values()}
+    days, read_before = sale_days(job, site), set(earlier.offers.values())
     sources = source_wrappers(job, pages, chunks, earlier.sources, [c for c in chunks if c.id not in read_before])
     digests = {source: fingerprint(repr(learnt.wrappers)) for source, learnt in sources.items()}
     offers = {}
     for chunk in chunks:
-        made_from = [(key, digests[pages[key].source], pages[key].title) for key in chunk.keys]
+        made_from = [(key, digests[pages[key].source], pages[key].title, days.get(key)) for key in chunk.keys]
         name = f"{_PREFIX}chunks/{chunk.id}/{fingerprint(repr((READER_VERSION, made_from))).hex()}"
-        kept = earlier.offers.get(name)
-        is_valid = kept and (kept.valid_until is None or today <= kept.valid_until)
-        offers[name] = kept if kept and is_valid else _extract_chunk(job, chunk, name, pages, sources)
+        if name not in earlier.offers:
+            job.kept.put(name, msgspec.msgpack.encode(_chunk_offers(job, chunk, pages, sources, days)))
+        offers[name] = chunk.id
     job.kept.put(_site_name(job.id, site), msgspec.msgpack.encode(_Site(sources, offers, READER_VERSION)))
 
 
-def _extract_chunk(
-    job: Job, chunk: Chunk, name: str, pages: dict[str, Membership], sources: dict[str, Learnt]
-) -> _ChunkOffers:
+def _chunk_offers(
+    job: Job, chunk: Chunk, pages: dict[str, Membership], sources: dict[str, Learnt], days: dict[str, date]
+) -> list[Offer]:
     found: list[Offer] = []
-    read, today = job.pages.read(chunk), _today(job)
-    for page in read:
+    for page in job.pages.read(chunk):
         source, title = pages[page.key]
-        found += page_offers(page, title, sources[source].wrappers, today)
-    job.kept.put(name, msgspec.msgpack.encode(found))
-    return _ChunkOffers(chunk.id, min(filter(None, (price_holds_until(page, today) for page in read)), default=None))
-
-
-def _today(job: Job) -> date:
-    """The same for all tasks of the job."""
-    return job.status().created.date()
+        found += page_offers(page, title, sources[source].wrappers, days.get(page.key))
+    return found
 
 
 def _read_site(job: Job, site: str) -> Iterator[Offer]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from raf.crawl.feeds.column_rules import read_column_rules
 from raf.crawl.files import Root
+from raf.crawl.read import name_shops
 from raf.crawl.shards import plan_shards
 from raf.errors import RafError
 from raf.pipeline.columns import rules_in_force
@@ -73,7 +74,8 @@ def check_withdrawals(collection: Collection, request: Request) -> None:
 def is_worth_reading_again(collection: Collection, location: str) -> bool:
     """Whether the crawl was damaged, and its files have changed since or could not be opened."""
     is_damaged = any(crawl.location == location and crawl.damaged for crawl in list_crawls(collection))
-    return is_damaged and would_read(collection, location, plan_shards(location, columns=rules_in_force(collection)))
+    columns = rules_in_force(collection)
+    return is_damaged and would_read(collection, location, name_shops(plan_shards(location, columns=columns)))
 
 
 def plan(job: Job) -> list[list[int]]:
@@ -81,7 +83,10 @@ def plan(job: Job) -> list[list[int]]:
     check_withdrawals(job.collection, job.request)
     columns = rules_in_force(job.collection, job.request.columns)
     settle_master(job, columns)
-    found = {Root(crawl).shown: plan_shards(crawl, exclude=job.out, columns=columns) for crawl in job.request.crawls}
+    found = {
+        Root(crawl).shown: name_shops(plan_shards(crawl, exclude=job.out, columns=columns))
+        for crawl in job.request.crawls
+    }
     save_plan(job.record, found)
     shards = unread_shards(job.record)
     count = min(MAX_BATCHES, -(-len(shards) // SHARDS_PER_BATCH))

@@ -13,14 +13,14 @@ from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from raf.crawl.model import Capture, Skip
-from raf.crawl.read import read_shard
+from raf.crawl.read import name_shops, read_shard
 from raf.crawl.shards import SHARD_BYTES, plan_shards
 from raf.page.parse import parse_capture
 
 
 class Reading:
     def __init__(self, crawl, size=SHARD_BYTES, columns=()):
-        self.shards = plan_shards(crawl, size=size, columns=columns)
+        self.shards = name_shops(plan_shards(crawl, size=size, columns=columns))
         entries = [entry for shard in self.shards for entry in read_shard(shard)]
         captures = [entry for entry in entries if isinstance(entry, Capture)]
         self.captures = [replace(capture, where="", feed="") for capture in captures]  # Equal wherever the crawl lies.

@@ -211,3 +211,31 @@ def test_parquet_is_split_by_row_group_and_damage_is_reported(tmp_path):
     assert len(found.shards) > 3
     assert (found.texts, found.reasons) == ([[f"Kettle {row}"] for row in range(50)], {reasons.DAMAGED: 1})
     assert len(set(found.names)) == 50
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        *((title, "cp1252") for title in ("Kettle £9", "Tank 2 m³", "½ l ± 2 µm", "Pot ø 5 cm ¥5", "„Weiß“ Größe")),
+        ("Czajnik żółty, łyżka stołowa", "cp1250"),
+        ("Rychlovarná konvice černá, příslušenství", "cp1250"),
+        ("Чайник электрический", "cp1251"),
+        ("電気ケトル ホワイト", "cp932"),
+        ("电热水壶 不锈钢", "gbk"),
+    ],
+)
+def test_a_feed_in_a_code_page_keeps_its_signs_and_letters(tmp_path, title, encoding):
+    found = read_files(tmp_path, {"a.csv": f"id;title\n1;{title}\n".encode(encoding)})
+    assert found.texts == [[title]]
+
+
+@pytest.mark.parametrize("top", ["id,title\n1,Größe\n", "\ufeffid,title\n1,Grün\n"])
+def test_a_cut_character_spoils_no_other_in_a_utf8_feed(tmp_path, top):
+    found = read_files(tmp_path, {"a.csv": top.encode() + b"2,Caf\xc3\n"})
+    assert found.texts == [[top.split(",")[-1].strip()], ["Caf\ufffd"]]
+
+
+@pytest.mark.parametrize("units", [",,kWh,in EUR", "-,-,[W],€/kg", ",,(Stück),PLN", ",,mAh,zł"])
+def test_a_row_of_units_under_the_header_is_no_record(tmp_path, units):
+    found = read_files(tmp_path, {"a.csv": f"id,title,power,price\n{units}\n1,Bar,2,3\n"})
+    assert (found.names, found.reasons) == (["1"], {"not a page": 1})

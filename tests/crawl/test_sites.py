@@ -88,3 +88,27 @@ def test_the_folders_inside_one_shop_s_crawl_are_no_sites(tmp_path):
     files = {"tea/1.html": page, "pots/1.html": page}
     assert read_files(tmp_path / "alder", files).sites == ["alder.example"] * 2
     assert read_files(tmp_path / "may", {"alder/1.html": page}).sites == ["alder"]
+
+
+def feed(numbers, first_id=1, kind="kettle"):
+    return "id,title\n" + "".join(
+        f"{first_id + at},Brevik {kind} {kind[0]}X-{100 + n}\n" for at, n in enumerate(numbers)
+    )
+
+
+@pytest.mark.parametrize("layout", ["kitchen/{}.csv", "kitchen/{}/products.csv", "kitchen/2024-05-01/{}_feed.csv"])
+def test_feeds_that_offer_the_same_goods_in_one_folder_are_rival_shops(tmp_path, layout):
+    feeds = {"alder": feed(range(9)), "birch": feed(range(6, 20)), "cedar": feed(range(5), kind="lamp")}
+    assert set(read_files(tmp_path, {layout.format(name): text for name, text in feeds.items()}).sites) == set(feeds)
+
+
+@pytest.mark.parametrize(
+    "feeds",
+    [
+        {"kettles": feed(range(9)), "lamps": feed(range(9), kind="lamp")},
+        {"kettles": feed(range(9), 5000), "bestsellers": feed(range(4), 5000)},
+        {"kettle": feed([1]), "kettle-again": feed([1], 2)},
+    ],
+)
+def test_feeds_that_divide_or_repeat_their_goods_are_one_shop_s(tmp_path, feeds):
+    assert set(read_files(tmp_path, {f"alder/{name}.csv": text for name, text in feeds.items()}).sites) == {"alder"}

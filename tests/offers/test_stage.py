@@ -1,4 +1,3 @@
-from datetime import date
 from decimal import Decimal
 
 import pyarrow.parquet
@@ -98,6 +97,13 @@ def test_one_wrapper_that_stops_matching_is_learnt_again(tmp_path, spy):
     assert_extracted(job, [(SHOPS[0], NEW), *((shop, OLD) for shop in SHOPS)])
 
 
+def test_wrappers_are_learnt_again_after_a_blocked_first_crawl(tmp_path):
+    block_page = "<html><head><title>Hetkinen</title></head><body><h1>Tarkistamme selaimesi</h1></body></html>"
+    write_crawl(tmp_path / "first", [replace(page, html=block_page) for page in shop_pages(SHOPS[0], OLD)])
+    raf.link(tmp_path / "first", tmp_path / "out", workers=1)
+    assert_extracted(link(tmp_path, "second", [(SHOPS[0], OLD)]), [(SHOPS[0], OLD)])
+
+
 def test_offers_csv_and_parquet_have_a_row_for_each_offer(tmp_path):
     stock = [(shop, OLD) for shop in SHOPS[:2]]
     job = link(tmp_path, "crawl", stock)
@@ -111,12 +117,20 @@ def test_offers_csv_and_parquet_have_a_row_for_each_offer(tmp_path):
     assert sorted(prices) == sorted(Decimal(price) for *_, price in wanted)
 
 
-def test_a_sale_in_an_unchanged_feed_starts_and_ends_on_its_days(tmp_path, monkeypatch):
-    feed = tmp_path / "shop.example.csv"
-    feed.write_text("id,title,price,sale_price,sale_price_effective_date\n1,Lamp,30,20,2030-05-02/2030-05-03\n")
+def test_a_sale_in_an_unchanged_feed_starts_and_ends_on_its_days(tmp_path):
     prices = []
     for day in range(1, 5):
-        monkeypatch.setattr(stage, "_today", lambda job, day=day: date(2030, 5, day))
+        feed = tmp_path / f"shop.example-2024-05-0{day}.csv"
+        feed.write_text("id,title,price,sale_price,sale_price_effective_date\n1,Lamp,30,20,2024-05-02/2024-05-03\n")
         raf.link(feed, tmp_path / "out", workers=1)
         prices += [row["price"] for row in read_table(tmp_path / "out/offers.csv", ("price",))]
     assert prices == ["30", "20", "20", "30"]
+
+
+def test_the_sales_of_an_undated_feed_are_judged_by_the_day_of_the_job(tmp_path):
+    rows = ["1,Lamp,30,20,2020-01-01/2999-01-01", "2,Pot,30,20,2020-01-01/2020-01-02"]
+    (feed := tmp_path / "shop.csv").write_text(
+        "\n".join(["id,title,price,sale_price,sale_price_effective_date", *rows])
+    )
+    raf.link(feed, tmp_path / "out", workers=1)
+    assert [row["price"] for row in read_table(tmp_path / "out/offers.csv", ("price",))] == ["20", "30"]

@@ -19,8 +19,10 @@ from raf.tabular.cells import column_name
 from raf.tabular.rows import CsvSheet, Line
 from raf.tabular.table import Sheet, Table, find_table
 from raf.tabular.workbook import BadWorkbook, WorkbookTooLarge, read_workbook
+from raf.values.currencies import currency_code
 from raf.values.numbers import is_rounded
 from raf.values.roles import Role, role_by_name
+from raf.values.units import UNITS
 
 LONGEST_COLUMN_NAME = 100
 
@@ -34,7 +36,8 @@ _RESULT_COLUMNS = (
 )
 _VALUE_NOT_NAME = re.compile(r"[\d.,]{5,}|https?://\S*")
 _TOTALS = re.compile(r"(?:(?:grand |sub)?totale?s?|sum|summe|gesamt\w*|suma|totaal|razem|итого|合計):?", re.IGNORECASE)
-_UNIT = re.compile(r"[(\[]?(?:[^\w\s]|[cmk]?[mgl]|EUR|USD|GBP|pcs|Stk\.?)[)\]]?")
+_AROUND_UNIT = re.compile(r"^[(\[]?(?:(?:in|en|w) (?=\S))?|\.?[)\]]?$")
+_COUNTING_UNITS = frozenset({"", "pcs", "pc", "pieces", "stk", "st", "stück", "pce", "uds", "pz", "stuks", "szt", "шт"})
 _ERROR_CELL = re.compile(r"#(?:N/A|NV|DIV/0!|VALUE!|WERT!|REF!|BEZUG!|NAME\?|NUM!|NULL!)")
 _FIGURE = re.compile(r"[\W\d]*")
 
@@ -146,8 +149,19 @@ def _record(header: Line, line: Line) -> dict[str, str]:
             name = header.cells[position] if position < len(header.cells) else ""
             record[name if name and name not in record else f"{name} (column {position + 1})".lstrip()] = cell
     first, *others = record.values() or [""]
-    if all(map(_UNIT.fullmatch, record.values())):
+    if all(map(_is_unit, record.values())):
         raise Refused(reasons.NOT_A_PAGE, "a row with no values but units")
     if _TOTALS.fullmatch(first) and all(map(_FIGURE.fullmatch, others)):
         raise Refused(reasons.NOT_A_PAGE, "a row of totals")
     return record
+
+
+def _is_unit(cell: str) -> bool:
+    """As `(mm)`, `in EUR`, `€/kg` and `-` are."""
+    return all(
+        part.lower() in _COUNTING_UNITS
+        or part.lower() in UNITS
+        or currency_code(part)
+        or not any(map(str.isalnum, part))
+        for part in map(str.strip, _AROUND_UNIT.sub("", cell).split("/"))
+    )
