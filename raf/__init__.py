@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 from raf.errors import RafError
 
 if TYPE_CHECKING:
-    from raf.api import JobSummary, PageLink, PageRef, Result, link, open_result, withdraw
+    from raf.api import JobSummary, Match, PageLink, PageRef, Result, link, open_result, withdraw
     from raf.pipeline.extract import extract
     from raf.pipeline.train import train
 
 __all__ = [
     "JobSummary",
+    "Match",
     "PageLink",
     "PageRef",
     "RafError",

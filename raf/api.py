@@ -8,11 +8,12 @@ from raf.pipeline.folder import create_collection, find_collection, find_to_writ
 from raf.pipeline.plan import make_request
 from raf.pipeline.run import run_job
 from raf.pipeline.turns import Progress
+from raf.resolve.answers import Match
 from raf.resolve.result import PageLink
 from raf.store.model import JobSummary
 from raf.store.result import Result
 
-__all__ = ["JobSummary", "PageLink", "PageRef", "Result", "link", "open_result", "withdraw"]
+__all__ = ["JobSummary", "Match", "PageLink", "PageRef", "Result", "link", "open_result", "withdraw"]
 
 
 def link(

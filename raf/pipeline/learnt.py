@@ -8,17 +8,20 @@ import msgspec
 from raf.discover.identify import IdentifierRules
 from raf.discover.new_page import SavedKnowledge
 from raf.errors import RafError
+from raf.match.lookup_index import OfferIndex
 from raf.match.matcher import Matcher, Scoring
 from raf.match.single_pairs import SeenOffer, seen_offers
 from raf.offers.titles.lexicon import Lexicon
 from raf.pipeline.codec import decode, encode
 from raf.pipeline.job import Job
+from raf.resolve.lookup import OfferGroups
 from raf.store.bulk import batched
 
 T = TypeVar("T")
 
 _LEXICONS, _RULES = "learnt/lexicon/", "learnt/identifiers/"
 _MATCHERS, _OFFERS = "learnt/matcher/", "learnt/offers/"
+_INDEXES, _GROUPS = "learnt/index/", "learnt/groups/"
 
 OFFERS_A_BLOCK = 32
 """Enough to compress well, and few enough that one is quick to get at."""
@@ -44,12 +47,13 @@ def load_knowledge(job: Job) -> SavedKnowledge:
     """All that `raf.discover.new_page.identify_page` needs. Load it once for many pages."""
     lexicon, rules = load_lexicon(job), _load(job, _RULES, IdentifierRules)
     if lexicon is None or rules is None:
-        raise RafError(f"Job {job.id} has not kept what it takes to read new pages: run `raf link` again")
+        raise _not_kept(job)
     return SavedKnowledge(lexicon, rules)
 
 
 def save_matcher(job: Job, scoring: Scoring) -> None:
     _save(job, _MATCHERS, scoring.matcher)
+    _save(job, _INDEXES, OfferIndex.of(scoring.corpus.table))
     for blocks in batched(enumerate(batched(seen_offers(scoring), OFFERS_A_BLOCK)), BLOCKS_AT_ONCE):
         job.kept.put_many({f"{_OFFERS}{job.id}/{number}": encode(block) for number, block in blocks})
     _forget_older(job, _OFFERS)
@@ -60,12 +64,32 @@ def load_matcher(job: Job) -> Matcher | None:
     return _load(job, _MATCHERS, Matcher)
 
 
+def save_groups(job: Job, groups: OfferGroups) -> None:
+    _save(job, _GROUPS, groups)
+
+
+def load_for_lookups(job: Job) -> tuple[Matcher, OfferIndex, OfferGroups]:
+    matcher, index, groups = load_matcher(job), _load(job, _INDEXES, OfferIndex), _load(job, _GROUPS, OfferGroups)
+    if matcher is None or index is None or groups is None:
+        raise _not_kept(job)
+    return matcher, index, groups
+
+
 def load_seen_offers(job: Job, numbers: Sequence[int]) -> list[SeenOffer]:
     """By `PageLink.offer`."""
     places = [(f"{_OFFERS}{job.id}/{number // OFFERS_A_BLOCK}", number % OFFERS_A_BLOCK) for number in numbers]
     blobs = job.kept.get_many({name for name, _ in places})
+    if any(name not in blobs for name, _ in places):
+        raise _not_kept(job)
     blocks = {name: decode(data, list[msgspec.Raw]) for name, data in blobs.items()}
     return [_decode_offer(blocks[name][index]) for name, index in places]
+
+
+def _not_kept(job: Job) -> RafError:
+    last = job.collection.last_result()
+    if last and last.job_id != job.id:
+        return RafError(f"Newer jobs have replaced what job {job.id} learnt: open the result again")
+    return RafError("An earlier release made this result, and kept no matcher: run `raf link` again, with no crawl")
 
 
 def _save(job: Job, prefix: str, value: object) -> None:

@@ -120,6 +120,12 @@ def offer_reader(job: Job, site: str) -> Callable[[Page, date], list[Offer]]:
     return read
 
 
+def site_wrappers(job: Job, site: str) -> list[ProductWrappers]:
+    """The different ones of its sources, those of its largest template first."""
+    found = [learnt.wrappers for _, learnt in sorted(_site(job, job.id, site).sources.items())]
+    return [wrappers for at, wrappers in enumerate(found) if wrappers not in found[:at]]
+
+
 def wrapper_rows(job: Job) -> Iterator[WrapperRow]:
     """Of the sources that have a product page."""
     selling = {link.source for link in job.result().links() if link.product}

@@ -56,9 +56,9 @@ def find_duplicates(matched: Matched, min_confidence: float) -> list[Duplicate]:
     return sorted(found)
 
 
-def without_repeats(matched: Matched, duplicates: Sequence[Duplicate]) -> Matched:
+def without_pairs_of(matched: Matched, repeats: Sequence[int]) -> Matched:
     """A row that repeats an earlier one loses its pairs. Else chance would split a product between the two."""
-    if not (repeats := [duplicate.second for duplicate in duplicates if duplicate.is_repeat]):
+    if not repeats:
         return matched
     p = matched.pairs
     kept = ~np.isin(p.first, repeats) & ~np.isin(p.second, repeats)

@@ -54,6 +54,16 @@ def master_of(result: Result, product: str) -> MasterProduct | None:
     return next(iter(_products(result, _row.product == product)), None) if product else None
 
 
+def master_ids(result: Result, products: Iterable[str]) -> dict[str, str]:
+    """By product, for those that have a row."""
+    found: dict[str, str] = {}
+    for some in batched(products, ROWS_PER_STATEMENT):
+        query = select(_row.product, _row.id).where(_row.job_id == result.job_id, _row.product.in_(some))
+        with result.database.read() as connection:
+            found.update(connection.execute(query).tuples().all())
+    return found
+
+
 def master_links(result: Result, positions: Iterable[int]) -> dict[int, PageLink]:
     """By their place in the order of ids."""
     found: dict[int, PageLink] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 from sqlalchemy import Column, ColumnElement, select
@@ -11,6 +11,7 @@ from sqlalchemy import Column, ColumnElement, select
 from raf.discover.report import ExtractorReport, IterationReport, SourceReport
 from raf.errors import RafError
 from raf.page.model import MASTER_SITE, PageRef
+from raf.resolve.answers import Match
 from raf.resolve.result import PageLink
 from raf.store.bulk import batched
 from raf.store.columns import decode, text_hash, unpack
@@ -18,6 +19,9 @@ from raf.store.database import Database
 from raf.store.master_tables import master_rows
 from raf.store.model import ResultCounts
 from raf.store.tables import iterations, link_blocks, links, results
+
+if TYPE_CHECKING:
+    from raf.pipeline.lookup import Lookup, Offers
 
 T = TypeVar("T")
 
@@ -93,6 +97,16 @@ class Result:
 
     def model(self, model: str) -> list[PageLink]:
         return self._where(links.c.model == model) if model.isalnum() else []
+
+    def match(self, offers: "Offers") -> list[Match]:
+        """Look up a record, some records, or a file. A page is a record with `url` and `html`. Nothing is changed."""
+        return list(self._lookup.match(offers))
+
+    @cached_property
+    def _lookup(self) -> "Lookup":
+        from raf.pipeline.lookup import Lookup  # It is built on this class, and most readers never need it.
+
+        return Lookup(self)
 
     def _where(self, condition: ColumnElement[bool]) -> list[PageLink]:
         # With ORDER BY, a planner that lacks statistics would walk the primary key and not the condition's index.

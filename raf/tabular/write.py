@@ -50,11 +50,11 @@ class RowGroups(Iterable[Row]):
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Row]) -> None:
     """UTF-8 with commas. Text is escaped against formulas, and `None` is an empty cell."""
     with atomic(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(_lines([header]))
-        file.writelines(_grouped_lines(rows) if isinstance(rows, RowGroups) else _lines(rows))
+        file.writelines(csv_lines([header]))
+        file.writelines(_grouped_lines(rows) if isinstance(rows, RowGroups) else csv_lines(rows))
 
 
-def _lines(rows: Iterable[Row]) -> Iterator[str]:
+def csv_lines(rows: Iterable[Row]) -> Iterator[str]:
     cell = _Cells().__getitem__
     for row in rows:
         yield (",".join(map(cell, row)) or '""') + "\n"  # A row of one empty cell must not look like a blank line.

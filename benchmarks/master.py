@@ -1,0 +1,73 @@
+"""Accuracy with one shop as the master, and with one shop left out and looked up, each beside a plain job.
+
+    python -m benchmarks.master DATA_SETS_FOLDER [SET/SHOP...]
+
+F1 is over the pairs of one of that shop's offers and one of another shop's.
+"""
+
+import argparse
+import sys
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import raf
+from benchmarks.accuracy import read_labels, read_rows
+from benchmarks.measure import Targets
+
+CASES = ("grocery-pl-records/frisco.pl", "grocery-pl-records/leclerc.rzeszow.pl", "abt-buy-records/abt")
+TOLERATED_LOSS = 0.03
+"""Of F1, to a look-up that sees one offer where a job sees its whole shop."""
+
+
+class Truth:
+    def __init__(self, file: Path, shop: str) -> None:
+        rows = read_rows(file)
+        self.own = {row["page"]: row["product"] for row in rows if row["site"] == shop}
+        self.others = {row["page"]: row["product"] for row in rows if row["site"] != shop}
+
+    def score(self, own: Mapping[str, str | None], others: Mapping[str, str]) -> tuple[float, str]:
+        """F1, with precision and recall in words. Pages are taken for one product if they have one label."""
+        by_label = Counter(others.get(page) for page in self.others)
+        by_both = Counter((others.get(page), true) for page, true in self.others.items())
+        by_truth = Counter(self.others.values())
+        labelled = [(label, true) for page, true in self.own.items() if (label := own.get(page))]
+        right, found = sum(by_both[pair] for pair in labelled), sum(by_label[label] for label, _ in labelled)
+        true = sum(by_truth[product] for product in self.own.values())
+        return 2 * right / (found + true), f"precision {right / max(found, 1):.3f}, recall {right / true:.3f}"
+
+
+def compare(folder: Path, shop: str, scratch: Path, targets: Targets) -> None:
+    truth, feed = Truth(folder / "truth.csv", shop), folder / "crawl" / f"{shop}.jsonl"
+    others = sorted(set((folder / "crawl").iterdir()) - {feed})
+    if not (plain := scratch / folder.name).exists():
+        raf.link(folder / "crawl", plain, workers=1)
+    labels = read_labels(plain, "product")
+    job_f1, job_words = truth.score(labels, labels)
+    print(f"{folder.name}, {shop}: a plain job has F1 {job_f1:.3f}, {job_words}")
+
+    raf.link(others, out := scratch / f"{folder.name}-{shop}-master", master=feed, workers=1)
+    matched = {row["page"]: row["master_id"] for row in read_rows(out / "matches.csv")}
+    f1, words = truth.score({page: page for page in truth.own}, matched)
+    targets.at_least("  as the master: F1", round(f1, 3), round(job_f1, 3), words)
+
+    raf.link(others, out := scratch / f"{folder.name}-{shop}-without", workers=1)
+    answers = {match.page: match.product for match in raf.open_result(out).match(feed)}
+    f1, words = truth.score(answers, read_labels(out, "product"))
+    targets.at_least("  left out and looked up: F1", round(f1, 3), round(job_f1 - TOLERATED_LOSS, 3), words)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="with the data sets, unpacked")
+    parser.add_argument("cases", nargs="*", default=CASES, metavar="SET/SHOP")
+    options, targets = parser.parse_args(), Targets()
+    with TemporaryDirectory() as scratch:
+        for name, shop in (case.split("/") for case in options.cases):
+            compare(options.folder / name, shop, Path(scratch), targets)
+    return 0 if targets.all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

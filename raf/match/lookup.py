@@ -1,0 +1,104 @@
+"""Scoring new offers against some of a finished job's, in the job's two passes.
+
+Many are scored at once, since most of the cost is fixed. None sees another, so each has one answer in any company.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from raf.match.description import Description
+from raf.match.lessons import NEIGHBOURS
+from raf.match.matcher import Matcher
+from raf.match.scoring import FirstPass, compare_directly, compare_in_context, final_odds, shares_barcode
+from raf.match.single_pairs import Partner, ScoredPair, SeenOffer, context_around, corpus_of, explain
+
+NEW = 2**31 - 1
+"""The number of a new offer, which no offer of a job has."""
+
+
+class Question(NamedTuple):
+    offer: Description
+    candidates: Sequence[SeenOffer]
+    """At least one, the nearest first."""
+    replaces: int | None = None
+    """The job's offer of the same page, which is no rival of the new one."""
+
+
+class Scored(NamedTuple):
+    """The probabilities of one product and of one model."""
+
+    candidate: int
+    product: float
+    model: float
+
+
+class Scores:
+    def __init__(self, matcher: Matcher, questions: Sequence[Question]) -> None:
+        self._matcher, self._questions = matcher, questions
+        counts = [len(question.candidates) for question in questions]
+        self._spans = [slice(*ends) for ends in pairwise(accumulate(counts, initial=0))]
+        seen, new = [offer for q in questions for offer in q.candidates], list(map(_as_seen, questions))
+        corpus = corpus_of(matcher, [*seen, *new])
+        self._found = compare_directly(
+            corpus, np.arange(len(seen)), len(seen) + np.repeat(np.arange(len(new)), counts), matcher.model
+        )
+        sites = corpus.table.site_hashes.tolist()
+        for at, (question, span) in enumerate(zip(questions, self._spans, strict=True)):
+            pairs = list(_open_pairs(self._found, span))
+            new[at], seen[span] = _acquainted(new[at], sites[len(seen) + at], question, sites[span], pairs)
+        self._measured = compare_in_context(corpus, self._found, context_around(matcher, [*seen, *new]))
+        self._odds = final_odds(self._found, self._measured, matcher.model)
+
+    def of(self, question: int) -> list[Scored]:
+        numbers = (candidate.number for candidate in self._questions[question].candidates)
+        return list(map(Scored, numbers, *expit(self._odds[:, self._spans[question]]).tolist()))
+
+    def explain(self, question: int, candidate: int) -> ScoredPair | None:
+        """None for a pair that was too unlikely for a second pass."""
+        numbers = [offer.number for offer in self._questions[question].candidates]
+        place, model = self._spans[question].start + numbers.index(candidate), self._matcher.model
+        if not self._found.is_open[place]:
+            return None
+        row = int(self._found.is_open[:place].sum())
+        forest = model.same_barcode if shares_barcode(self._measured)[row] else model.second_pass
+        return explain(self._matcher, forest, self._measured, row, self._odds[:, place])
+
+
+def _as_seen(question: Question) -> SeenOffer:
+    """In the community of its nearest candidate. A word that tells a candidate from its siblings would tell it too."""
+    offer = question.offer
+    telling: defaultdict[str, float] = defaultdict(float)
+    for other in question.candidates:
+        for word, cosine in zip(other.description.words, other.telling, strict=True):
+            telling[word] = max(telling[word], cosine)
+    return SeenOffer(NEW, question.candidates[0].scope, offer, [telling[word] for word in offer.words], [], [])
+
+
+def _open_pairs(found: FirstPass, span: slice) -> Iterator[tuple[int, float, float]]:
+    """Each with the place of its candidate, and the first pass's log-odds at the two levels."""
+    places = np.flatnonzero(found.is_open[span])
+    return zip(places.tolist(), found.product[span][places].tolist(), found.model[span][places].tolist(), strict=True)
+
+
+def _acquainted(
+    new: SeenOffer, own_site: int, question: Question, sites: Sequence[int], pairs: Sequence[tuple[int, float, float]]
+) -> tuple[SeenOffer, list[SeenOffer]]:
+    """The new offer and its candidates, with each other among their partners."""
+    seen = list(question.candidates)
+    for at, product, model in pairs:
+        products, models = (
+            [p for p in own if p[0] != question.replaces] for own in (seen[at].products, seen[at].models)
+        )
+        seen[at] = _with_partners(seen[at], [*products, (NEW, own_site, product)], [*models, (NEW, own_site, model)])
+    products = [(seen[at].number, sites[at], odds) for at, odds, _ in pairs]
+    return _with_partners(new, products, [(seen[at].number, sites[at], odds) for at, _, odds in pairs]), seen
+
+
+def _with_partners(offer: SeenOffer, products: list[Partner], models: list[Partner]) -> SeenOffer:
+    products, models = (sorted(own, key=lambda partner: -partner[2])[:NEIGHBOURS] for own in (products, models))
+    return SeenOffer(offer.number, offer.scope, offer.description, offer.telling, products, models)

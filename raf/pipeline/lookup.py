@@ -1,0 +1,197 @@
+"""Looking new offers up in a finished job's result. Nothing is written."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from raf.crawl.model import Capture, Skip
+from raf.crawl.read import read_crawl
+from raf.match.lookup import Question, Scores
+from raf.match.single_pairs import ScoredPair, SeenOffer
+from raf.match.table import OfferTable
+from raf.page.identity import goods_in_title
+from raf.page.model import MASTER_SITE
+from raf.pipeline.job import Job
+from raf.pipeline.learnt import load_for_lookups, load_seen_offers
+from raf.pipeline.lookup_reading import NewOffer, OfferReader
+from raf.resolve.answers import Match, NearProduct, Reason
+from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
+from raf.resolve.lookup import Option, ids_of, variant_group
+from raf.resolve.result import PageLink
+from raf.store.bulk import batched
+from raf.store.jobs import JobRecord
+from raf.store.master import has_master, master_ids, master_links
+from raf.store.result import Result
+from raf.values.goods import same_goods
+
+Offers = str | os.PathLike[str] | Mapping[str, object] | Iterable[Mapping[str, object]]
+
+OFFERS_AT_ONCE = 100
+RUNNERS_UP = 3
+MOST_REASONS = 8
+LEAST_WEIGHT = 0.05
+
+SAME_PAGE = Reason("page", "the collection has this page, with the same goods", 0.0)
+
+
+class _Choice(NamedTuple):
+    """What scoring found for one offer, before its groups have names."""
+
+    product: Option | None = None
+    model: Option | None = None
+    others: Sequence[Option] = ()
+    reasons: tuple[Reason, ...] = ()
+
+    @property
+    def options(self) -> list[Option]:
+        return [*filter(None, (self.product, self.model)), *self.others]
+
+
+class Lookup:
+    """Keep one for many offers: it holds the job's matcher and index. Threads may share it."""
+
+    def __init__(self, result: Result) -> None:
+        self._result, self._job = result, Job(JobRecord.by_id(result.database, result.job_id))
+        self._matcher, self._index, self._groups = load_for_lookups(self._job)
+        self._reader, self._has_master = OfferReader(self._job), has_master(result)
+
+    def match(self, offers: Offers, *, explained: bool = True) -> Iterator[Match]:
+        """In the order of the offers, with at least one answer for each. Without `explained`, they have no reasons."""
+        for entries in batched(self._entries(offers), OFFERS_AT_ONCE):
+            read = [(index, e, e if isinstance(e, Skip) else self._reader.offers(e)) for index, e in entries]
+            answers = self._answers([new for *_, own in read if not isinstance(own, Skip) for new in own], explained)
+            for index, entry, own in read:
+                if isinstance(own, Skip):
+                    problem = f"{own.reason}: {own.detail}" if own.detail else own.reason
+                    yield Match(
+                        index, entry.where if isinstance(entry, Skip) else entry.name, entry.site, problem=problem
+                    )
+                else:
+                    yield from (replace(next(answers), index=index) for _ in own)
+
+    def _entries(self, offers: Offers) -> Iterator[tuple[int, Capture | Skip]]:
+        if isinstance(offers, str | os.PathLike):
+            yield from enumerate(read_crawl(offers, self._reader.rules))
+            return
+        for index, record in enumerate([offers] if isinstance(offers, Mapping) else offers):
+            yield from ((index, entry) for entry in self._reader.captures(record, f"offers[{index}]"))
+
+    def _answers(self, offers: Sequence[NewOffer], explained: bool) -> Iterator[Match]:
+        if not offers:
+            return
+        stored = [self._stored(new) for new in offers]
+        questions = self._questions(offers, stored)
+        seen = {offer.number: offer for question in questions.values() for offer in question.candidates}
+        choices = dict(self._choices(offers, questions, explained)) if questions else {}
+        near = self._named({option.offer for choice in choices.values() for option in choice.options}, seen)
+        for at, (new, link) in enumerate(zip(offers, stored, strict=True)):
+            match = _match(new, choices.get(at, _Choice()), near)
+            yield self._as_stored(match, link) if link and _keeps_its_product(new, link, match) else match
+
+    def _stored(self, new: NewOffer) -> PageLink | None:
+        return self._result.page(new.page.ref) if new.page.site in self._result.site_positions else None
+
+    def _questions(self, offers: Sequence[NewOffer], stored: Sequence[PageLink | None]) -> dict[int, Question]:
+        """By their place, for the offers that have any candidate."""
+        replaced = [link.offer if link else None for link in stored]
+        hits = self._index.search(OfferTable([new.description for new in offers]))
+        candidates = [self._groups.candidates(*own, without) for own, without in zip(hits, replaced, strict=True)]
+        numbers = sorted({number for own in candidates for number in own})
+        seen = dict(zip(numbers, load_seen_offers(self._job, numbers), strict=True))
+        return {
+            at: Question(offers[at].description, [seen[number] for number in own], replaced[at])
+            for at, own in enumerate(candidates)
+            if own
+        }
+
+    def _choices(
+        self, offers: Sequence[NewOffer], questions: Mapping[int, Question], explained: bool
+    ) -> Iterator[tuple[int, _Choice]]:
+        scores = Scores(self._matcher, list(questions.values()))
+        for number, at in enumerate(questions):
+            new, scored = offers[at], scores.of(number)
+            options = self._groups.options("product", scored, new.description.believed.gtins, variant_group(new.page))
+            product = self._groups.chosen(options)
+            model = product or self._groups.chosen(self._groups.options("model", scored))
+            others = [own for own in options if own is not product and own.probability >= LEAST_CANDIDATE][:RUNNERS_UP]
+            nearest = product or next(iter(others), None)
+            pair = scores.explain(number, nearest.offer) if nearest and explained else None
+            yield at, _Choice(product, model, others, _reasons(pair) if pair else ())
+
+    def _named(self, numbers: set[int], seen: Mapping[int, SeenOffer]) -> dict[int, NearProduct]:
+        """By the number of an offer. The probabilities are still to be filled in."""
+        positions = {number: int(self._groups.positions[number]) for number in numbers}
+        of_shops = [position for position in positions.values() if position >= 0]
+        links = dict(zip(of_shops, self._result.at(of_shops), strict=True))
+        rows = master_links(self._result, (~position for position in positions.values() if position < 0))
+        links |= {~position: link for position, link in rows.items()}
+        ids = {}
+        for number, position in positions.items():
+            is_variant = links[position].offer != number
+            ids[number] = ids_of(links[position], seen[number].description.believed.gtins[0] if is_variant else "")
+        own_ids = self._master_ids(product for product, _ in ids.values())
+        named = {}
+        for number, (product, model) in ids.items():
+            link = links[positions[number]]
+            own_id = link.name if link.ref.site == MASTER_SITE else own_ids.get(product)
+            named[number] = NearProduct(product or None, model or None, own_id, 0, link.name, link.ref.site, link.title)
+        return named
+
+    def _as_stored(self, match: Match, link: PageLink) -> Match:
+        """The job has placed this very page, with all its rivals and the reviewers' decisions in view."""
+        product, model = ids_of(link, match.variant or "")
+        sure = 1.0 if match.variant or link.confidence is None else link.confidence
+        own_id = self._master_ids([product]).get(product)
+        near = filter(None, (match.partner, *match.runners_up))
+        return replace(
+            match,
+            product=product,
+            model=model,
+            master_id=own_id,
+            probability=sure,
+            partner=NearProduct(product, model, own_id, sure, link.name, link.ref.site, link.title),
+            runners_up=tuple(other for other in near if other.product != product)[:RUNNERS_UP],
+            reasons=(SAME_PAGE,),
+        )
+
+    def _master_ids(self, products: Iterable[str]) -> dict[str, str]:
+        return master_ids(self._result, set(products) - {""}) if self._has_master else {}
+
+
+def _match(new: NewOffer, choice: _Choice, near: Mapping[int, NearProduct]) -> Match:
+    def named(option: Option) -> NearProduct:
+        probability = round(option.probability, DECIMALS)
+        return replace(near[option.offer], probability=probability, obstacle=option.obstacle or None)
+
+    match = Match(
+        0,
+        new.offer.name,
+        new.offer.ref.site,
+        new.offer.variant or None,
+        model=near[choice.model.offer].model if choice.model else None,
+        runners_up=tuple(map(named, choice.others)),
+        reasons=choice.reasons,
+    )
+    if choice.product is None:
+        return match
+    best = named(choice.product)
+    return replace(match, product=best.product, master_id=best.master_id, probability=best.probability, partner=best)
+
+
+def _keeps_its_product(new: NewOffer, link: PageLink, match: Match) -> bool:
+    """A page that the collection has does if it says the same, or if it is only reworded and was and is alone."""
+    if new.offer.variant:
+        return any(variant.gtin == new.offer.variant for variant in link.variants)
+    gtins = [{found.value for found in own if found.kind == "gtin"} for own in (new.page.identifiers, link.identifiers)]
+    titles = new.page.page.title, link.title
+    is_reworded = match.probability is None and link.basis == "unmatched" and same_goods(*map(goods_in_title, titles))
+    return bool(link.product) and gtins[0] == gtins[1] and (titles[0] == titles[1] or is_reworded)
+
+
+def _reasons(pair: ScoredPair) -> tuple[Reason, ...]:
+    findings = (found for found in pair.product.findings if abs(found.weight) >= LEAST_WEIGHT)
+    return tuple(Reason(f.comparison, f.outcome or "nothing to compare", round(f.weight, 2)) for f in findings)[
+        :MOST_REASONS
+    ]

@@ -1,0 +1,140 @@
+"""Which of a finished job's products and models a new offer would join, by the rules that grouped the job's own."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from raf.arrays import Indexes, numbered
+from raf.discover.identified import IdentifiedPage
+from raf.match.lookup import Scored
+from raf.match.model import Level
+from raf.match.sets import Tally, hashes_of, within
+from raf.page.model import MASTER_SITE
+from raf.resolve.grouping import PARTNERS_EXPECTED
+from raf.resolve.matched import Matched
+from raf.resolve.result import PageLink
+
+PRODUCTS_BY_IDENTIFIER, PRODUCTS_BY_TEXT = 4, 10
+"""A new offer is compared with so many products, and with `PARTNERS_EXPECTED` offers of each."""
+
+
+class Option(NamedTuple):
+    """A product or a model that a new offer was compared with."""
+
+    offer: int
+    """The likeliest of its offers."""
+    probability: float
+    """The mean over its offers."""
+    obstacle: str
+    """The constraint that keeps the new offer out of it, in words."""
+
+
+class OfferGroups(Struct, frozen=True, dict=True):
+    """Arrays have an entry for each offer of the job."""
+
+    products: Indexes
+    models: Indexes
+    positions: Indexes
+    """Of its page among the result's links. For a row of the master, the complement (`~`) of the row's."""
+    barcodes: Tally
+    """By product and GTIN, and by product and the empty text if it has any."""
+    variant_groups: Tally
+    """By product and `ProductGroup`, its offers that have no GTIN."""
+    repeats: frozenset[int]
+    """The rows of the master that leave all offers to an earlier one."""
+    min_confidence: float
+
+    @staticmethod
+    def of(matched: Matched, links: Sequence[PageLink], repeats: Iterable[int], min_confidence: float) -> "OfferGroups":
+        """`links` are those of the linkage, with the master's rows."""
+        places = {link.ref: (at, link) for at, link in enumerate(k for k in links if k.ref.site != MASTER_SITE)}
+        places |= {link.ref: (~at, link) for at, link in enumerate(k for k in links if k.ref.site == MASTER_SITE)}
+        pages = [matched.pages[offer.page] for offer in matched.offers]
+        labels = [ids_of(places[page.ref][1], o.variant) for page, o in zip(pages, matched.offers, strict=True)]
+        products, models = (numbered(own[level] for own in labels).astype(np.int32) for level in (0, 1))
+
+        def tally(texts: Iterable[tuple[int, str]]) -> Tally:
+            found = list(texts)
+            return Tally.of(within(products[[offer for offer, _ in found]], hashes_of(text for _, text in found)))
+
+        gtins = [offer.gtins for offer in matched.offers]
+        return OfferGroups(
+            products,
+            models,
+            np.array([places[page.ref][0] for page in pages], np.int32),
+            tally((offer, gtin) for offer, own in enumerate(gtins) if own for gtin in ("", *own)),
+            tally((at, name) for at, page in enumerate(pages) if not gtins[at] and (name := variant_group(page))),
+            frozenset(repeats),
+            min_confidence,
+        )
+
+    def candidates(self, sharing: list[int], alike: list[int], without: int | None) -> list[int]:
+        """From the hits of a search: the nearest offers of the nearest products, filled up with others of theirs."""
+        hits: dict[int, list[int]] = {}
+        wanted: dict[int, None] = {}
+        for found, most in ((sharing, PRODUCTS_BY_IDENTIFIER), (alike, PRODUCTS_BY_TEXT)):
+            products = self.products[found].tolist()
+            wanted |= dict.fromkeys(islice(dict.fromkeys(products), most))
+            for product, offer in zip(products, found, strict=True):
+                hits.setdefault(product, []).append(offer)
+        chosen: list[int] = []
+        for product in wanted:
+            offers = dict.fromkeys([*hits[product], *self._members(product)[: PARTNERS_EXPECTED + 1].tolist()])
+            chosen += islice(
+                (offer for offer in offers if offer != without and offer not in self.repeats), PARTNERS_EXPECTED
+            )
+        return chosen
+
+    def options(
+        self, level: Level, scored: Sequence[Scored], gtins: Sequence[str] = (), group: str = ""
+    ) -> list[Option]:
+        """The likeliest first. `gtins` and the `variant_group` are the new offer's, and constrain products."""
+        labels, by_group = self.products if level == "product" else self.models, defaultdict(list)
+        for pair in scored:
+            by_group[int(labels[pair.candidate])].append((getattr(pair, level), pair.candidate))
+        obstacles = self._obstacles(np.array(list(by_group), np.int64), gtins, group)
+        found = []
+        for (label, pairs), obstacle in zip(by_group.items(), obstacles, strict=True):
+            # All that a product can offer were compared. Of a model, a few pairs do not speak for many offers.
+            expected = 1 if level == "product" else min(int(self._model_sizes[label]), PARTNERS_EXPECTED)
+            found.append(Option(max(pairs)[1], sum(own for own, _ in pairs) / max(len(pairs), expected), obstacle))
+        return sorted(found, key=lambda option: -option.probability)
+
+    def chosen(self, options: Iterable[Option]) -> Option | None:
+        return next((own for own in options if own.probability >= self.min_confidence and not own.obstacle), None)
+
+    def _obstacles(self, products: Indexes, gtins: Sequence[str], group: str) -> Iterator[str]:
+        def have(tally: Tally, texts: Sequence[str]) -> Indexes:
+            keys = within(products[:, None], hashes_of(texts))
+            return tally[keys.ravel()].reshape(keys.shape).any(axis=1)
+
+        if gtins:
+            is_other = have(self.barcodes, [""]) & ~have(self.barcodes, gtins)
+            return ("it has another GTIN" if own else "" for own in is_other)
+        return ("it has another variant of this shop's" if own else "" for own in have(self.variant_groups, [group]))
+
+    def _members(self, product: int) -> Indexes:
+        order, starts = self._by_product
+        return order[starts[product] : starts[product + 1]]
+
+    @cached_property
+    def _by_product(self) -> tuple[Indexes, Indexes]:
+        return np.argsort(self.products, kind="stable"), np.concatenate([[0], np.bincount(self.products).cumsum()])
+
+    @cached_property
+    def _model_sizes(self) -> Indexes:
+        return np.bincount(self.models)
+
+
+def ids_of(link: PageLink, variant: str) -> tuple[str, str]:
+    """The product and the model of one of a page's offers."""
+    return next(((v.product, v.model) for v in link.variants if v.gtin == variant), (link.product, link.model))
+
+
+def variant_group(page: IdentifiedPage) -> str:
+    return f"{page.site} {page.page.variant_group}" if page.page.variant_group else ""
