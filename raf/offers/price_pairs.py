@@ -41,7 +41,9 @@ def undercuts(regions: Regions, new: PrintedPrice, old: PrintedPrice) -> bool:
     first, second = sorted((new.mention, old.mention))
     are_bare = not (new.words or old.words) and Wording.NAMED_PRICE in new.wording & old.wording
     is_cut = DEEPEST_CUT * old.money.amount <= new.money.amount < old.money.amount
-    touch = first.stop == second.start and regions.forks[second.start] >= regions.depths[first.start] - 1
+    touch = first == second or (
+        first.stop == second.start and regions.forks[second.start] >= regions.depths[first.start] - 1
+    )
     return (
         are_bare
         and is_cut

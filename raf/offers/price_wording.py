@@ -67,17 +67,18 @@ _IN_LABELS = {
     Wording.FORMER: _any_of(
         "was list msrp rrp srp uvp retail compare orig original originally previously statt vorher bisher\\w* "
         "ehemalig\\w* listenpreis unverbindliche avant au_lieu_de conseillé antes anterior pvpr prima anziché listino "
-        "adviesprijs før tidigare ord_pris najniższa poprzednia původní pôvodná běžná vechi prp старая было"
+        "adviesprijs før tidigare ord_pris najniższa poprzednia původní pôvodná běžná vechi prp старая было "
+        "eski förr ennen régi eredeti стара αρχική"
     )
     + "|[原定][价價価]|市[场場][价價]|参考価格|정가",
-    Wording.WITHOUT_TAX: _any_of("net netto\\w* excl exkl excluding ex_vat ohne_mwst ht bez_dph sin_iva"),
+    Wording.WITHOUT_TAX: _any_of("net netto\\w* excl exkl excluding ex_vat ohne_mwst ht bez_dph sin_iva") + "|税[抜別]",
     Wording.OTHER: _any_of(
         "save saving savings discount rebate coupon shipping delivery postage monthly month installments? cart basket "
         "subtotal used refurbished warranty orders_over spend deposit versand(?:kosten)? sparen "
         "ersparnis rabatt gutschein "
         "warenkorb garantie gesamtpreis monatlich\\w* raten? gebraucht b-ware grundpreis pfand livraison économisez "
         "occasion dont envío ahorr[ao]s? cuotas? spedizione risparmi\\w* frete parcelas? verzend\\w* bespaar dostawa "
-        "oszczędzasz doprava ušetříte доставка экономия"
+        "oszczędzasz doprava ušetříte доставка экономия members? club(?:card)? loyalty kundenkarte mitglied\\w*"
     )
     + r"|送料|[运運][费費]|배송비|=|\d ?x(?: de)?\W*$|^\W*[-−+]$",
 }
@@ -89,7 +90,7 @@ _FOLLOWING = {
     Wording.OTHER: rf"\W*(?:/|(?:per|pro|je|par|le|por|al|za|a|за)\b) ?(?:\d+ ?)?(?:{_MEASURE})\b"
     r"|\W*(?:off|mtl|monatlich|monthly|shipping|delivery|postage|versand(?:kosten)?|rabatt|gespart|pfand)\W*$",
     Wording.WITHOUT_TAX: r"\W*(?:ht|netto|net|(?:ex|excl|exkl|excluding|zzgl|ohne|bez|sin|plus)\W+(?:\d+ ?% )?"
-    r"(?:vat|tax|mwst|ust|btw|dph|iva|moms))\b",
+    r"(?:vat|tax|mwst|ust|btw|dph|iva|moms))\b|\W*税[抜別]",
     Wording.FORMER: r"\W*(?:uvp|rrp|msrp)\W*$",
 }
 _is_struck = re.compile(r"/(?:s|del)(?:[./#]|$)").search

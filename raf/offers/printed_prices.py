@@ -1,7 +1,7 @@
 """The amounts of money that a page prints, each with what its wording says about it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ MAX_LABEL_WORDS = 4
 
 _signs = re.compile(SIGN).findall
 _is_piece = re.compile(rf"(?:(?:{SIGN})|[\d.,*~\s–-]){{1,16}}").fullmatch
+_has_own_coin = re.compile(r"\d\d?(?:p| ?¢)|\d[\d\s]*:[-–]").fullmatch  # Outside a price, `60p` is a frame rate.
 _has_cents = re.compile(r"\d[.,] ?\d\d\b|\d ?[.,]? \d\d\b").search
 
 
@@ -32,14 +33,16 @@ class PrintedPrice(NamedTuple):
 
 def printed_prices(regions: Regions, decimal_mark: str = "") -> Iterator[PrintedPrice]:
     """Each amount with a currency, or in an element named for a price. Sign, units and cents may be regions apart."""
-    texts, stop = regions.texts, 0
+    texts, struck, stop = regions.texts, frozenset(regions.struck), 0
     for index in [index for index, text in enumerate(texts) if len(text) <= MAX_PRICE_LENGTH and _may_be_price(text)]:
         if index < stop or not (_has_sign(texts[index]) or _is_bare_price(regions, index)):
             continue
         start, stop = _pieces(regions, index, stop)
         amounts = _amounts(" ".join(texts[start:stop]), decimal_mark)
         for number, (money, before, after) in enumerate(amounts):
-            wording = path_wording(regions.paths[start]) | label_wording(before) | following_wording(after)
+            wording = path_wording(regions.paths[start]) | _inline_wording(amounts, number)
+            if start in struck:
+                wording |= Wording.FORMER
             if number == 0:
                 wording |= _label_before(regions, start)
             if number == len(amounts) - 1 and not after.strip(" *"):
@@ -53,6 +56,22 @@ def _amounts(text: str, decimal_mark: str) -> tuple[PrintedMoney, ...]:
         return found
     bare = read_money(text, decimal_mark) if not _has_sign(text) else None
     return (PrintedMoney(bare, "", ""),) if bare and bare.amount.as_tuple().exponent == -2 else ()
+
+
+def _inline_wording(amounts: Sequence[PrintedMoney], number: int) -> Wording:
+    """Words between two amounts may be about either. "RRP" is about the higher one, and "ex VAT" about the lower."""
+    money, before, after = amounts[number]
+    label, remark = label_wording(before), following_wording(after)
+
+    def about_other(between: str, other: PrintedMoney) -> Wording:
+        either = label_wording(between) & following_wording(between)
+        return either & (Wording.FORMER if money.amount < other.money.amount else Wording.WITHOUT_TAX)
+
+    if number > 0:
+        label &= ~about_other(before, amounts[number - 1])
+    if number + 1 < len(amounts):
+        remark &= ~about_other(after, amounts[number + 1])
+    return label | remark
 
 
 def _label_before(regions: Regions, start: int) -> Wording:
@@ -95,8 +114,10 @@ def _has_sign(text: str) -> bool:
 def _is_bare_price(regions: Regions, index: int) -> bool:
     """The style sheet prints the currency."""
     texts, path = regions.texts, regions.paths[index]
-    if Wording.NAMED_PRICE not in path_wording(path) or "/option" in path or not _is_piece(texts[index]):
+    if Wording.NAMED_PRICE not in path_wording(path) or "/option" in path:
         return False
+    if not _is_piece(texts[index]):
+        return bool(_has_own_coin(texts[index]))
     return not any(_has_sign(text) for text in texts[index + 1 : index + 4] if len(text) <= MAX_PRICE_LENGTH)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from functools import lru_cache
 
@@ -20,10 +20,11 @@ from raf.values.currencies import SIGN, currency_code
 from raf.values.money import Money, as_price, find_money, read_declared_money
 from raf.values.numbers import read_gtins
 from raf.values.placeholders import is_placeholder
-from raf.values.roles import Role, field_roles
+from raf.values.roles import Role, field_roles, includes_tax
 
 _SAYS_WHICH_RECORD = (Role.ID, Role.SITE, Role.MERCHANT, Role.URL)
 _OWN_FIELDS = frozenset({"/title", "/name"})
+_MINOR_UNIT = "/prices/currency_minor_unit"
 _currency_in_name = re.compile(rf"[\W_]({SIGN}|(?i:usd|eur|gbp|chf|pln))\W*$").search
 
 Fields = Mapping[Role, list[str]]
@@ -36,7 +37,8 @@ def record_offer(page: Page, title: str, decimal_mark: str = "", today: date | N
     pairs = [(_name(path), text) for path, text in _joined(page.regions).items() if path not in own and text != title]
     if today and not is_sale_running(_first(fields.get(Role.SALE_PERIOD, ())), today):
         fields.pop(Role.SALE_PRICE, None)
-    price = _price(fields, decimal_mark)
+    fields[Role.PRICE] = _with_tax_first(roles.get(Role.PRICE, ()), fields.get(Role.PRICE, []), decimal_mark)
+    price = _in_main_unit(_price(fields, decimal_mark), page.regions)
     currency = _first(map(currency_code, fields.get(Role.CURRENCY, ())))
     named = (found[1] for path in roles.get(Role.PRICE, ()) if (found := _currency_in_name(path)))
     stock = [*fields.get(Role.AVAILABILITY, ()), *fields.get(Role.STOCK, ())]
@@ -72,6 +74,22 @@ def _price(fields: Fields, decimal_mark: str) -> Money | None:
     if sale and regular:
         return Money(min(sale.amount, regular.amount), sale.currency or regular.currency)
     return sale or regular
+
+
+def _with_tax_first(paths: Sequence[str], texts: list[str], decimal_mark: str) -> list[str]:
+    """`price_vat` beside `price` is what the buyer pays, unless it is the lower. Then it is the tax alone."""
+    if len(texts) < 2 or not (first := _money(texts, decimal_mark)):
+        return texts
+    taxed = (text for path, text in zip(paths, texts, strict=True) if includes_tax(path))
+    return [text for text in taxed if (gross := _money([text], decimal_mark)) and gross.amount > first.amount] + texts
+
+
+def _in_main_unit(price: Money | None, regions: Regions) -> Money | None:
+    """WooCommerce's API gives `750` for 7.50, and says how many of the digits are decimals."""
+    if price is None or _MINOR_UNIT not in regions.paths:
+        return price
+    digits = regions.texts[regions.paths.index(_MINOR_UNIT)]
+    return price._replace(amount=price.amount.scaleb(-int(digits))) if digits in ("1", "2", "3") else price
 
 
 def _money(texts: Iterable[str], decimal_mark: str) -> Money | None:

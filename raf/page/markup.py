@@ -11,7 +11,7 @@ from raf.crawl.urls import page_key
 from raf.page.json_ld import json_ld_items
 from raf.page.markup_choice import Surroundings, count_products, main_product, shown_variant
 from raf.page.markup_codes import CODES, GTINS, gather_codes
-from raf.page.markup_items import Item, Value, connect, element_text
+from raf.page.markup_items import Item, Value, attach_offers, connect, element_text
 from raf.page.markup_terms import terms_of_sale
 from raf.page.microdata import Syntax, marked_items
 from raf.page.model import Markup, MarkupValue
@@ -40,6 +40,7 @@ def read_markup(
     page = Surroundings(url, [element_text(heading)[:MAX_HEADING_LENGTH] for heading in headings])
     connect(items)
     gather_codes(items)
+    attach_offers(items)
     product = main_product(items, page)[:MAX_DESCRIPTIONS]
     if not product and count_products(items) > 1:
         markup = Markup(group=group_of_url(url), is_listing=True)

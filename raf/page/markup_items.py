@@ -53,6 +53,13 @@ def connect(items: Sequence[Item]) -> None:
                 group.properties.setdefault("hasvariant", []).append(node)
 
 
+def attach_offers(items: Sequence[Item]) -> None:
+    """An offer may stand around its product, as well as inside it."""
+    for offer in (*items, *(node for item in items for name in ("@graph", "mainentity") for node in item.items(name))):
+        for product in offer.items("itemoffered"):
+            product.properties.setdefault("offers", [offer])
+
+
 def _is_reference(item: Item) -> bool:
     return item.properties.keys() <= {"@id", "@type"}
 

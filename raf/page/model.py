@@ -34,6 +34,8 @@ class Regions(Struct, frozen=True, array_like=True, gc=False):
     """Whether the text is part of a link to another page."""
     hidden: list[int] = []
     """The regions that the page's own attributes hide, until a script or a click shows them."""
+    struck: list[int] = []
+    """The regions that a `style` attribute strikes out."""
 
 
 class MarkupValue(Struct, frozen=True, array_like=True, gc=False):

@@ -6,6 +6,7 @@ This walk is the hottest loop of ingest, so it is written for speed.
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from lxml import etree
@@ -16,9 +17,12 @@ from raf.page.paths import BLANKS, is_named, write_step
 
 LONGEST_PATH = 4096
 """Every region repeats its path, so a longer one could cost far more memory than the page has bytes."""
+PIECES_OF_A_PRICE = 8
+"""The elements that one struck price may be set in."""
 
 _NOT_TEXT = frozenset({"script", "style", etree.Comment, etree.ProcessingInstruction, etree.Entity})
 _HIDING_ATTRIBUTES = etree.XPath(".//@style[contains(., 'none')] | .//@hidden")
+_STRIKING_ATTRIBUTES = etree.XPath(".//@style[contains(., 'line-through')]")
 _hides = re.compile(r"display\s*:\s*none").search
 _SAME_PAGE = ("#", "javascript:")
 
@@ -29,6 +33,7 @@ def read_regions(roots: Sequence[etree._Element]) -> Regions:
     paths, texts, depths, forks, in_link = regions.paths, regions.texts, regions.depths, regions.forks, regions.in_link
     children: Iterator[Any] = iter(roots)
     hidden, hidden_depth = {element for root in roots for element in _hidden_elements(root)}, 0
+    struck = {element for root in roots for element in _struck_elements(root)}
     path = anchor = ""
     linked = False
     depth = fork = 0
@@ -53,6 +58,8 @@ def read_regions(roots: Sequence[etree._Element]) -> Regions:
                 hidden_depth = depth
             if tag == "a":
                 linked = not element.get("href", "#").startswith(_SAME_PAGE)
+            if struck and element in struck and text and text.strip(BLANKS):
+                regions.struck.append(len(paths))
         else:
             text = element.tail
         if text and depth and (text := text.strip(BLANKS)):
@@ -71,6 +78,11 @@ def _hidden_elements(root: etree._Element) -> list[etree._Element]:
     found: Any = _HIDING_ATTRIBUTES(root)
     elements = (text.getparent() for text in found if text.attrname == "hidden" or _hides(text))
     return [element for element in elements if element.tag not in ("html", "body")]
+
+
+def _struck_elements(root: etree._Element) -> list[etree._Element]:
+    found: Any = _STRIKING_ATTRIBUTES(root)
+    return [element for style in found for element in islice(style.getparent().iter(), PIECES_OF_A_PRICE)]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -26,12 +26,12 @@ _SPELLINGS = {
     "INR": "₹",
     "KRW": "₩ 원",
     "JPY": "円",
-    "RUB": "₽ руб рублей",
+    "RUB": "₽ р руб рублей",
     "UAH": "₴ грн",
     "BGN": "лв",
     "KZT": "₸ тг",
     "TRY": "₺ tl",
-    "ILS": "₪",
+    "ILS": '₪ ש"ח ש״ח',
     "VND": "₫ đ vnđ",
     "THB": "฿ บาท",
     "PHP": "₱",
@@ -47,16 +47,32 @@ _SPELLINGS = {
     "IDR": "Rp",
     "MYR": "RM",
     "SAR": "ر.س",
-    "AED": "د.إ",
+    "AED": "د.إ Dhs",
+    "EGP": "ج.م",
+    "KWD": "KD د.ك",
+    "QAR": "ر.ق",
+    "CNY": "RMB",
+    "PEN": "S/",
+    "ZAR": "R",
+    "KES": "KSh",
+    "BDT": "৳",
+    "AZN": "₼",
+    "AMD": "֏",
+    "CRC": "₡",
+    "GHS": "₵",
+    "PYG": "₲",
 }
 _CODE_OF_SIGN = {sign.casefold(): code for code, signs in _SPELLINGS.items() for sign in signs.split()}
 _SHARED_SIGNS = {"$": "$", "＄": "$", "¥": "¥", "￥": "¥", "元": "元", "kr": "kr", "rs": "Rs", "fr": "Fr"}
+_SHARED_SIGNS |= {"fcfa": "FCFA", "تومان": "تومان", "ريال": "ريال"}
 
 _WORD_SIGNS = (
     "(?i:euros?|eur|usd|руб(?:лей)?|грн|лв|тг|дин|zł|kč|lei|vnđ|sfr)|zl|TL|Ft|[Kk]n|Rp|RM|[Kk]r|Rs|Fr(?=\\.)|đ"
+    '|(?<=[\\d ])р(?=\\.|$)|Dhs|KSh|FCFA|تومان|ريال|ש["״]ח'
 )
 SIGN = (
-    r"(?:(?<![A-Za-z])(?:US|CAN?|C|AU?|NZ|HK|NT|MX|R|S) ?)?[$＄]|[€£￡¥￥₹₩₽₺₪₫฿₴₸₱₦₾円元원]|บาท|ر\.س|د\.إ"
+    r"(?:(?<![A-Za-z])(?:US|CAN?|C|AU?|NZ|HK|NT|MX|R|S) ?)?[$＄]|[€£￡¥￥₹₩₽₺₪₫฿₴₸₱₦₾৳₼֏₡₵₲円元원]|บาท|ر\.[سق]|د\.[إك]|ج\.م"
+    r"|(?<![\w/-])(?:R|KD|S/\.?)(?= ?\d[\d ,]*\.\d\d)"  # Without decimals, these start the names of models.
     rf"|(?<![^\W\d])(?:(?=[A-Z]{{3}})(?:{'|'.join(sorted(CODES))})|{_WORD_SIGNS})(?![^\W\d])"
 )
 """A regular expression for any way to print a currency."""
@@ -72,9 +88,9 @@ def currency_code(sign: str) -> str:
     ('PLN', 'EUR', '$', '')
     """
     sign = sign.replace(" ", "").rstrip(".")
-    if sign.upper() in CODES:
-        return sign.upper()
-    return _CODE_OF_SIGN.get(sign.casefold()) or _SHARED_SIGNS.get(sign.casefold(), "")
+    if known := _CODE_OF_SIGN.get(sign.casefold()) or _SHARED_SIGNS.get(sign.casefold()):
+        return known
+    return sign.upper() if sign.upper() in CODES else ""
 
 
 def is_also_a_word(sign: str) -> bool:

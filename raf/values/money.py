@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from raf.values.currencies import POINT_IS_DECIMAL, SIGN, currency_code, is_also_a_word
+from raf.values.currencies import CODES, POINT_IS_DECIMAL, SIGN, currency_code, is_also_a_word
 
 WHOLE_DIGITS = 14
 DECIMALS = 4
@@ -35,6 +35,11 @@ _is_lone_number = re.compile(rf"(?:[^\W\d]+\W*|\W*?)(?!0\d)(?:{_NUMBER})\D{{0,20
 _is_ambiguous = re.compile(r"[1-9]\d{0,2}[.,]\d{3}").fullmatch
 _is_grouped = re.compile(r"\d{1,3}(?:[.,]\d{2,3})*[.,]\d{3}|\d*").fullmatch
 _PLAIN = str.maketrans("\xa0\u202f\u2009\u2007\t\n\r٫٬，．", "       .,,.", "\u200b\u200e\u200f\u2060")
+_PLAIN |= {ord(zero) + digit: ord("0") + digit for zero in "０٠۰०০" for digit in range(10)}
+_MYRIADS = re.compile(r"(\d+(?:\.\d+)?)[万萬만] ?(\d,?\d{3}|\d{1,3})?(?= ?[円元원])")  # 1万2800円
+_SMALL_COINS = re.compile(r"(?<![\w.,£$])(\d\d?)(?:(p)(?!\w)| ?¢)")
+_NO_ORE = re.compile(r"(?<=\d):[-–](?! ?(?:kr|[A-Z]{3}))")  # 1 299:-
+_CODE_BEFORE, _CODE_AFTER = re.compile(r"\b([A-Z]{3}) ?$"), re.compile(r" ?\(?([A-Z]{3})\b(?! ?\d)")
 
 
 class Money(NamedTuple):
@@ -112,8 +117,10 @@ def as_price(amount: Decimal) -> Decimal | None:
 
 
 def _joined(text: str) -> str:
-    """With plain spaces, and with cents that a template printed in an element of their own back in their number."""
+    """With plain spaces and digits, and each amount as one number, also where its cents were set apart."""
     text = text[:LONGEST_TEXT].translate(_PLAIN)
+    text = _MYRIADS.sub(lambda cut: str(int(Decimal(cut[1]) * 10_000) + int((cut[2] or "0").replace(",", ""))), text)
+    text = _SMALL_COINS.sub(lambda coins: f"{'£' if coins[2] else '$'}0.{coins[1]:0>2}", _NO_ORE.sub(" kr", text))
     return _SPLIT_CENTS.sub(lambda cut: cut[1] or ("," if re.search(r"\d\.\d{3}", text) else "."), text)
 
 
@@ -122,10 +129,17 @@ def _money(match: re.Match[str], decimal_mark: str) -> Money | None:
     number, currency = match["units"] or match["second"] or match["first"], currency_code(sign)
     if not currency or (is_also_a_word(sign) and number.isdigit()):
         return None
+    currency = currency if currency in CODES else _code_beside(match) or currency
     amount = _amount(number, decimal_mark or ("." if currency in POINT_IS_DECIMAL else ""))
     if amount is not None and match["cents"] and amount.as_tuple().exponent == 0:
         amount = Decimal(f"{amount}.{match['cents']}")
     return None if amount is None else Money(amount, currency)
+
+
+def _code_beside(match: re.Match[str]) -> str:
+    """Which dollar `AUD $49` and `$49 CAD` are in."""
+    beside = _CODE_BEFORE.search(match.string, 0, match.start()), _CODE_AFTER.match(match.string, match.end())
+    return next((code[1] for code in beside if code and code[1] in CODES and not is_also_a_word(code[1])), "")
 
 
 def _amount(number: str, decimal_mark: str) -> Decimal | None:

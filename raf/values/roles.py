@@ -65,24 +65,31 @@ _NAMES = {
         affiliate_url buy_url click_url""",
     Role.HTML: "html",
     Role.TITLE: """title name titel bezeichnung titre nom désignation libellé título nombre titolo nome naam nazwa tytuł
-        název názov namn navn nimi название наименование ürün_adı 商品名 商品名称 page_title""",
+        název názov namn navn nimi название наименование ürün_adı 商品名 商品名称 page_title
+        tuotenimi tuotteen_nimi varenavn termék_neve terméknév megnevezés denumire denumire_produs nume naziv назва
+        τίτλος όνομα nazwa_towaru nama_produk tên_sản_phẩm 商品标题 상품명 제품명""",
     Role.BRAND: """brand brand_name brands marke markenname marque marca merk marka značka märke varumärke mærke бренд
         марка ブランド 品牌 manufacturer manufacturer_name make mfr mfg hersteller herstellername fabricant fabricante
-        produttore fabrikant producent výrobce tillverkare производитель メーカー vendor""",
+        produttore fabrikant producent výrobce tillverkare производитель メーカー vendor
+        marchio merke tuotemerkki valmistaja gyártó producător výrobca proizvođač üretici виробник μάρκα κατασκευαστής
+        merek thương_hiệu 브랜드 제조사""",
     Role.GTIN: """gtin gtins gtin13 gtin14 gtin12 gtin8 ean eans ean13 ean8 ean_code code_ean código_ean codice_ean
         kod_ean ean_nummer ean_number gtin_ean ean_gtin ean_upc upc_ean gtin_upc_ean_or_isbn upc upc_code isbn isbn13
         isbn10 jan jan_code janコード barcode barcodes strichcode code_barre code_barres código_de_barras
-        codice_a_barre streepjescode kod_kreskowy čárový_kód streckkod штрихкод barkod 条形码""",
+        codice_a_barre streepjescode kod_kreskowy čárový_kód streckkod штрихкод barkod 条形码
+        code_ean13 cod_ean cod_de_bare viivakoodi vonalkód strekkode stregkode čiarový_kód 条码 바코드 バーコード""",
     Role.MPN: """mpn manufacturer_part_number mfr_part_number mfg_part_number manufacturer_sku manufacturer_code
         part_number part_no han hans herstellernummer herstellerartikelnummer hersteller_nr référence_fabricant
         referencia_fabricante referencia_del_fabricante codice_produttore fabrikantcode kod_producenta product_no
         vendor_code model_number model_no modellnummer 型番""",
     Role.SKU: """sku sku_code sku_number seller_sku merchant_sku shop_sku item_number item_no item_code article_number
         product_code product_number stock_code artikelnummer artikel_nr art_nr bestellnummer référence referencia ref
-        codice_articolo varenummer kod_produktu артикул 商品コード""",
+        codice_articolo varenummer cikkszám tuotenumero cod_produs stok_kodu kod_produktu артикул 商品コード""",
     Role.PRICE: """price current_price search_price final_price selling_price price_incl_vat price_inc_vat price_vat
         gross_price preis bruttopreis preis_brutto verkaufspreis vk prix prix_ttc prix_de_vente precio precio_de_venta
         prezzo preço prijs verkoopprijs cena cena_brutto pris hinta ár preț fiyat цена harga giá 価格 价格
+        prezzo_di_vendita preço_de_venda pvp cena_sprzedaży prodejní_cena salgspris myyntihinta bruttó_ár eladási_ár
+        satış_fiyatı cijena ціна τιμή 販売価格 售价 가격 판매가
         regular_price regulärer_preis display_price store_price retail_price""",
     Role.SALE_PRICE: """sale_price special_price discount_price discounted_price promo_price promotional_price
         offer_price deal_price reduced_price angebotspreis sonderpreis aktionspreis prix_promo prix_soldé prix_remisé
@@ -96,7 +103,8 @@ _NAMES = {
         waluta měna валюта 通貨""",
     Role.AVAILABILITY: """availability stock_status in_stock is_in_stock available is_available verfügbarkeit
         verfuegbarkeit lieferbar lieferstatus disponibilité disponible disponibilidad disponibilità disponibilidade
-        beschikbaarheid dostępność dostupnost lagerstatus наличие""",
+        beschikbaarheid dostępność dostupnost lagerstatus наличие
+        saatavuus elérhetőség disponibilitate наявність διαθεσιμότητα stok_durumu""",
     Role.STOCK: """stock stock_quantity stock_level inventory inventory_quantity inventory_qty qty lagerbestand bestand
         existencias giacenza estoque voorraad stan_magazynowy остаток 在庫""",
     Role.CONDITION: "condition zustand état condición condizione condizioni condição conditie staat skick состояние",
@@ -119,7 +127,9 @@ _NAMES = {
         immagine imagem afbeelding zdjęcie merchant_image_url aw_image_url additional_image_link""",
 }
 _PRODUCT = "product|item|article|variant|produkt|artikel|produit|producto|prodotto|produto"
+_WITH_TAX = "(?:in[ck]l?|including|with|mit|met|med|con|com|s|z)?(?:vat|tax|mwst|mva|moms|btw|iva|dph)|brutto|gross|ttc"
 _AROUND_NAME = re.compile(rf"^(?:{_PRODUCT})s?|(?:du|del|do|di)?(?:{_PRODUCT})u?$|(?<=...)(?:eur|usd|gbp|chf|pln)$")
+_AFTER_PRICE = re.compile(rf"(?:{_WITH_TAX})$")
 _NOT_NAME = re.compile(r"^g:|\((?!net|old|alt|ht|kg|l\))[^()]{1,3}\)$|\[[^\[\]]*\]$|~[01]")
 _VALUE_OF_PARENT = frozenset({"value", "amount", "name", "text", "label", "code", "current", "gross", "url", "src"})
 _WRAPPER = re.compile(rf"{_PRODUCT}|data|fields|node|source|text")
@@ -170,6 +180,15 @@ def role_by_name(path: str) -> Role | None:
     return found[0] if found else None
 
 
+def includes_tax(path: str) -> bool:
+    """Whether a price's name says so.
+
+    >>> includes_tax("/PRICE_VAT"), includes_tax("/Pris inkl. mva"), includes_tax("/price")
+    (True, True, False)
+    """
+    return bool(_AFTER_PRICE.search(plain_name(path)))
+
+
 def is_about_other_things(path: str) -> bool:
     """Whether the field describes the shipping, a review or another product, and not the offer itself."""
     return bool(_ABOUT_OTHER_THINGS.search(plain_name(path)))
@@ -196,4 +215,8 @@ def _look_up(name: str) -> tuple[Role, int] | None:
     """`product_name` comes just after `name`."""
     if found := _USUAL.get(name):
         return found[0], 2 * found[1]
-    return (found[0], 2 * found[1] + 1) if (found := _USUAL.get(_AROUND_NAME.sub("", name))) else None
+    name = _AROUND_NAME.sub("", name)
+    if not (found := _USUAL.get(name)):
+        found = _USUAL.get(_AFTER_PRICE.sub("", name))
+        found = found if found and found[0] in (Role.PRICE, Role.SALE_PRICE, Role.LIST_PRICE) else None
+    return (found[0], 2 * found[1] + 1) if found else None

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.offers.support import offer, page, product, record_offers, source_offers
+from tests.offers.support import json_ld, offer, page, product, record_offers, source_offers
 
 RELATED = "<ul>" + "<li><a href=/x>Other</a><a href=/x><b class=price>$9.00</b></a></li>" * 4 + "</ul>"
 
@@ -120,3 +120,50 @@ def test_a_records_price(fields, amount, currency):
 def test_a_feeds_other_prices_tell_its_decimal_mark():
     assert record_offers({"price": "1.299"}, {"price": "12,50"})[0].price == 1299
     assert record_offers({"price": "1.299"}, {"price": "12.50"})[0].price_text == "1.299"
+
+
+@pytest.mark.parametrize(
+    ("text", "price"),
+    [
+        ("€100.00 ex VAT €121.00 inc VAT", "121.00"),
+        ("1,000円(税抜) 1,100円(税込)", "1100"),
+        ("£60 RRP £90", "60"),
+        ("£90 RRP £60", "60"),
+        ("$90 $60", "60"),
+        ("Eski fiyat 599 TL 399 TL", "399"),
+        ("99p", "0.99"),
+        ("1 299:-", "1299"),
+    ],
+)
+def test_a_page_and_a_feed_read_one_text_alike(text, price):
+    assert str(offer(f'<div class="price">{text}</div>').price) == str(record_offers({"price": text})[0].price) == price
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<span style="text-decoration: line-through"><b>$90</b></span> <span>$60</span>',
+        '<p class="price">Member price $50</p><p class="price">$60</p>',
+        json_ld({"@type": "Offer", "price": "60", "itemOffered": {"@type": "Product", "name": "Lumo desk lamp"}}),
+        "<p>Records 4K at</p><p>24p</p><p>$60</p>",
+    ],
+)
+def test_other_ways_to_say_which_price_is_paid(body):
+    assert offer(body).price == 60
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"PRICE": "6", "PRICE_VAT": "7,50"},
+        {"price": "7.50", "price_vat": "1.50"},
+        {"Prix HT": "6", "Prix de vente TTC": "7,50"},
+        {"VK brutto": "7,50", "EK netto": "3"},
+        {"Pris inkl. mva": "7,50"},
+        {"Satış Fiyatı": "7,50"},
+        {"판매가": "7.50"},
+        {"prices": {"price": "750", "currency_minor_unit": 2}},
+    ],
+)
+def test_a_record_s_price_is_with_tax_and_in_the_main_unit(fields):
+    assert str(record_offers(fields)[0].price) == "7.50"
