@@ -24,7 +24,7 @@ from raf.catalog.features import (
     vectors,
 )
 from raf.catalog.fields import Field, LinkedPage, Profile
-from raf.catalog.values import Value, read_value
+from raf.catalog.values import AttributeValue, read_value
 
 NEIGHBOURS = 8
 """Candidates for each group in a round. A match that is missed is found in the next, when groups have merged."""
@@ -45,7 +45,7 @@ class Sample(NamedTuple):
     texts: list[tuple[str, str]]
     """The distinct values by number, each with its decimal mark."""
 
-    def read_values(self) -> Iterator[Value | None]:
+    def read_values(self) -> Iterator[AttributeValue | None]:
         return (read_value(*text) for text in self.texts)
 
 
@@ -133,7 +133,7 @@ class Agreement:
         return pair[shared], rows[shared], others[shared]
 
 
-def _tokens(value: Value | None, as_printed: bool) -> dict[str, float]:
+def _tokens(value: AttributeValue | None, as_printed: bool) -> dict[str, float]:
     return dict.fromkeys(value_tokens(value, as_printed=as_printed), 1.0) if value else {}
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from raf.arrays import pair_products
-from raf.catalog.values import Value, words
+from raf.catalog.values import AttributeValue, words
 from raf.values.measures import MAX_ROUNDING, Measure
 from raf.values.units import NO_UNIT
 
@@ -38,7 +38,7 @@ def name_grams(name: str) -> dict[str, float]:
     return grams
 
 
-def value_tokens(value: Value, *, as_printed: bool = False) -> set[str]:
+def value_tokens(value: AttributeValue, *, as_printed: bool = False) -> set[str]:
     """Words and amounts. Amounts are in base units, or else `as_printed`, for shops that put the unit in the name."""
     tokens: list[str] = []
     for item in value.items:
@@ -49,7 +49,7 @@ def value_tokens(value: Value, *, as_printed: bool = False) -> set[str]:
     return set(tokens[:MAX_TOKENS])
 
 
-def value_shapes(value: Value) -> set[str]:
+def value_shapes(value: AttributeValue) -> set[str]:
     """What kind of thing the value is: the base units of its amounts, an answer, or words."""
     if value.answer is not None:
         return {"answer"}

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from raf.catalog.features import value_shapes, value_tokens
 from raf.catalog.statements import is_named_as_shops_own, is_shops_own
-from raf.catalog.values import Value, read_value
+from raf.catalog.values import AttributeValue, read_value
 from raf.offers.model import Offer
 from raf.resolve.result import PageLink
 from raf.values.measures import usual_decimal_mark
@@ -104,7 +104,7 @@ def _profile(field: Field, tally: _Tally, decimal_mark: str) -> Profile:
     )
 
 
-def _says_whether(value: Value) -> bool:
+def _says_whether(value: AttributeValue) -> bool:
     count = value.measure
     return value.answer is not None or bool(count and count.unit == NO_UNIT and count.number in _SMALL_COUNTS)
 
@@ -117,6 +117,6 @@ def _shares(features: Iterable[set[str]]) -> dict[str, float]:
     return dict(sorted(shares.items(), key=lambda item: (-item[1], item[0]))[:PROFILE_TOKENS])
 
 
-def _unit(values: Sequence[Value]) -> Unit:
+def _unit(values: Sequence[AttributeValue]) -> Unit:
     units = Counter(unit for value in values if (unit := value.unit))
     return max(units, key=units.__getitem__) if units.total() * 2 > len(values) else NO_UNIT

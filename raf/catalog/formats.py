@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from raf.catalog.record import Candidate, Fact, Offer, ProductRecord
+from raf.catalog.record import Fact, ProductRecord, RecordOffer, RivalValue
 
 Json = dict[str, Any]
 
@@ -33,7 +33,7 @@ def catalog_row(record: ProductRecord) -> Json:
     def pages(offers: Iterable[int]) -> list[str]:
         return [record.offers[offer].page for offer in offers]
 
-    def value(candidate: Candidate) -> Json:
+    def value(candidate: RivalValue) -> Json:
         return {
             "value": candidate.value,
             "number": candidate.number,
@@ -62,7 +62,7 @@ def catalog_row(record: ProductRecord) -> Json:
     }
 
 
-def _offer(offer: Offer) -> Json:
+def _offer(offer: RecordOffer) -> Json:
     stated = {"url": offer.url, "title": offer.title, "price": offer.price, "currency": offer.currency}
     return {
         "page": offer.page,
@@ -93,7 +93,7 @@ def schema_org_product(record: ProductRecord) -> Json:
     return _without_blanks(product)
 
 
-def _schema_org_offer(offer: Offer) -> Json:
+def _schema_org_offer(offer: RecordOffer) -> Json:
     seller = {"@type": "Organization", "name": offer.ref.site}
     currency = offer.currency if offer.currency.isalpha() and offer.currency.isupper() else ""  # ISO 4217 only.
     stated = {"url": offer.url, "price": offer.price, "priceCurrency": currency}

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from raf.catalog.fields import Field
-from raf.catalog.record import Candidate, Fact, Offer, ProductIdentifier, ProductRecord, Statement
+from raf.catalog.record import Fact, ProductIdentifier, ProductRecord, RecordOffer, RivalValue, Statement
 from raf.catalog.schema import Facet, Schema
 from raf.catalog.trust import Ballot, Trust
-from raf.catalog.values import Value, read_value, words
-from raf.catalog.votes import Reading, ballot, is_conflict, read_facets, related_readings, sort_by_value
-from raf.offers.model import Offer as PageOffer
+from raf.catalog.values import AttributeValue, read_value, words
+from raf.catalog.votes import StatedValue, ballot, is_conflict, read_facets, related_readings, sort_by_value
+from raf.offers.model import RecordOffer as PageOffer
 from raf.resolve.result import Identifier, PageLink
 from raf.values.measures import Measure
 from raf.values.units import NO_UNIT, Unit
@@ -33,7 +33,7 @@ def fuse(links: Sequence[PageLink], pages: Sequence[PageOffer], schema: Schema, 
     for facet, readings in sorted(by_facet.items()):
         chosen, *rest = _ranked(readings, trust)
         disputing = [chosen]
-        others: list[list[Reading]] = []
+        others: list[list[StatedValue]] = []
         for group in rest:
             (disputing if is_conflict(chosen, group, related_readings(by_facet, facet)) else others).append(group)
         for groups in (disputing, others):
@@ -87,22 +87,22 @@ def global_identifiers(links: Sequence[PageLink]) -> tuple[ProductIdentifier, ..
     return tuple(sorted(merged, key=lambda identifier: (-len(identifier.offers), identifier.value)))
 
 
-def _offer(link: PageLink, page: PageOffer, statements: Sequence[Statement], schema: Schema) -> Offer:
+def _offer(link: PageLink, page: PageOffer, statements: Sequence[Statement], schema: Schema) -> RecordOffer:
     details = tuple(pair for pair in page.specifications if schema[Field(link.ref.site, pair[0])].is_shops_own)
     title = page.title or link.title
-    return Offer(link.ref, link.name, link.url, title, page.price_text, page.currency, details, tuple(statements))
+    return RecordOffer(link.ref, link.name, link.url, title, page.price_text, page.currency, details, tuple(statements))
 
 
 def _brand(pages: Sequence[PageOffer], trust: Trust) -> str:
     readings = [
-        Reading(page.ref.site, offer, "", page.brand, value)
+        StatedValue(page.ref.site, offer, "", page.brand, value)
         for offer, page in enumerate(pages)
         if (value := read_value(page.brand))
     ]
     return _ranked(readings, trust)[0][0].value.text if readings else ""
 
 
-def _ranked(readings: Sequence[Reading], trust: Trust) -> list[list[Reading]]:
+def _ranked(readings: Sequence[StatedValue], trust: Trust) -> list[list[StatedValue]]:
     """The readings by value, the likeliest first."""
     groups = sort_by_value(readings)
     if len(groups) == 1:
@@ -111,10 +111,10 @@ def _ranked(readings: Sequence[Reading], trust: Trust) -> list[list[Reading]]:
     return [group for _, group in ranked]
 
 
-def _fact(facet: Facet, disputing: list[list[Reading]], others: list[list[Reading]], trust: Trust) -> Fact:
+def _fact(facet: Facet, disputing: list[list[StatedValue]], others: list[list[StatedValue]], trust: Trust) -> Fact:
     """A value's confidence is weighed against those that contradict it, so each of the `others` stands alone."""
 
-    def candidates(groups: list[list[Reading]]) -> Iterator[Candidate]:
+    def candidates(groups: list[list[StatedValue]]) -> Iterator[RivalValue]:
         for confidence, group in zip(trust.confidences(ballot(groups)), groups, strict=True):
             yield _candidate(confidence, group, facet.unit)
 
@@ -122,11 +122,11 @@ def _fact(facet: Facet, disputing: list[list[Reading]], others: list[list[Readin
     return Fact(facet.attribute, facet.name, tuple(candidates(disputing)), alone)
 
 
-def _candidate(belief: float, group: Sequence[Reading], unit: Unit) -> Candidate:
-    return Candidate(*_normal_form(group, unit), round(belief, 3), tuple(sorted({reading.offer for reading in group})))
+def _candidate(belief: float, group: Sequence[StatedValue], unit: Unit) -> RivalValue:
+    return RivalValue(*_normal_form(group, unit), round(belief, 3), tuple(sorted({reading.offer for reading in group})))
 
 
-def _normal_form(group: Sequence[Reading], unit: Unit) -> tuple[str, float | None, str, tuple[str, ...]]:
+def _normal_form(group: Sequence[StatedValue], unit: Unit) -> tuple[str, float | None, str, tuple[str, ...]]:
     """The value as text, as a number with its unit, and as a list."""
     value = group[0].value
     if value.answer is not None:
@@ -143,7 +143,7 @@ def _normal_form(group: Sequence[Reading], unit: Unit) -> tuple[str, float | Non
     return unit.write(number), number, unit.symbol, ()
 
 
-def _best_number(group: Sequence[Reading], unit: Unit) -> float:
+def _best_number(group: Sequence[StatedValue], unit: Unit) -> float:
     """As printed in this unit, or else the roundest conversion: 7.47 kg is 7470 g, where 16.47 lb would be 7471."""
 
     def rank(measure: Measure) -> int:
@@ -153,7 +153,7 @@ def _best_number(group: Sequence[Reading], unit: Unit) -> float:
     return min((q for q in measures if q.unit.base == unit.base and q.unit != NO_UNIT), key=rank).in_unit(unit)
 
 
-def _plain_text(value: Value) -> str:
+def _plain_text(value: AttributeValue) -> str:
     """Some shops print a value twice over."""
     item = value.items[0].text
     return item if value.text.count(item) > 1 else value.text

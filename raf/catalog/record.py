@@ -23,7 +23,7 @@ class Statement(Struct, frozen=True, array_like=True, gc=False):
         return not (self.agrees or self.is_other)
 
 
-class Offer(Struct, frozen=True, array_like=True, gc=False):
+class RecordOffer(Struct, frozen=True, array_like=True, gc=False):
     """One page of the product, with what is the shop's own and is never fused."""
 
     ref: PageRef
@@ -39,7 +39,7 @@ class Offer(Struct, frozen=True, array_like=True, gc=False):
     """The shop no longer lists it. What it said about the product still counts."""
 
 
-class Candidate(Struct, frozen=True, array_like=True, gc=False):
+class RivalValue(Struct, frozen=True, array_like=True, gc=False):
     """One value, in all its spellings."""
 
     value: str
@@ -58,9 +58,9 @@ class Fact(Struct, frozen=True, array_like=True, gc=False):
 
     attribute: str
     facet: str
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[RivalValue, ...]
     """The fused value first, then those that contradict it."""
-    others: tuple[Candidate, ...] = ()
+    others: tuple[RivalValue, ...] = ()
     """Values that may be right as well, such as `LCD` beside `IPS`."""
 
 
@@ -77,7 +77,7 @@ class ProductRecord(Struct, frozen=True, array_like=True, gc=False):
     title: str
     brand: str
     identifiers: tuple[ProductIdentifier, ...]
-    offers: tuple[Offer, ...]
+    offers: tuple[RecordOffer, ...]
     facts: tuple[Fact, ...]
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import product
 
-from raf.catalog.values import Item, Value
+from raf.catalog.values import AttributeValue, ValueItem
 from raf.values.measures import Measure
 from raf.values.units import NO_UNIT
 from raf.values.variants import find_colours
@@ -41,14 +41,14 @@ AreRivals = Callable[[str, str], bool]
 
 
 @lru_cache(maxsize=1 << 16)
-def includes(longer: Value, shorter: Value) -> bool:
+def includes(longer: AttributeValue, shorter: AttributeValue) -> bool:
     """Whether one value says all that the other says, as `Dell, Inc` does for `Dell`."""
     if shorter.answer is not None or len(longer.items) > MAX_ITEMS:
         return False
     return all(any(_item_includes(whole, part) for whole in longer.items) for part in shorter.items)
 
 
-def contradicts(one: Value, other: Value, are_rivals: AreRivals) -> bool:
+def contradicts(one: AttributeValue, other: AttributeValue, are_rivals: AreRivals) -> bool:
     """Whether they cannot both be right."""
     if one.answer is not None or other.answer is not None:
         return {_is_present(one), _is_present(other)} == {True, False}
@@ -59,17 +59,17 @@ def contradicts(one: Value, other: Value, are_rivals: AreRivals) -> bool:
     return _phrases_differ(one.items[0], other.items[0], are_rivals)
 
 
-def is_phrase(item: Item) -> bool:
+def is_phrase(item: ValueItem) -> bool:
     """A name, a code or a few words, as opposed to an amount or prose."""
     is_short = 0 < len(item.words) <= MAX_PHRASE_WORDS and len(item.text) <= MAX_PHRASE_LENGTH
     return is_short and (not item.measures or bool(_has_code(item.text)))
 
 
-def phrase_key(item: Item) -> str:
+def phrase_key(item: ValueItem) -> str:
     return "".join(filter(lambda character: character.isalnum() or character == "+", item.text.casefold()))
 
 
-def _item_includes(whole: Item, part: Item) -> bool:
+def _item_includes(whole: ValueItem, part: ValueItem) -> bool:
     if whole.agrees(part):
         return True
     extra = set(whole.words).difference(part.words)
@@ -85,7 +85,7 @@ def _item_includes(whole: Item, part: Item) -> bool:
     )
 
 
-def _is_present(value: Value) -> bool | None:
+def _is_present(value: AttributeValue) -> bool | None:
     """What a value says of a feature that another shop answers with yes or no. Words may say either."""
     if value.answer is not None:
         return value.answer
@@ -95,7 +95,7 @@ def _is_present(value: Value) -> bool | None:
     return any(measure.number for item in value.items for measure in item.measures) if is_amount else None
 
 
-def _numbers_differ(one: Value, other: Value) -> bool:
+def _numbers_differ(one: AttributeValue, other: AttributeValue) -> bool:
     """Whether an item of each gives other numbers for the same thing, which the other value gives nowhere."""
     if any(len(item.words) > MAX_PHRASE_WORDS for item in one.items + other.items):
         return False
@@ -108,11 +108,11 @@ def _numbers_differ(one: Value, other: Value) -> bool:
     )
 
 
-def _all_words(value: Value) -> set[str]:
+def _all_words(value: AttributeValue) -> set[str]:
     return {word for item in value.items + value.remarks for word in item.words}
 
 
-def _is_on_other_scale(one: Item, other: Item, is_qualified: bool) -> bool:
+def _is_on_other_scale(one: ValueItem, other: ValueItem, is_qualified: bool) -> bool:
     """`0.3 W (standby)` is not about the same thing as `17 W`."""
     first, second = one.measures[0], other.measures[0]
     small, large = sorted((abs(first.magnitude), abs(second.magnitude)))
@@ -121,7 +121,7 @@ def _is_on_other_scale(one: Item, other: Item, is_qualified: bool) -> bool:
     return first.unit == second.unit == NO_UNIT and 0 < small * OTHER_BARE_SCALE <= large
 
 
-def _unmatched_amounts(value: Value, other: Value, is_list: bool) -> list[Item]:
+def _unmatched_amounts(value: AttributeValue, other: AttributeValue, is_list: bool) -> list[ValueItem]:
     partners = [item for item in (other.items + other.remarks)[:MAX_ITEMS] if item.measures]
     amounts = (item for item in value.items[:MAX_ITEMS] if item.measures and not _has_code(item.text))
     return [
@@ -131,7 +131,7 @@ def _unmatched_amounts(value: Value, other: Value, is_list: bool) -> list[Item]:
     ]
 
 
-def _is_about_the_same(one: Item, other: Item, is_list: bool) -> bool:
+def _is_about_the_same(one: ValueItem, other: ValueItem, is_list: bool) -> bool:
     if not _have_common_dimension(one.measures, other.measures):
         return False
     if is_list:
@@ -145,13 +145,13 @@ def _have_common_dimension(ones: Sequence[Measure], others: Sequence[Measure]) -
     return is_bare or not bases.isdisjoint(other_bases)
 
 
-def _ratio(item: Item) -> float | None:
+def _ratio(item: ValueItem) -> float | None:
     """`16:9` is also written `1.78:1`."""
     is_ratio = len(item.measures) == 2 and ":" in item.text and item.measures[1].number
     return item.measures[0].number / item.measures[1].number if is_ratio else None
 
 
-def _may_be_same(one: Item, other: Item) -> bool:
+def _may_be_same(one: ValueItem, other: ValueItem) -> bool:
     """Whether, of the dimensions that both state, one of them has no number that the other lacks."""
     if _is_within(one, other) or _is_within(other, one):
         return True
@@ -170,7 +170,7 @@ def _may_be_same(one: Item, other: Item) -> bool:
     return not (own and foreign and _have_common_dimension(own, foreign))
 
 
-def _is_within(amount: Item, span: Item) -> bool:
+def _is_within(amount: ValueItem, span: ValueItem) -> bool:
     """`60 Hz` is one of `50 - 75 Hz`."""
     if len(amount.measures) != 1 or len(span.measures) != 2 or not _has_range(span.text):
         return False
@@ -180,7 +180,7 @@ def _is_within(amount: Item, span: Item) -> bool:
     return measure.unit.base == high.unit.base and low.magnitude <= measure.magnitude <= high.magnitude
 
 
-def _overlap(one: Item, other: Item) -> bool:
+def _overlap(one: ValueItem, other: ValueItem) -> bool:
     """A bound allows the amounts on its side, its own included. `< 5 W` and `> 5 W` allow none in common."""
     (first,), (second,) = one.measures, other.measures
     signs = one.bounds[0] + "," + other.bounds[0]
@@ -214,7 +214,7 @@ def _printed_step(measure: Measure) -> float:
     return measure.unit.scale if measure.number.is_integer() else measure.step
 
 
-def _phrases_differ(one: Item, other: Item, are_rivals: AreRivals) -> bool:
+def _phrases_differ(one: ValueItem, other: ValueItem, are_rivals: AreRivals) -> bool:
     if not (is_phrase(one) and is_phrase(other)):
         return False
     key, other_key = phrase_key(one), phrase_key(other)

@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from raf.catalog.relations import is_phrase, phrase_key
-from raf.catalog.values import Value
+from raf.catalog.values import AttributeValue
 
 MAX_LIST_SHARE = 0.2
 """A facet with more lists among its values, such as a product's features, can have several values at once."""
@@ -25,7 +25,7 @@ _PRIOR_AGREEMENTS = 3
 class Said(NamedTuple):
     site: str
     product: int
-    value: Value
+    value: AttributeValue
 
 
 class Rivals:

@@ -15,7 +15,7 @@ from raf.catalog.fields import Field, LinkedPage, Profile
 from raf.catalog.grouping import FieldVectors
 from raf.catalog.rivals import Rivals, Said
 from raf.catalog.translations import translate_facets
-from raf.catalog.values import Value, read_value
+from raf.catalog.values import AttributeValue, read_value
 from raf.values.units import NO_UNIT, Unit
 
 _NO_RIVALS = Rivals()
@@ -34,11 +34,11 @@ class Meaning(NamedTuple):
     facet: Facet
     is_shops_own: bool
     decimal_mark: str
-    dictionary: Mapping[str, Value]
+    dictionary: Mapping[str, AttributeValue]
     rivals: Rivals
     """Those of its facet."""
 
-    def read(self, text: str) -> Value | None:
+    def read(self, text: str) -> AttributeValue | None:
         value = read_value(text, self.decimal_mark)
         return value and _translated(value, self.dictionary)
 
@@ -70,12 +70,15 @@ def align(fields: Iterable[Profile], models: Iterable[Iterable[LinkedPage]]) -> 
     }
 
 
-def _translated(value: Value, dictionary: Mapping[str, Value]) -> Value:
+def _translated(value: AttributeValue, dictionary: Mapping[str, AttributeValue]) -> AttributeValue:
     return dictionary.get(value.items[0].skeleton, value) if len(value.items) == 1 else value
 
 
 def _rivals(
-    profiles: Sequence[Profile], sample: Sample, facets: Integers, dictionaries: Mapping[int, Mapping[str, Value]]
+    profiles: Sequence[Profile],
+    sample: Sample,
+    facets: Integers,
+    dictionaries: Mapping[int, Mapping[str, AttributeValue]],
 ) -> dict[int, Rivals]:
     """By facet."""
     values = list(sample.read_values())

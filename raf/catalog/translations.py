@@ -14,7 +14,7 @@ from raf.catalog.agreement import Sample
 from raf.catalog.features import Integers, renumbered
 from raf.catalog.fields import Profile
 from raf.catalog.grouping import merge_round
-from raf.catalog.values import Value
+from raf.catalog.values import AttributeValue
 
 MIN_MATCH = 0.85
 """The share of shared products on which the words must correspond, leaving out the commonest word."""
@@ -33,7 +33,7 @@ class _Word(NamedTuple):
 
 def translate_facets(
     profiles: Sequence[Profile], sample: Sample, facets: Integers
-) -> tuple[Integers, dict[int, dict[str, Value]]]:
+) -> tuple[Integers, dict[int, dict[str, AttributeValue]]]:
     """The facets after merging, and for each translated field the values that stand for its words."""
     facets = np.argsort(np.argsort(-np.bincount(facets), kind="stable"))[facets]  # Into the commonest language.
     sites: defaultdict[int, set[str]] = defaultdict(set)
@@ -43,7 +43,7 @@ def translate_facets(
     # A site prints a fact in one language, so a site with both facets shows that they are two facts.
     found = {pair: _dictionary(table) for pair, table in tables.items() if sites[pair[0]].isdisjoint(sites[pair[1]])}
     pairs = list(found)
-    dictionaries: dict[int, dict[str, Value]] = {}
+    dictionaries: dict[int, dict[str, AttributeValue]] = {}
 
     def join(number: int) -> bool:
         earlier, later = pairs[number]
@@ -60,7 +60,7 @@ def translate_facets(
 
 def _word_tables(
     sample: Sample, facets: Integers
-) -> tuple[dict[tuple[int, int], Counter[tuple[str, str]]], dict[str, Value]]:
+) -> tuple[dict[tuple[int, int], Counter[tuple[str, str]]], dict[str, AttributeValue]]:
     """For each pair of facets, the number of products on which two of their words meet. And each word's value."""
     values = [value if value and _is_word(value) else None for value in sample.read_values()]
     products: defaultdict[_Word, set[int]] = defaultdict(set)
@@ -80,7 +80,7 @@ def _word_tables(
     return tables, {value.items[0].skeleton: value for value in reversed(values) if value}
 
 
-def _is_word(value: Value) -> bool:
+def _is_word(value: AttributeValue) -> bool:
     return len(value.items) == 1 and not value.items[0].measures and value.answer is None
 
 

@@ -48,7 +48,7 @@ _ANSWERS = dict.fromkeys(words(_YES), "yes") | dict.fromkeys(words(_NO), "no")
 _NOTHING = frozenset({"", *_UNKNOWN.split()})
 
 
-class Item(NamedTuple):
+class ValueItem(NamedTuple):
     """A single value, or one entry of a list."""
 
     skeleton: str
@@ -59,15 +59,15 @@ class Item(NamedTuple):
     words: tuple[str, ...]
     text: str
 
-    def agrees(self, other: "Item") -> bool:
+    def agrees(self, other: "ValueItem") -> bool:
         return self.skeleton == other.skeleton and all(map(Measure.agrees, self.measures, other.measures))
 
 
-class Value(NamedTuple):
-    items: tuple[Item, ...]
+class AttributeValue(NamedTuple):
+    items: tuple[ValueItem, ...]
     """Sorted, without repeats. A list's order says nothing."""
     text: str
-    remarks: tuple[Item, ...] = ()
+    remarks: tuple[ValueItem, ...] = ()
     """What stands in brackets."""
 
     @property
@@ -86,18 +86,18 @@ class Value(NamedTuple):
         is_single = len(self.items) == 1 and self.items[0].skeleton.lstrip("<>±") == "#"
         return self.items[0].measures[0].unit if is_single else None
 
-    def agrees(self, other: "Value") -> bool:
+    def agrees(self, other: "AttributeValue") -> bool:
         """Whether they are two spellings of one value."""
-        return len(self.items) == len(other.items) and all(map(Item.agrees, self.items, other.items))
+        return len(self.items) == len(other.items) and all(map(ValueItem.agrees, self.items, other.items))
 
 
 @lru_cache(maxsize=1 << 16)
-def read_value(text: str, decimal_mark: str = ".") -> Value | None:
+def read_value(text: str, decimal_mark: str = ".") -> AttributeValue | None:
     """None for text that says nothing, such as `n/a`. Remarks in brackets are not compared: `61 cm (24")`."""
     if _may_be_misdecoded(text):
         text = fix_encoding(text)  # Shops publish `178Â°` themselves, so no decoding of the page could mend it.
     compared = unicodedata.normalize("NFKC", text[:MAX_COMPARED_LENGTH].replace("º", "°"))
-    items: dict[object, Item] = {}
+    items: dict[object, ValueItem] = {}
     for part in _ITEM_BREAK.split(_REMARK.sub("", compared)):
         item = _read_item(part, decimal_mark)
         if item.skeleton not in _NOTHING:
@@ -105,12 +105,12 @@ def read_value(text: str, decimal_mark: str = ".") -> Value | None:
     if not items:
         return None
     remarks = (_read_item(remark.strip()[1:-1], decimal_mark) for remark in _REMARK.findall(compared))
-    return Value(tuple(sorted(items.values(), key=_item_order)), " ".join(text.split()), tuple(remarks))
+    return AttributeValue(tuple(sorted(items.values(), key=_item_order)), " ".join(text.split()), tuple(remarks))
 
 
-def _read_item(text: str, decimal_mark: str) -> Item:
+def _read_item(text: str, decimal_mark: str) -> ValueItem:
     if code := _CODE.fullmatch(text.strip()):
-        return Item(code[1], (), (), (code[1],), code[0])
+        return ValueItem(code[1], (), (), (code[1],), code[0])
     pieces, measures = split_measures(text, decimal_mark)
     bounds = tuple(map(_bound, pieces, [*pieces[1:-1], pieces[-1] + " "]))[: len(measures)]
     worded = [words(_BOUND.sub("", piece)) for piece in pieces[:-1]] + [words(pieces[-1])]
@@ -120,8 +120,8 @@ def _read_item(text: str, decimal_mark: str) -> Item:
     before = ["".join(part) + bound + "#" for part, bound in zip(worded, bounds, strict=False)]
     skeleton = "".join([*before, *worded[-1]])
     if answer := _ANSWERS.get(skeleton):
-        return Item(answer, (), (), (answer,), answer)
-    return Item(skeleton, tuple(measures), bounds, tuple(word for part in worded for word in part), text.strip())
+        return ValueItem(answer, (), (), (answer,), answer)
+    return ValueItem(skeleton, tuple(measures), bounds, tuple(word for part in worded for word in part), text.strip())
 
 
 def _bound(before: str, after: str) -> str:
@@ -131,5 +131,5 @@ def _bound(before: str, after: str) -> str:
     return ">" if _is_or_more(after) else ""
 
 
-def _item_order(item: Item) -> tuple[str, list[float]]:
+def _item_order(item: ValueItem) -> tuple[str, list[float]]:
     return item.skeleton, [measure.magnitude for measure in item.measures]

@@ -11,7 +11,7 @@ from raf.catalog.rivals import Rivals
 from raf.catalog.schema import Facet, Schema
 from raf.catalog.statements import without_other_products
 from raf.catalog.trust import Ballot
-from raf.catalog.values import Value, read_value
+from raf.catalog.values import AttributeValue, read_value
 from raf.offers.model import Offer
 from raf.values.units import NO_UNIT
 
@@ -21,27 +21,27 @@ MAX_COMPARED = 30
 _has_ambiguous_number = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![.,]?\d)").search
 
 
-class Reading(NamedTuple):
+class StatedValue(NamedTuple):
     site: str
     offer: int
     name: str
     text: str
-    value: Value
+    value: AttributeValue
     rivals: AreRivals = Rivals()
 
 
-def read_facets(pages: Sequence[Offer], schema: Schema) -> dict[Facet, list[Reading]]:
+def read_facets(pages: Sequence[Offer], schema: Schema) -> dict[Facet, list[StatedValue]]:
     readings = defaultdict(list)
     for offer, page in enumerate(without_other_products(pages)):
         site = page.ref.site
         for name, text in page.specifications:
             meaning = schema[Field(site, name)]
             if not meaning.is_shops_own and (value := meaning.read(text)):
-                readings[meaning.facet].append(Reading(site, offer, name, text, value, meaning.rivals))
+                readings[meaning.facet].append(StatedValue(site, offer, name, text, value, meaning.rivals))
     return {facet: [_with_confirmed_mark(one, found) for one in found] for facet, found in readings.items()}
 
 
-def _with_confirmed_mark(reading: Reading, readings: Sequence[Reading]) -> Reading:
+def _with_confirmed_mark(reading: StatedValue, readings: Sequence[StatedValue]) -> StatedValue:
     """A site may mix decimal marks. So `3.293 kg` is read as other sites confirm, whatever its own site's habit."""
     if not _has_ambiguous_number(reading.text):
         return reading
@@ -52,14 +52,14 @@ def _with_confirmed_mark(reading: Reading, readings: Sequence[Reading]) -> Readi
     return reading
 
 
-def sort_by_value(readings: Sequence[Reading]) -> list[list[Reading]]:
+def sort_by_value(readings: Sequence[StatedValue]) -> list[list[StatedValue]]:
     """Groups of readings that support one value. That is not transitive, so each is compared with a group's first."""
     if len(readings) == 1:
         return [list(readings)]
-    spellings: defaultdict[Value, list[Reading]] = defaultdict(list)
+    spellings: defaultdict[AttributeValue, list[StatedValue]] = defaultdict(list)
     for reading in readings:
         spellings[reading.value].append(reading)
-    groups: list[list[Reading]] = []
+    groups: list[list[StatedValue]] = []
     for value in sorted(spellings, key=lambda value: (_is_bare(value), -len(spellings[value]), value.text)):
         if group := next((group for group in groups[:MAX_COMPARED] if group[0].value.agrees(value)), None):
             group += spellings[value]
@@ -68,7 +68,7 @@ def sort_by_value(readings: Sequence[Reading]) -> list[list[Reading]]:
     return _with_restatements(groups)
 
 
-def is_conflict(chosen: Sequence[Reading], other: Sequence[Reading], related: Iterable[Reading]) -> bool:
+def is_conflict(chosen: Sequence[StatedValue], other: Sequence[StatedValue], related: Iterable[StatedValue]) -> bool:
     """Whether the other group contradicts the chosen one. `related` are the readings of the facet's whole attribute.
 
     A page that prints both amounts under two names shows that they are two facts. So a `weight` of 4 kg and one of
@@ -84,15 +84,15 @@ def is_conflict(chosen: Sequence[Reading], other: Sequence[Reading], related: It
     return not any(one.offer in with_first and one.value.agrees(second) for one in amounts)
 
 
-def related_readings(readings: Mapping[Facet, list[Reading]], facet: Facet) -> Iterator[Reading]:
+def related_readings(readings: Mapping[Facet, list[StatedValue]], facet: Facet) -> Iterator[StatedValue]:
     for other, of_other in readings.items():
         if other.attribute == facet.attribute:
             yield from of_other
 
 
-def _with_restatements(groups: list[list[Reading]]) -> list[list[Reading]]:
+def _with_restatements(groups: list[list[StatedValue]]) -> list[list[StatedValue]]:
     """A value that says more or less than another supports it: `LED backlight` and `LED`."""
-    leaders: list[list[Reading]] = []
+    leaders: list[list[StatedValue]] = []
     for group in sorted(groups, key=_precedence):
         value = group[0].value
         if leader := next((one for one in leaders[:MAX_COMPARED] if _restates(one[0].value, value)), None):
@@ -102,11 +102,11 @@ def _with_restatements(groups: list[list[Reading]]) -> list[list[Reading]]:
     return leaders
 
 
-def _restates(one: Value, other: Value) -> bool:
+def _restates(one: AttributeValue, other: AttributeValue) -> bool:
     return includes(one, other) or includes(other, one)
 
 
-def _precedence(group: Sequence[Reading]) -> tuple[bool, int, int, int]:
+def _precedence(group: Sequence[StatedValue]) -> tuple[bool, int, int, int]:
     """Which wording stands for the rest: a plain amount, else that of the most sites, else the fullest list."""
     value = group[0].value
     is_plain_amount = value.measure is not None and value.measure.unit != NO_UNIT
@@ -115,7 +115,7 @@ def _precedence(group: Sequence[Reading]) -> tuple[bool, int, int, int]:
     return not is_plain_amount, -sites, -len(value.items) if is_wordy_list else 0, -len(group)
 
 
-def ballot(groups: Iterable[Sequence[Reading]]) -> Ballot:
+def ballot(groups: Iterable[Sequence[StatedValue]]) -> Ballot:
     """A site has one vote, however many pages it has. It goes to the value that most of them give."""
     pages = [Counter(reading.site for reading in group) for group in groups]
     choice: dict[str, int] = {}
@@ -126,6 +126,6 @@ def ballot(groups: Iterable[Sequence[Reading]]) -> Ballot:
     return tuple(tuple(sorted(site for site in counts if choice[site] == n)) for n, counts in enumerate(pages))
 
 
-def _is_bare(value: Value) -> bool:
+def _is_bare(value: AttributeValue) -> bool:
     """`24` agrees with both `24 cm` and `24 in`, and must not bring them together."""
     return any(measure.unit == NO_UNIT for item in value.items for measure in item.measures)

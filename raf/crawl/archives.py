@@ -9,20 +9,20 @@ from functools import partial
 from typing import IO, Self
 
 from raf.crawl import reasons
-from raf.crawl.entry import Entry
+from raf.crawl.entry import CrawlEntry
 from raf.crawl.reasons import Refused
 from raf.crawl.streams import Allowance, forward_only
 from raf.crawl.urls import is_host
 from raf.text import storable
 
-Member = tuple[Entry, Callable[[], IO[bytes]]]
+Member = tuple[CrawlEntry, Callable[[], IO[bytes]]]
 """A file in an archive, and what opens it. It can be opened only until the next member is asked for."""
 
 _HOLDS_PAGES = re.compile(r"^archive/|\.(?:warc|wacz)\b")
 """The other files of a WACZ, such as `pages/pages.jsonl`, only describe these."""
 
 
-def zip_members(stream: IO[bytes], entry: Entry, allowance: Allowance) -> Iterator[Member]:
+def zip_members(stream: IO[bytes], entry: CrawlEntry, allowance: Allowance) -> Iterator[Member]:
     with _open_zip(stream) as archive:
         is_wacz = _is_wacz(entry, archive)
         for info in archive.infolist()[entry.span.start : entry.span.stop]:
@@ -35,7 +35,7 @@ def zip_member_sizes(stream: IO[bytes]) -> list[int]:
         return [info.file_size for info in archive.infolist()]
 
 
-def tar_members(stream: IO[bytes], entry: Entry) -> Iterator[Member]:
+def tar_members(stream: IO[bytes], entry: CrawlEntry) -> Iterator[Member]:
     if entry.span.start:
         stream.seek(entry.span.start)
     with tarfile.open(fileobj=stream, mode="r|", tarinfo=_CheckedHeader, ignore_zeros=True) as archive:
@@ -51,7 +51,7 @@ def tar_member_offsets(stream: IO[bytes]) -> Iterator[int]:
         yield from (info.offset for info in _headers(archive))
 
 
-def _is_wacz(entry: Entry, archive: zipfile.ZipFile) -> bool:
+def _is_wacz(entry: CrawlEntry, archive: zipfile.ZipFile) -> bool:
     names = archive.namelist()
     has_layout = "datapackage.json" in names and any(name.startswith("archive/") for name in names)
     return has_layout or entry.ending == ".wacz"
@@ -89,7 +89,7 @@ def _open_in_tar(archive: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:
     return forward_only(content)
 
 
-def _member(archive: Entry, path: str) -> Entry:
+def _member(archive: CrawlEntry, path: str) -> CrawlEntry:
     steps = posixpath.normpath("/" + storable(path).replace("\\", "/")).lstrip("/").split("/")
     # `crawl.zip` made from the folder `crawl` gives the pages of that folder, by the same names.
     if archive.is_crawl and len(steps) > 1 and steps[0] == archive.stem and not is_host(steps[0]):
@@ -97,7 +97,7 @@ def _member(archive: Entry, path: str) -> Entry:
     in_site_folder = any(map(is_host, steps[:-1])) or (
         len(steps) > 1 and not archive.folders and not is_host(archive.stem)
     )
-    return Entry(
+    return CrawlEntry(
         name="/".join([*archive.folders, *steps]),
         where=f"{archive.where}/{storable(path)}",
         container=archive.stem,

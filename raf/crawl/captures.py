@@ -8,7 +8,7 @@ from datetime import datetime
 from w3lib.encoding import html_to_unicode
 
 from raf.crawl import reasons
-from raf.crawl.entry import Entry
+from raf.crawl.entry import CrawlEntry
 from raf.crawl.model import Capture
 from raf.crawl.reasons import Refused
 from raf.crawl.sites import is_named_after
@@ -34,7 +34,7 @@ def looks_like_html(body: bytes) -> bool:
     )
 
 
-def file_capture(entry: Entry, body: bytes) -> Capture:
+def file_capture(entry: CrawlEntry, body: bytes) -> Capture:
     """An HTML file, named by its path."""
     html = html_to_unicode(None, body, url=f"https://{entry.page_site}/")[1]
     site = _site_of_file(entry, html)
@@ -76,7 +76,7 @@ def short(key: str) -> str:
     return f"{key[: MAX_KEY_LENGTH - 33]}~{hashlib.sha256(key.encode()).hexdigest()[:32]}"
 
 
-def _site_of_file(entry: Entry, html: str) -> str:
+def _site_of_file(entry: CrawlEntry, html: str) -> str:
     """Its folder's. Where it has none, or the crawl is one shop's folder, the site that it gives as its own address."""
     if is_host(site := entry.page_site):
         return site

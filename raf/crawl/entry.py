@@ -21,7 +21,7 @@ FOLDERS_ABOVE = 4
 """How far up a site's name is looked for, as in `alder/feeds/2024-05-01/export/products.csv`."""
 
 
-class Span(Struct, frozen=True, array_like=True):
+class FileSpan(Struct, frozen=True, array_like=True):
     """The share of a file that one shard reads, counted in bytes, zip members or Parquet row groups.
 
     A record belongs to the span in which it starts.
@@ -31,10 +31,10 @@ class Span(Struct, frozen=True, array_like=True):
     stop: int = 1 << 62
 
 
-WHOLE = Span()
+WHOLE = FileSpan()
 
 
-class Entry(Struct, frozen=True):
+class CrawlEntry(Struct, frozen=True):
     """A file in a folder or in an archive."""
 
     name: str
@@ -43,7 +43,7 @@ class Entry(Struct, frozen=True):
     """How a message points to it."""
     container: str
     """The name of the crawl's folder, or the stem of the archive that holds it."""
-    span: Span = WHOLE
+    span: FileSpan = WHOLE
     wrappers: int = 0
     """The archives and compressions that were opened to reach it."""
     is_crawl: bool = False

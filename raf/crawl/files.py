@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from raf.crawl import reasons, remote
 from raf.crawl.dates import join_date_folders
-from raf.crawl.entry import WHOLE, Entry, Span
+from raf.crawl.entry import WHOLE, CrawlEntry, FileSpan
 from raf.crawl.feeds.column_rules import ColumnRule
 from raf.crawl.locations import shop_query, shown_url, without_secrets
 from raf.crawl.reasons import Refused
@@ -59,12 +59,12 @@ class Root(Struct, frozen=True, array_like=True):
         """Without a secret. The store knows the crawl by it."""
         return shown_url(self.location) if self.is_remote else storable(self.location)
 
-    def entry(self, file: File, span: Span = WHOLE, rules: tuple[ColumnRule, ...] = ()) -> Entry:
+    def entry(self, file: File, span: FileSpan = WHOLE, rules: tuple[ColumnRule, ...] = ()) -> CrawlEntry:
         root = self.shown.rstrip("/")
         server, *steps = (root.partition("?")[0] if self.is_remote else root).split("://")[-1].split("/")
         name, where = (file.name, f"{root}/{file.name}") if file.path else (steps.pop() if steps else "", root)
         container, *above = reversed(join_date_folders(steps) or [server if is_shop_host(server) else ""])
-        return Entry(
+        return CrawlEntry(
             name,
             where,
             container,

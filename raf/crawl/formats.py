@@ -8,7 +8,7 @@ from itertools import pairwise, starmap
 
 from raf.crawl import reasons
 from raf.crawl.captures import looks_like_html
-from raf.crawl.entry import Entry
+from raf.crawl.entry import CrawlEntry
 from raf.crawl.reasons import Refused
 from raf.crawl.streams import GZIP_MAGIC, decompressor
 from raf.tabular.streams import open_text
@@ -64,7 +64,7 @@ FEED_GTINS = 3
 """So many usual names of columns, or so many GTINs, at the start of a file make it look like a feed."""
 
 
-def check_name(entry: Entry) -> None:
+def check_name(entry: CrawlEntry) -> None:
     """Refuses the files that need not be opened."""
     if any(step.startswith((".", "~$")) or step == "__MACOSX" for step in entry.name.split("/")):
         raise Refused(reasons.NOT_A_PAGE, "a hidden file")
@@ -72,7 +72,7 @@ def check_name(entry: Entry) -> None:
         raise Refused(reasons.UNFINISHED, "its name says that it is still being written")
 
 
-def format_of(entry: Entry, head: bytes) -> Format:
+def format_of(entry: CrawlEntry, head: bytes) -> Format:
     if not head:
         raise Refused(reasons.EMPTY if entry.ending in (*_BY_ENDING, *_XML_ENDINGS) else reasons.NOT_A_PAGE)
     found = _by_signature(entry, head) or _BY_ENDING.get(entry.ending) or _by_text(entry, head)
@@ -83,7 +83,7 @@ def format_of(entry: Entry, head: bytes) -> Format:
     return Format.JSON if found is Format.JSON_LINES and _JSON_LIST.match(head.replace(b"\0", b"")) else found
 
 
-def _by_signature(entry: Entry, head: bytes) -> Format | None:
+def _by_signature(entry: CrawlEntry, head: bytes) -> Format | None:
     if head.startswith(b"WARC/"):
         return Format.WARC
     if head[257:262] == b"ustar" and b"\0" in head[:257]:
@@ -104,7 +104,7 @@ def _by_signature(entry: Entry, head: bytes) -> Format | None:
     return None
 
 
-def looks_like_feed(entry: Entry, head: bytes) -> bool:
+def looks_like_feed(entry: CrawlEntry, head: bytes) -> bool:
     """Of a file that was not read: whether the user must be told. A list of seeds or a result is none."""
     if entry.ending in _UNREAD_ENDINGS or head.startswith(_OLD_OFFICE):
         return True
@@ -118,7 +118,7 @@ def looks_like_feed(entry: Entry, head: bytes) -> bool:
     return has_offers or (len(gtins) >= FEED_GTINS and has_words)
 
 
-def _by_text(entry: Entry, head: bytes) -> Format | None:
+def _by_text(entry: CrawlEntry, head: bytes) -> Format | None:
     text = _text(head)
     root = found[1].lower() if (found := _XML_ROOT.match(text)) else ""
     is_xml = entry.ending in _XML_ENDINGS or text.lstrip().startswith("<?xml") or root in ("rss", "feed", "products")

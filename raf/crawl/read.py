@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from raf.crawl import reasons
 from raf.crawl.archives import Member, tar_members, zip_members
 from raf.crawl.captures import SNIFF_BYTES, file_capture
-from raf.crawl.entry import WHOLE, Entry
+from raf.crawl.entry import WHOLE, CrawlEntry
 from raf.crawl.feeds.column_rules import ColumnRule
 from raf.crawl.feeds.json_feed import read_json, read_json_lines
 from raf.crawl.feeds.table_feed import read_csv_feed, read_workbook_feed
@@ -78,7 +78,7 @@ class _FileReader:
     def __init__(self, size: int, later_warcs: Sequence[Opener]) -> None:
         self._allowance, self._later_warcs = Allowance(size), later_warcs
 
-    def read(self, entry: Entry, open_file: Opener) -> Iterator[Capture | Skip]:
+    def read(self, entry: CrawlEntry, open_file: Opener) -> Iterator[Capture | Skip]:
         try:
             check_name(entry)
             with open_file() as stream:
@@ -92,7 +92,7 @@ class _FileReader:
                 raise
             yield Refused(reasons.UNREADABLE, error.strerror or "").at(entry.where)
 
-    def _stream(self, stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
+    def _stream(self, stream: IO[bytes], entry: CrawlEntry) -> Iterator[Capture | Skip]:
         if entry.wrappers > MAX_WRAPPERS:
             raise Refused(reasons.TOO_DEEP, f"inside more than {MAX_WRAPPERS} archives and compressions")
         head, stream = peek(stream, SNIFF_BYTES)
@@ -104,7 +104,7 @@ class _FileReader:
                 raise Refused(reasons.UNREAD_FEED, f"{cause}. If it is a feed, save it as CSV or JSON Lines") from None
             raise
 
-    def _by_format(self, stream: IO[bytes], head: bytes, entry: Entry) -> Iterator[Capture | Skip]:
+    def _by_format(self, stream: IO[bytes], head: bytes, entry: CrawlEntry) -> Iterator[Capture | Skip]:
         match found := format_of(entry, head):
             case Format.HTML:
                 yield file_capture(entry, read_page(stream)).at(entry.where)
@@ -125,7 +125,7 @@ class _FileReader:
                 with seekable(stream) as file:
                     yield from self._seekable(file, found, entry)
 
-    def _seekable(self, file: IO[bytes], found: Format, entry: Entry) -> Iterator[Capture | Skip]:
+    def _seekable(self, file: IO[bytes], found: Format, entry: CrawlEntry) -> Iterator[Capture | Skip]:
         if found is Format.ZIP:
             return self._members(zip_members(file, entry, self._allowance))
         if found is Format.WORKBOOK:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from raf.crawl.archives import tar_member_offsets, zip_member_sizes
 from raf.crawl.captures import SNIFF_BYTES
-from raf.crawl.entry import WHOLE, Entry, Span
+from raf.crawl.entry import WHOLE, CrawlEntry, FileSpan
 from raf.crawl.feeds.column_rules import ColumnRule
 from raf.crawl.feeds.json_feed import has_records_by_line
 from raf.crawl.files import File, Root
@@ -41,7 +41,7 @@ _PACKED_ENDINGS = (b".gz", b".tgz", b".bz2", b".xz", b".zst", b".zip", b".wacz",
 _PAGE_ENDINGS = (b".html", b".htm", b".html.gz", b".warc", b".warc.gz", b".wacz")
 _FEED_ENDING = re.compile(rb"(?i)\.(?:[ct]sv|txt|jsonl?|ndjson|jl|xml|xlsx|parquet)(?:\.(?:gz|bz2|xz|zst|zip))?$")
 
-Part = tuple[File, Span]
+Part = tuple[File, FileSpan]
 
 
 class Shard(Struct, frozen=True):
@@ -134,7 +134,7 @@ def _top(file: File) -> bytes:
     return file.path.rpartition(b"/")[0].partition(b"/")[0]
 
 
-def _spans(root: Root, file: File, size: int) -> list[Span]:
+def _spans(root: Root, file: File, size: int) -> list[FileSpan]:
     entry = root.entry(file)
     cuts = []
     # Reading the file meets the same fault, and reports it.
@@ -145,10 +145,10 @@ def _spans(root: Root, file: File, size: int) -> list[Span]:
             stream.read(1)
             stream.seek(0)
             cuts = list(_cuts(stream, entry, file.size, size))
-    return [Span(start, stop) for start, stop in pairwise([0, *cuts, WHOLE.stop])]
+    return [FileSpan(start, stop) for start, stop in pairwise([0, *cuts, WHOLE.stop])]
 
 
-def _cuts(stream: IO[bytes], entry: Entry, file_size: int, size: int) -> Iterable[int]:
+def _cuts(stream: IO[bytes], entry: CrawlEntry, file_size: int, size: int) -> Iterable[int]:
     """Where the spans of a large file start, but for the first."""
     match format_of(entry, peek(stream, SNIFF_BYTES)[0]):
         case Format.WARC:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from raf.crawl.entry import Entry
+from raf.crawl.entry import CrawlEntry
 from raf.crawl.model import Capture, Skip
 from raf.values.goods import Goods, same_goods
 from raf.values.tokens import has_digit
@@ -34,7 +34,7 @@ class _Record(NamedTuple):
     own_number: str
 
 
-def shops_in_shared_folders(files: Iterable[tuple[Entry, Read]]) -> set[str]:
+def shops_in_shared_folders(files: Iterable[tuple[CrawlEntry, Read]]) -> set[str]:
     """The names that stand for a site, although that of a folder above them could."""
     folders: defaultdict[str, dict[str, Read]] = defaultdict(dict)
     for entry, read in files:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from raf.crawl import reasons
 from raf.crawl.captures import check_status, short
-from raf.crawl.entry import WHOLE, Span
+from raf.crawl.entry import WHOLE, FileSpan
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
 from raf.crawl.responses import parse_header, read_resource, read_response
@@ -31,7 +31,7 @@ LaterFiles = Iterable[Callable[[], IO[bytes]]]
 
 
 def read_warc(
-    stream: IO[bytes], where: str, span: Span, gzipped: bool, later_files: LaterFiles = ()
+    stream: IO[bytes], where: str, span: FileSpan, gzipped: bool, later_files: LaterFiles = ()
 ) -> Iterator[Capture | Skip]:
     """The pages of the records that start in the span. The stream must be able to seek."""
     segments, originals = _Segments(), _Originals(stream, where, gzipped)
@@ -76,11 +76,11 @@ class _Segments:
 
 
 def _beyond(
-    stream: IO[bytes], span: Span, gzipped: bool, later_files: LaterFiles, segments: _Segments
+    stream: IO[bytes], span: FileSpan, gzipped: bool, later_files: LaterFiles, segments: _Segments
 ) -> Iterator[WarcRecord]:
     """The records after the span, for as long as a segment is missing."""
 
-    def records(file: IO[bytes], span: Span, gzipped: bool) -> Iterator[WarcRecord]:
+    def records(file: IO[bytes], span: FileSpan, gzipped: bool) -> Iterator[WarcRecord]:
         for found in islice(read_records(file, "", span, gzipped), LOOK_AHEAD):
             if not segments.unfinished:
                 return
@@ -88,7 +88,7 @@ def _beyond(
                 yield found
 
     if segments.unfinished and span.stop != WHOLE.stop:
-        yield from records(stream, Span(span.stop), gzipped)
+        yield from records(stream, FileSpan(span.stop), gzipped)
     for open_file in later_files:
         if not segments.unfinished:
             return
@@ -118,7 +118,7 @@ class _Originals:
 
     def _read_again(self, revisit: WarcRecord, offset: int, reference: str) -> WarcRecord:
         position = self._stream.tell()
-        original = next(read_records(self._stream, self._where, Span(offset, offset + 1), self._gzipped), None)
+        original = next(read_records(self._stream, self._where, FileSpan(offset, offset + 1), self._gzipped), None)
         self._stream.seek(position)
         if not isinstance(original, WarcRecord) or reference not in _references(original):
             return revisit

@@ -11,7 +11,7 @@ from collections.abc import Generator, Iterator
 from typing import IO, NamedTuple
 
 from raf.crawl import reasons
-from raf.crawl.entry import Span
+from raf.crawl.entry import FileSpan
 from raf.crawl.limits import MAX_DAMAGED_RUN, MAX_HEADER_BYTES, MAX_PAGE_BYTES, MEBIBYTE
 from raf.crawl.model import Skip
 from raf.crawl.reasons import Refused
@@ -47,7 +47,7 @@ class WarcRecord(NamedTuple):
         return self.fields.get("warc-target-uri", "").removeprefix("<").removesuffix(">")
 
 
-def read_records(stream: IO[bytes], file: str, span: Span, gzipped: bool) -> Iterator[WarcRecord | Skip]:
+def read_records(stream: IO[bytes], file: str, span: FileSpan, gzipped: bool) -> Iterator[WarcRecord | Skip]:
     """The records that start in the span. The stream must be able to seek."""
     size = stream.seek(0, io.SEEK_END)
     stop = min(span.stop, size)

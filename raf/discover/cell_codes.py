@@ -10,7 +10,7 @@ from raf.page.cells import MOST_WORDS, split_list
 from raf.page.places import Place
 from raf.page.sources import Column
 from raf.values.gtin import any_gtin, long_gtin
-from raf.values.numbers import without_exponents, without_number_format
+from raf.values.numbers import with_plain_codes
 from raf.values.tokens import TOKEN, fold, has_digit, squash
 from raf.values.words import GTIN_LABELS
 
@@ -46,7 +46,7 @@ def holds_gtins(column: Column) -> bool:
     if names_gtins(column.place):
         return True
     sample = set(column.texts[:50])
-    valid = sum(any_gtin(squash(without_number_format(fold(text)))) is not None for text in sample)
+    valid = sum(any_gtin(squash(with_plain_codes(fold(text)))) is not None for text in sample)
     return len(sample) > 3 and valid >= GTIN_SHARE * len(sample)
 
 
@@ -58,7 +58,7 @@ def cell_codes(text: str, are_gtins: bool) -> tuple[PossibleCodes, ...]:
     Whoever runs the loop clears this one after it.
     """
     if are_gtins or not _is_list_of_numbers(text):
-        text = without_exponents(without_number_format(text, any_gtin if are_gtins else long_gtin))
+        text = with_plain_codes(text, any_gtin if are_gtins else long_gtin)
     return tuple([codes for part in split_list(text) if (codes := _entry_codes(part.strip(), are_gtins))])
 
 

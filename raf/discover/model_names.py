@@ -9,7 +9,6 @@ from sys import intern
 from msgspec import Struct
 
 from raf.discover.identified import IdentifiedPage, value_of
-from raf.offers.titles.codes import is_short_number
 from raf.offers.titles.spelling import split_parts
 from raf.values.tokens import atoms, fold, normalise_identifier
 
@@ -49,14 +48,7 @@ class ModelNames(Struct, frozen=True):
         return intern(self.aliases.get(name, name))
 
 
-@lru_cache(maxsize=1 << 10)
-def is_weak(name: str) -> bool:
-    """A name with no brand before it, or a short number, needs titles that agree."""
-    brand, _, own = name.partition(" ")
-    return not brand or is_short_number(own)
-
-
-def are_related(first: str, second: str) -> bool:
+def _are_related(first: str, second: str) -> bool:
     """Whether two codes may be spellings of one, with a prefix or suffix that the other leaves out."""
     short, long = (first, second) if len(first) <= len(second) else (second, first)
     if short not in long:
@@ -66,11 +58,11 @@ def are_related(first: str, second: str) -> bool:
     return not continues_a_number
 
 
-def names_differ(first: str, second: str) -> bool:
+def _names_differ(first: str, second: str) -> bool:
     """Whether two names are surely not one model's. One that only extends the other may be."""
     one, _, edition = first.rpartition(" ")[2].partition("+")
     two, _, other = second.rpartition(" ")[2].partition("+")
-    return edition != other or not are_related(one, two)
+    return edition != other or not _are_related(one, two)
 
 
 def _count_sites(named: Iterable[tuple[IdentifiedPage, str]]) -> Counter[str]:
@@ -144,7 +136,7 @@ def _aliases(named: Named) -> dict[str, str]:
     for name in sorted(votes, key=rank, reverse=True):
         target = max(votes[name], key=lambda other: (votes[name][other], rank(other)))
         count = votes[name][target]
-        is_alias = count >= ALIAS_SHARE * sizes[name] and (count > 1 or not names_differ(name, target))
+        is_alias = count >= ALIAS_SHARE * sizes[name] and (count > 1 or not _names_differ(name, target))
         if is_alias and final(target) != name:
             aliases[name] = final(target)
     return {name: final(name) for name in aliases}

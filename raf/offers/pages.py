@@ -16,7 +16,7 @@ from raf.offers.sections import sections
 from raf.offers.specifications import is_specification
 from raf.offers.stock import shown_availability
 from raf.offers.wrappers import ProductWrappers
-from raf.page.labelled import Labelled, declared_brand, labelled_values
+from raf.page.labelled import LabelledValue, declared_brand, labelled_values
 from raf.page.model import Page, Regions
 from raf.values.availability import availability_in
 from raf.values.brands import read_brand
@@ -33,7 +33,7 @@ from raf.wrappers.text import squash, words
 LONGEST_CODE = 40
 SHORT_HEADING = 2
 
-Labels = Mapping[Role, list[Labelled]]
+Labels = Mapping[Role, list[LabelledValue]]
 
 _number_in_address = re.compile(r"[^:：#]{2,20}[:：#] ?(\w*\d{5}\w*)\W?").fullmatch
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 from raf.page.model import Page
 from raf.page.places import Place
 from raf.values.gtin import printed_gtin
-from raf.values.numbers import without_exponents, without_number_format
+from raf.values.numbers import with_plain_codes
 from raf.values.tokens import TOKEN, UNITS, fold, has_digit, is_quantity
 
 LONGEST_CELL = 120
@@ -55,7 +55,7 @@ def may_hold_identifier(text: str) -> bool:
     """A cheap first sieve. What is an identifier is decided later, by what other sites print."""
     if not _may_be_code(text) or _is_amount(text) or _is_standard(text):
         return False
-    return any(map(_reads_like_a_code, split_list(without_exponents(without_number_format(fold(text))))))
+    return any(map(_reads_like_a_code, split_list(with_plain_codes(fold(text)))))
 
 
 def record_cells(page: Page, title_path: str | None) -> list[Cell]:

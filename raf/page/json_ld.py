@@ -10,7 +10,7 @@ from lxml import etree
 
 from raf.crawl.lenient_json import load_json
 from raf.crawl.limits import MAX_RECORD_DEPTH
-from raf.page.markup_items import Item, Value, term, terms
+from raf.page.markup_items import MarkupItem, MarkupText, term, terms
 from raf.page.paths import literal
 
 MAX_JSON_LD_LENGTH = 2 << 20
@@ -27,7 +27,7 @@ _JSON_START = re.compile(r"\{|\[\s*\{")
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
 
 
-def json_ld_items(scripts: Sequence[etree._Element]) -> Iterator[Item]:
+def json_ld_items(scripts: Sequence[etree._Element]) -> Iterator[MarkupItem]:
     """The outermost items of the blocks that speak of a product. A block that stays broken gives none."""
     ranks: Counter[str] = Counter()
     room = MAX_JSON_LD_LENGTH
@@ -37,10 +37,10 @@ def json_ld_items(scripts: Sequence[etree._Element]) -> Iterator[Item]:
         if len(text) <= room and any(word in text for word in ("roduct", "Offer", "isbn", "Vehicle", '"Car"')):
             room -= len(text)
             xpath = f"(//script[@type={literal(kind)}])[{ranks[kind]}]"
-            yield from (item for item in _from_json(_load_block(text), xpath, 0) if isinstance(item, Item))
+            yield from (item for item in _from_json(_load_block(text), xpath, 0) if isinstance(item, MarkupItem))
 
 
-def _from_json(node: object, xpath: str, depth: int) -> Iterator[Value | Item]:
+def _from_json(node: object, xpath: str, depth: int) -> Iterator[MarkupText | MarkupItem]:
     if depth > MAX_RECORD_DEPTH:
         return
     if isinstance(node, list):
@@ -50,12 +50,12 @@ def _from_json(node: object, xpath: str, depth: int) -> Iterator[Value | Item]:
         yield from _from_json(node["@value"], xpath, depth + 1)
     elif isinstance(node, dict):
         kinds = node.get("@type", node.get("type"))
-        item = Item(terms(kinds if isinstance(kinds, list) else [kinds]))
+        item = MarkupItem(terms(kinds if isinstance(kinds, list) else [kinds]))
         for name, inner in node.items():
             item.properties.setdefault(term(name), []).extend(_from_json(inner, xpath, depth + 1))
         yield item
     elif node is not None and (text := plain_text(node)):
-        yield Value(text, xpath)
+        yield MarkupText(text, xpath)
 
 
 def plain_text(value: object) -> str:

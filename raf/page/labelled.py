@@ -22,26 +22,28 @@ _LABEL_END = re.compile(r" ?[:：] ?|(?<=#)(?! ?[:：]) ?|(?<=[^\W\d])\.? (?!#)(
 _NEXT_PAIR = re.compile(r" [|•·] |(?<=\d),? [^\W\d][\w.-]*: ")
 
 
-class Labelled(NamedTuple):
+class LabelledValue(NamedTuple):
     region: int
     lead: str
     """The label, if it stands in the value's own region."""
     value: str
 
 
-def labelled_values(regions: Regions) -> dict[Role, list[Labelled]]:
+def labelled_values(regions: Regions) -> dict[Role, list[LabelledValue]]:
     """For each role, in the page's order."""
     texts = regions.texts
-    found: defaultdict[tuple[Role, str, str], list[Labelled]] = defaultdict(list)
+    found: defaultdict[tuple[Role, str, str], list[LabelledValue]] = defaultdict(list)
     labels = [(i, label) for i, text in enumerate(texts) if len(text) <= LONGEST_LINE and (label := _label(text))]
     for index, (role, lead) in labels:
         if regions.in_link[index]:
             continue
         if lead != texts[index]:
-            found[role, lead, regions.paths[index]].append(Labelled(index, lead, _own_part(texts[index][len(lead) :])))
+            found[role, lead, regions.paths[index]].append(
+                LabelledValue(index, lead, _own_part(texts[index][len(lead) :]))
+            )
         elif (value := _value_after(regions, index)) is not None:
-            found[role, lead, regions.paths[index]].append(Labelled(value, "", _own_part(texts[value])))
-    roles: defaultdict[Role, list[Labelled]] = defaultdict(list)
+            found[role, lead, regions.paths[index]].append(LabelledValue(value, "", _own_part(texts[value])))
+    roles: defaultdict[Role, list[LabelledValue]] = defaultdict(list)
     for (role, _, _), values in found.items():
         if len({labelled.value for labelled in values}) < LIST_LENGTH:
             roles[role] += values

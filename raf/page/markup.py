@@ -11,7 +11,7 @@ from raf.crawl.urls import page_key
 from raf.page.json_ld import json_ld_items
 from raf.page.markup_choice import Surroundings, count_products, main_product, shown_variant
 from raf.page.markup_codes import CODES, GTINS, gather_codes
-from raf.page.markup_items import Item, Value, attach_offers, connect, element_text
+from raf.page.markup_items import MarkupItem, MarkupText, attach_offers, connect, element_text
 from raf.page.markup_terms import terms_of_sale
 from raf.page.microdata import Syntax, marked_items
 from raf.page.model import Markup, MarkupValue
@@ -54,7 +54,7 @@ def read_markup(
     return _with_state(markup, names, _markup([embedded], page)) if embedded else markup
 
 
-def _markup(product: Sequence[Item], page: Surroundings) -> Markup:
+def _markup(product: Sequence[MarkupItem], page: Surroundings) -> Markup:
     values: dict[tuple[str, str, bool], MarkupValue] = {}
     for item in product:
         for value in _describe(item, page):
@@ -83,7 +83,7 @@ def _without_variant(url: str) -> str:
     return f"{address}?{'&'.join(kept)}".removesuffix("?")
 
 
-def _group(product: Item, url: str) -> str:
+def _group(product: MarkupItem, url: str) -> str:
     if declared := product.text("inproductgroupwithid"):
         return declared
     is_group = "productgroup" in product.types or product.items("hasvariant")
@@ -95,7 +95,7 @@ def _group(product: Item, url: str) -> str:
     return _without_variant(url) if _offers_variants(product) else ""
 
 
-def _describe(product: Item, page: Surroundings) -> Iterator[MarkupValue]:
+def _describe(product: MarkupItem, page: Surroundings) -> Iterator[MarkupValue]:
     """A variant's own values come before its group's. The codes of a group, or of a sibling, are left out."""
     variants = product.items("hasvariant")
     if not variants:
@@ -111,7 +111,7 @@ def _describe(product: Item, page: Surroundings) -> Iterator[MarkupValue]:
         yield from (MarkupValue("productGroupID", *number) for number in numbers[:1])
 
 
-def _further_variants(product: Item, page: Surroundings) -> tuple[tuple[MarkupValue, ...], ...]:
+def _further_variants(product: MarkupItem, page: Surroundings) -> tuple[tuple[MarkupValue, ...], ...]:
     """Each variant, or each offer of another variant, that has a GTIN. One may be the variant that the page shows."""
     described = [tuple(_describe_item(variant, page)) for variant in product.items("hasvariant")[:MAX_VARIANTS]]
     if not described and _offers_variants(product):
@@ -122,7 +122,7 @@ def _further_variants(product: Item, page: Surroundings) -> tuple[tuple[MarkupVa
     return with_gtin if len(described) > 1 else ()
 
 
-def _describe_item(product: Item, page: Surroundings) -> Iterator[MarkupValue]:
+def _describe_item(product: MarkupItem, page: Surroundings) -> Iterator[MarkupValue]:
     own_codes, offers = _shown(product, page)
     yield from _statements(product, _DESCRIPTIVE)
     # What stands in a microdata offer is surely the main product's. The product's own scope may span the whole page.
@@ -138,7 +138,7 @@ def _describe_item(product: Item, page: Surroundings) -> Iterator[MarkupValue]:
             yield MarkupValue(name, text, values[0].xpath, additional=True)
 
 
-def _shown(product: Item, page: Surroundings) -> tuple[list[MarkupValue], list[Item]]:
+def _shown(product: MarkupItem, page: Surroundings) -> tuple[list[MarkupValue], list[MarkupItem]]:
     """Those of a product's own codes, and of its offers, that belong to the variant on the page."""
     own_codes, offers = list(_statements(product, CODES)), _offers(product)
     if not _offers_variants(product):
@@ -150,12 +150,12 @@ def _shown(product: Item, page: Surroundings) -> tuple[list[MarkupValue], list[I
     return own_codes, default
 
 
-def _offers(product: Item) -> list[Item]:
+def _offers(product: MarkupItem) -> list[MarkupItem]:
     outer = product.items("offers")
     return [*(inner for offer in outer for inner in offer.items("offers")), *outer]
 
 
-def _offers_variants(product: Item) -> bool:
+def _offers_variants(product: MarkupItem) -> bool:
     """Whether its offers are of different variants, and not of one product from sellers with their own numbers."""
     offers = _offers(product)
     differing = _differing_codes(offers)
@@ -167,24 +167,24 @@ def _offers_variants(product: Item) -> bool:
     )
 
 
-def _default_offers(product: Item) -> list[Item]:
+def _default_offers(product: MarkupItem) -> list[MarkupItem]:
     """Those that have the product's own value of a code in which the offers differ."""
     offers = _offers(product)
     codes = [(name, text) for name in _differing_codes(offers) if (text := product.text(name))]
     return [offer for offer in offers if any(offer.text(name) == text for name, text in codes)]
 
 
-def _differing_codes(offers: Sequence[Item]) -> set[str]:
+def _differing_codes(offers: Sequence[MarkupItem]) -> set[str]:
     holders = [holder for offer in offers for holder in (offer, *offer.items("itemoffered"))] if len(offers) > 1 else []
     texts = {name: {text for holder in holders if (text := holder.text(name))} for name in CODES}
     return {name for name, distinct in texts.items() if len(distinct) > 1}
 
 
-def _statements(item: Item, names: Sequence[str]) -> Iterator[MarkupValue]:
+def _statements(item: MarkupItem, names: Sequence[str]) -> Iterator[MarkupValue]:
     """A brand is a text, or an item with a name."""
     for name in names:
         if name in item.properties:
-            inner: list[Value] = [value for part in item.items(name) for value in part.values("name")[:1]]
+            inner: list[MarkupText] = [value for part in item.items(name) for value in part.values("name")[:1]]
             # Themes print related products inside the main one's scope, after it and with no scope of their own.
             for value in [*item.values(name), *inner][: None if item.element is None else 1]:
                 yield MarkupValue(_SPELLINGS.get(name, name), value.text, value.xpath)

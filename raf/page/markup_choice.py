@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from raf.crawl.urls import page_key
 from raf.page.markup_codes import CODES
-from raf.page.markup_items import Item, Value
+from raf.page.markup_items import MarkupItem, MarkupText
 
 PRODUCT_TYPES = frozenset(
     {"product", "productgroup", "productmodel", "individualproduct", "someproducts", "book", "car", "vehicle"}
@@ -33,7 +33,7 @@ class Surroundings(NamedTuple):
     headings: Sequence[str]
 
 
-def main_product(items: Sequence[Item], page: Surroundings) -> list[Item]:
+def main_product(items: Sequence[MarkupItem], page: Surroundings) -> list[MarkupItem]:
     """The items that describe the page's product. Review widgets and themes often describe it once each."""
     candidates = list(_reach(items, _TO_THE_SUBJECT))
     variants = {variant for item in candidates for variant in item.items("hasvariant")}
@@ -50,11 +50,11 @@ def main_product(items: Sequence[Item], page: Surroundings) -> list[Item]:
     return _best(products, scores, least=MIN_NAME_AGREEMENT) or group
 
 
-def count_products(items: Sequence[Item]) -> int:
+def count_products(items: Sequence[MarkupItem]) -> int:
     return len(_same_products(list(_reach(items, _TO_A_LIST))))
 
 
-def shown_variant(variants: Sequence[Item], page: Surroundings) -> Item | None:
+def shown_variant(variants: Sequence[MarkupItem], page: Surroundings) -> MarkupItem | None:
     """The one that the URL names, or else the heading. A page that offers a choice shows none."""
     if addressed := _best(variants, [_address_score(variant, page.url) for variant in variants], least=1):
         return addressed
@@ -69,9 +69,9 @@ def shown_variant(variants: Sequence[Item], page: Surroundings) -> Item | None:
     return _best(variants, [_name_score(variant, page.headings) for variant in variants], least=1)
 
 
-def _reach(items: Iterable[Item], properties: Sequence[str]) -> Iterator[Item]:
+def _reach(items: Iterable[MarkupItem], properties: Sequence[str]) -> Iterator[MarkupItem]:
     waiting = list(items)[::-1]
-    seen: set[Item] = set()
+    seen: set[MarkupItem] = set()
     while waiting:
         item = waiting.pop()
         if item in seen:
@@ -83,7 +83,7 @@ def _reach(items: Iterable[Item], properties: Sequence[str]) -> Iterator[Item]:
             waiting += [inner for name in properties for inner in item.items(name)][::-1]
 
 
-def _as_group(products: Sequence[Item], page: Surroundings) -> list[Item]:
+def _as_group(products: Sequence[MarkupItem], page: Surroundings) -> list[MarkupItem]:
     """Some themes describe each size as a product, with no group around them. They have the page's name or address."""
     named = [product for product in products if _name_score(product, page.headings)[0] >= MIN_NAME_AGREEMENT]
     if len({product.text("name") for product in named}) != 1:
@@ -95,14 +95,16 @@ def _as_group(products: Sequence[Item], page: Surroundings) -> list[Item]:
         ]
     if len(named) < 2:
         return []
-    shared: dict[str, list[Value | Item]]
+    shared: dict[str, list[MarkupText | MarkupItem]]
     shared = {name: named[0].properties[name] for name in ("name", "brand") if name in named[0].properties}
     if len({product.text("name") for product in named}) > 1:
         del shared["name"]
-    return [Item(frozenset({"productgroup"}), {**shared, "url": [Value(page.url, "")], "hasvariant": [*named]})]
+    return [
+        MarkupItem(frozenset({"productgroup"}), {**shared, "url": [MarkupText(page.url, "")], "hasvariant": [*named]})
+    ]
 
 
-def _is_teaser(item: Item, page: Surroundings) -> bool:
+def _is_teaser(item: MarkupItem, page: Surroundings) -> bool:
     """A microdata product without the page's heading, whose name is a link to another page."""
     if item.element is None or next(item.element.iter("h1"), None) is not None:
         return False
@@ -115,10 +117,10 @@ def _is_teaser(item: Item, page: Surroundings) -> bool:
     return any(not link.get("href", "#").startswith("#") for link in links)
 
 
-def _same_products(items: Sequence[Item]) -> list[list[Item]]:
+def _same_products(items: Sequence[MarkupItem]) -> list[list[MarkupItem]]:
     """Items with one name, code or `@id` describe one product, unless their codes differ."""
-    products: list[list[Item]] = []
-    known: dict[str, list[Item]] = {}
+    products: list[list[MarkupItem]] = []
+    known: dict[str, list[MarkupItem]] = {}
     for item in items:
         codes = _codes(item)
         marks = [mark for mark in (item.text("@id"), " ".join(_words(item.text("name"))), *codes.values()) if mark]
@@ -133,13 +135,13 @@ def _same_products(items: Sequence[Item]) -> list[list[Item]]:
     return products
 
 
-def _are_halves(one: list[Item], other: list[Item]) -> bool:
+def _are_halves(one: list[MarkupItem], other: list[MarkupItem]) -> bool:
     """Some themes open one scope for the name and another for the offer."""
     named = [any(item.text("name") for item in product) for product in (one, other)]
     return sum(named) == 1 and not _conflict(_codes(one[0]), _codes(other[0]))
 
 
-def _codes(item: Item) -> dict[str, str]:
+def _codes(item: MarkupItem) -> dict[str, str]:
     return {name: text for name in CODES if (text := item.text(name))}
 
 
@@ -148,18 +150,18 @@ def _conflict(one: dict[str, str], other: dict[str, str]) -> bool:
     return bool(one.keys() & other.keys()) and set(one.values()).isdisjoint(other.values())
 
 
-def _address_score(item: Item, url: str) -> tuple[float, int]:
+def _address_score(item: MarkupItem, url: str) -> tuple[float, int]:
     """1 if the item's URL is the page's, which may have further parameters. Then the number of those in common."""
     path, parameters = _address(url, "")
     addresses = _addresses(item, url)
     return max(((1, len(given)) for at, given in addresses if at == path and given <= parameters), default=(0, 0))
 
 
-def _has_path_of(item: Item, url: str) -> bool:
+def _has_path_of(item: MarkupItem, url: str) -> bool:
     return any(path == _address(url, "")[0] for path, _ in _addresses(item, url))
 
 
-def _addresses(item: Item, url: str) -> list[tuple[str, frozenset[str]]]:
+def _addresses(item: MarkupItem, url: str) -> list[tuple[str, frozenset[str]]]:
     own = (part.text(name) for part in (item, *item.items("offers")) for name in ("url", "@id"))
     return [_address(url, address) for address in own if url and address and not address.startswith("#")]
 
@@ -172,7 +174,7 @@ def _address(base: str, url: str) -> tuple[str, frozenset[str]]:
     return path, frozenset(filter(None, query.split("&")))
 
 
-def _name_score(item: Item, headings: Sequence[str]) -> tuple[float, int]:
+def _name_score(item: MarkupItem, headings: Sequence[str]) -> tuple[float, int]:
     """The largest share of the name's words that one heading has, and then their number."""
     words = set(_words(item.text("name")))
     shared = max((len(words.intersection(_words(heading))) for heading in headings), default=0)

@@ -12,31 +12,31 @@ MAX_TEXT_LENGTH = 5_000
 """A name or a code is a few text nodes. Without a stop, properties inside each other would take quadratic time."""
 
 
-class Value(NamedTuple):
+class MarkupText(NamedTuple):
     text: str
     xpath: str
 
 
 @dataclass(eq=False)
-class Item:
+class MarkupItem:
     """Types and property names are in lower case and without their vocabulary, as themes spell them both ways."""
 
     types: frozenset[str]
-    properties: dict[str, list["Value | Item"]] = field(default_factory=dict)
+    properties: dict[str, list["MarkupText | MarkupItem"]] = field(default_factory=dict)
     element: etree._Element | None = None
     """Holds an item of microdata or RDFa."""
 
-    def values(self, name: str) -> list[Value]:
-        return [value for value in self.properties.get(name, ()) if isinstance(value, Value)]
+    def values(self, name: str) -> list[MarkupText]:
+        return [value for value in self.properties.get(name, ()) if isinstance(value, MarkupText)]
 
-    def items(self, name: str) -> list["Item"]:
-        return [value for value in self.properties.get(name, ()) if isinstance(value, Item)]
+    def items(self, name: str) -> list["MarkupItem"]:
+        return [value for value in self.properties.get(name, ()) if isinstance(value, MarkupItem)]
 
     def text(self, name: str) -> str:
         return next((value.text for value in self.values(name)), "")
 
 
-def connect(items: Sequence[Item]) -> None:
+def connect(items: Sequence[MarkupItem]) -> None:
     """Puts the nodes of a `@graph` in place of references to them, and gives a group the variants beside it."""
     nodes = [*items, *(node for item in items for node in item.items("@graph"))]
     named = {node.text("@id"): node for node in nodes if node.text("@id") and not _is_reference(node)}
@@ -44,7 +44,9 @@ def connect(items: Sequence[Item]) -> None:
         return
     for node in nodes:
         for values in node.properties.values():
-            values[:] = [named.get(v.text("@id"), v) if isinstance(v, Item) and _is_reference(v) else v for v in values]
+            values[:] = [
+                named.get(v.text("@id"), v) if isinstance(v, MarkupItem) and _is_reference(v) else v for v in values
+            ]
     groups = set(named.values())
     variants = {variant for group in groups for variant in group.items("hasvariant")}
     for node in nodes:
@@ -53,14 +55,14 @@ def connect(items: Sequence[Item]) -> None:
                 group.properties.setdefault("hasvariant", []).append(node)
 
 
-def attach_offers(items: Sequence[Item]) -> None:
+def attach_offers(items: Sequence[MarkupItem]) -> None:
     """An offer may stand around its product, as well as inside it."""
     for offer in (*items, *(node for item in items for name in ("@graph", "mainentity") for node in item.items(name))):
         for product in offer.items("itemoffered"):
             product.properties.setdefault("offers", [offer])
 
 
-def _is_reference(item: Item) -> bool:
+def _is_reference(item: MarkupItem) -> bool:
     return item.properties.keys() <= {"@id", "@type"}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from raf.page.markup_items import Item, Value, term
+from raf.page.markup_items import MarkupItem, MarkupText, term
 from raf.page.model import MarkupValue
 from raf.values.availability import OUT_OF_STOCK, read_availability
 from raf.values.condition import NEW, read_condition
@@ -15,7 +15,7 @@ _ONE_PIECE = ("", "c62", "h87", "ea")
 """The UN/CEFACT codes of a unit price that is the price of the item."""
 
 
-def terms_of_sale(offers: Sequence[Item], product: Item) -> Iterator[MarkupValue]:
+def terms_of_sale(offers: Sequence[MarkupItem], product: MarkupItem) -> Iterator[MarkupValue]:
     """Price, currency, availability, condition and seller of the first offer that is new, priced and in stock.
 
     What that offer does not say may stand in an `AggregateOffer` around it, or in the product itself.
@@ -32,12 +32,12 @@ def terms_of_sale(offers: Sequence[Item], product: Item) -> Iterator[MarkupValue
     yield from _first("seller", holders)
 
 
-def _drawbacks(offer: Item) -> tuple[bool, bool, bool]:
+def _drawbacks(offer: MarkupItem) -> tuple[bool, bool, bool]:
     is_used = read_condition(_text(offer, "itemcondition")) not in ("", NEW)
     return is_used, _price(offer) is None, read_availability(_text(offer, "availability")) == OUT_OF_STOCK
 
 
-def _price(offer: Item) -> tuple[Value, Item] | None:
+def _price(offer: MarkupItem) -> tuple[MarkupText, MarkupItem] | None:
     """With the item that holds it. A sale price goes first, and a price without tax last."""
     holders = [offer, *filter(_is_charged, offer.items("pricespecification"))]
     holders.sort(key=lambda h: (_price_type(h) != "saleprice", h.text("valueaddedtaxincluded").lower() == "false"))
@@ -49,7 +49,7 @@ def _price(offer: Item) -> tuple[Value, Item] | None:
     return None
 
 
-def _is_charged(specification: Item) -> bool:
+def _is_charged(specification: MarkupItem) -> bool:
     """Whether any buyer of one item pays this."""
     per_measure = any(
         quantity.text("unitcode").lower() not in _ONE_PIECE for quantity in specification.items("referencequantity")
@@ -62,19 +62,19 @@ def _is_charged(specification: Item) -> bool:
     return not (per_measure or in_bulk or for_some or is_other)
 
 
-def _price_type(specification: Item) -> str:
+def _price_type(specification: MarkupItem) -> str:
     return term(_text(specification, "pricetype"))
 
 
-def _first(name: str, holders: Sequence[Item]) -> list[MarkupValue]:
+def _first(name: str, holders: Sequence[MarkupItem]) -> list[MarkupValue]:
     return [MarkupValue(name, *value) for holder in holders for value in _values(holder, name.lower())][:1]
 
 
-def _text(item: Item, name: str) -> str:
+def _text(item: MarkupItem, name: str) -> str:
     return next((value.text for value in _values(item, name)), "")
 
 
-def _values(item: Item, name: str) -> list[Value]:
+def _values(item: MarkupItem, name: str) -> list[MarkupText]:
     """A seller or a member of an enumeration is a text, or an item with a name or an `@id`."""
     if name not in item.properties:
         return []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from raf.page.markup_items import Item, Value, element_text, terms
+from raf.page.markup_items import MarkupItem, MarkupText, element_text, terms
 from raf.page.paths import literal
 
 MAX_MARKED_ELEMENTS = 10_000
@@ -37,17 +37,17 @@ def syntaxes_in(utf8: bytes) -> list[Syntax]:
     return [syntax for syntax, spellings in marks.items() if any(mark in utf8 for mark in spellings)]
 
 
-def marked_items(root: etree._Element, syntax: Syntax) -> list[Item]:
+def marked_items(root: etree._Element, syntax: Syntax) -> list[MarkupItem]:
     """The items that are no property of another, and the untyped item of properties that stand in no scope."""
     wanted = frozenset({syntax.scope, syntax.name})
     marked = list(islice((e for e in root.iter(etree.Element) if not wanted.isdisjoint(e.keys())), MAX_MARKED_ELEMENTS))
     scopes = {
-        element: Item(terms(element.get(syntax.kind, "").split()), element=element)
+        element: MarkupItem(terms(element.get(syntax.kind, "").split()), element=element)
         for element in marked
         if element.get(syntax.scope) is not None
     }
     referrers = {name: item for element, item in scopes.items() for name in element.get("itemref", "").split()}
-    page = Item(frozenset())
+    page = MarkupItem(frozenset())
     outermost = [page]
     ranks: Counter[str] = Counter()
     for element in marked:
@@ -60,12 +60,14 @@ def marked_items(root: etree._Element, syntax: Syntax) -> list[Item]:
         is_unnamed_offer = item and not names and item.types & _OFFER_TYPES
         for name in ("offers",) if is_unnamed_offer else terms(names.split()):
             value = item or _value(element, name, f"(//*[@{syntax.name}={literal(names)}])[{ranks[names]}]")
-            if isinstance(value, Item) or value.text:
+            if isinstance(value, MarkupItem) or value.text:
                 owner.properties.setdefault(name, []).append(value)
     return outermost
 
 
-def _owner(element: etree._Element, scopes: dict[etree._Element, Item], referrers: dict[str, Item]) -> Item | None:
+def _owner(
+    element: etree._Element, scopes: dict[etree._Element, MarkupItem], referrers: dict[str, MarkupItem]
+) -> MarkupItem | None:
     """The nearest item that holds the element, or whose `itemref` names it or an element around it."""
     if referrers and (referrer := referrers.get(element.get("id", ""))) and referrer.element is not element:
         return referrer
@@ -75,11 +77,11 @@ def _owner(element: etree._Element, scopes: dict[etree._Element, Item], referrer
     return None
 
 
-def _value(element: etree._Element, name: str, xpath: str) -> Value:
+def _value(element: etree._Element, name: str, xpath: str) -> MarkupText:
     attribute = "content" if element.get("content") else _VALUE_ATTRIBUTES.get(str(element.tag), "")
     if name in _LINK_PROPERTIES and attribute != "content":
         attribute = next((link for link in ("resource", "href") if element.get(link)), attribute)
     # Themes put `brand` and `name` on links, and mean their text.
     if attribute and not (element.tag == "a" and attribute == "href" and name not in _LINK_PROPERTIES):
-        return Value(" ".join(element.get(attribute, "").split()), f"{xpath}/@{attribute}")
-    return Value("" if name == "description" else element_text(element), xpath)
+        return MarkupText(" ".join(element.get(attribute, "").split()), f"{xpath}/@{attribute}")
+    return MarkupText("" if name == "description" else element_text(element), xpath)

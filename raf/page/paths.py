@@ -24,7 +24,7 @@ _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
 _NEVER_NAMED = ("html", "body")
 
 
-class Step(NamedTuple):
+class PathStep(NamedTuple):
     """One element of a path."""
 
     tag: str
@@ -47,11 +47,11 @@ def is_named(step: str) -> bool:
     return "." in step or "#" in step
 
 
-def steps(path: str) -> list[Step]:
+def steps(path: str) -> list[PathStep]:
     """The elements of an HTML region's path, outermost first."""
     found = (_STEP.findall(step)[0] for step in path.lstrip("/").split("/"))
     attributes = {"#": "id", ".": "class", "": ""}
-    return [Step(unquote(tag), attributes[mark], unquote(name), bool(star)) for tag, mark, name, star in found]
+    return [PathStep(unquote(tag), attributes[mark], unquote(name), bool(star)) for tag, mark, name, star in found]
 
 
 def literal(text: str) -> str:
@@ -85,7 +85,7 @@ def containing_xpath(label: str, rank: int = 0) -> str:
     return f"(//{VISIBLE_TEXT}[contains({NORMALISED},{literal(label)})])[{rank + 1}]"
 
 
-def _step_xpath(step: Step) -> str:
+def _step_xpath(step: PathStep) -> str:
     tag = step.tag if _PLAIN_TAG.fullmatch(step.tag) else f"*[name()={literal(step.tag)}]"
     if step.tag in _NEVER_NAMED:
         return tag

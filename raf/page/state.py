@@ -12,7 +12,7 @@ from typing import Any
 from lxml import etree
 
 from raf.page.json_ld import plain_text
-from raf.page.markup_items import Item, Value
+from raf.page.markup_items import MarkupItem, MarkupText
 from raf.text import storable
 from raf.values.money import read_declared_money
 from raf.values.roles import Role, field_roles
@@ -47,10 +47,10 @@ _has_gtin = re.compile(r'"(?:ean|EAN|gtin|GTIN|upc|UPC|isbn|barcode)\w{0,6}\\?"'
 
 def state_product(
     scripts: Sequence[tuple[int, etree._Element]], headings: Sequence[str], has_price: bool
-) -> Item | None:
+) -> MarkupItem | None:
     """`scripts` come with their number in the page. Where markup `has_price`, only a GTIN is worth the search."""
     heading_words = [set(atoms(fold(heading))) for heading in headings]
-    found: list[Item] = []
+    found: list[MarkupItem] = []
     room = MAX_STATE_LENGTH
     for number, script in scripts:
         text = script.text or ""
@@ -89,22 +89,24 @@ def _is_heading(name: str, headings: list[set[str]]) -> bool:
     )
 
 
-def _product(node: JsonObject, xpath: str, name: str) -> Item:
+def _product(node: JsonObject, xpath: str, name: str) -> MarkupItem:
     product = _item(node, xpath)
-    product.properties["name"] = [Value(storable(plain_text(name)), xpath)]
+    product.properties["name"] = [MarkupText(storable(plain_text(name)), xpath)]
     listed = (inner for key in _VARIANT_KEYS if isinstance(node.get(key), list) for inner in node[key])
     if variants := [v for inner in listed if isinstance(inner, dict) and (v := _item(inner, xpath)).text("gtin")]:
         product.properties["hasvariant"] = [*variants]
     return product
 
 
-def _item(node: JsonObject, xpath: str) -> Item:
+def _item(node: JsonObject, xpath: str) -> MarkupItem:
     fields = dict(_fields("", node, MAX_FIELD_DEPTH))
-    said = {role: [Value(fields[paths[0]], xpath)] for role, paths in field_roles(tuple(fields)).items()}
-    offer = Item(frozenset({"offer"}), {name: [*said[role]] for role, name in _OF_OFFER.items() if role in said})
+    said = {role: [MarkupText(fields[paths[0]], xpath)] for role, paths in field_roles(tuple(fields)).items()}
+    offer = MarkupItem(frozenset({"offer"}), {name: [*said[role]] for role, name in _OF_OFFER.items() if role in said})
     prices = [*said.get(Role.SALE_PRICE, ()), *said.get(Role.PRICE, ())]
     offer.properties["price"] = [p for p in prices if (money := read_declared_money(p.text)) and money.amount]
-    product = Item(frozenset({"product"}), {name: [*said[role]] for role, name in _OF_PRODUCT.items() if role in said})
+    product = MarkupItem(
+        frozenset({"product"}), {name: [*said[role]] for role, name in _OF_PRODUCT.items() if role in said}
+    )
     product.properties["offers"] = [offer]
     return product
 
@@ -120,9 +122,9 @@ def _fields(path: str, value: object, depth: int) -> Iterator[tuple[str, str]]:
         yield path, text
 
 
-def _is_for_sale(product: Item) -> bool:
+def _is_for_sale(product: MarkupItem) -> bool:
     return bool(product.text("gtin") or product.items("hasvariant") or product.items("offers")[0].text("price"))
 
 
-def _richness(product: Item) -> int:
+def _richness(product: MarkupItem) -> int:
     return sum(bool(values) for item in (product, *product.items("offers")) for values in item.properties.values())

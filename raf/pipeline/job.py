@@ -17,7 +17,7 @@ from raf.store.blobs import Blobs
 from raf.store.collection import Collection
 from raf.store.database import Database, StoreError
 from raf.store.jobs import LEASE, JobRecord
-from raf.store.model import JobStatus, Reading, Request
+from raf.store.model import IngestCounts, JobStatus, Request
 from raf.store.pages import StoredPages
 from raf.store.presence import presence
 from raf.store.result import Result, read_iterations
@@ -107,7 +107,7 @@ class Job:
     def status(self) -> JobStatus:
         return self.record.status()
 
-    def reading(self) -> Reading:
+    def reading(self) -> IngestCounts:
         return read_progress(self.record)
 
     def iterations(self) -> list[IterationReport]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 import msgspec
 
 from raf.crawl import reasons
-from raf.crawl.entry import Entry
+from raf.crawl.entry import CrawlEntry
 from raf.crawl.feeds.feed import FeedRow, read_feed
 from raf.crawl.feeds.fields import Record
 from raf.crawl.feeds.json_text import load_value
@@ -57,7 +57,7 @@ class OfferReader:
             row = FeedRow(where, _as_in_json(record))
         except Refused as refusal:
             return iter([refusal.at(where)])
-        entry = Entry("", where, NEW_SITE, column_rules=self.rules, default_site=NEW_SITE)
+        entry = CrawlEntry("", where, NEW_SITE, column_rules=self.rules, default_site=NEW_SITE)
         return read_feed(lambda _span: iter([row]), entry)
 
     def offers(self, capture: Capture) -> list[NewOffer] | Skip:

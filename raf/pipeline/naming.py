@@ -20,7 +20,7 @@ from raf.page.version import PARSER_VERSION
 from raf.pipeline.job import Job
 from raf.store.capture_list import CaptureList
 from raf.store.capture_log import CaptureLog, Content
-from raf.store.chunks import Place
+from raf.store.chunks import ChunkPosition
 from raf.store.continuity import decided_titles
 from raf.store.pages import StoredPages
 from raf.store.renaming import Renaming, rename
@@ -37,7 +37,7 @@ class _Site:
         self.leaving = {content.id for content in self.contents} - lasting
         self.settled = self.lists.content_ids([shard for shard in self.lists if not log.shards[shard].is_new])
 
-    def shown(self) -> set[Place]:
+    def shown(self) -> set[ChunkPosition]:
         """The places of the site's pages in the last result."""
         last = self._job.collection.last_result()
         chunks = StoredPages(self._job.database, last.job_id).chunks(self.name) if last else []
@@ -135,7 +135,7 @@ def _suffixes(
     site: _Site,
     goods: Mapping[Content, Goods | None],
     rows: Sequence[tuple[str, Content]],
-    shown: Collection[Place],
+    shown: Collection[ChunkPosition],
     claim: Goods | None,
 ) -> Mapping[Content, str]:
     """For the new captures of one key, oldest first. One whose goods are not known goes with those before it."""

@@ -7,7 +7,7 @@ from raf.catalog.master import MasterCounts
 from raf.crawl.files import Root
 from raf.crawl.model import Skip
 from raf.crawl.reasons import HARMLESS
-from raf.store.model import Reading, Request, ResultCounts
+from raf.store.model import IngestCounts, Request, ResultCounts
 from raf.text import printable
 
 LARGE_SHARE_LOST = 0.05
@@ -24,7 +24,7 @@ def by_reason(skipped: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {reason}" for reason, count in skipped.items())
 
 
-def explain_no_pages(request: Request, reading: Reading, skips: Iterable[Skip]) -> str:
+def explain_no_pages(request: Request, reading: IngestCounts, skips: Iterable[Skip]) -> str:
     if not request.crawls:
         return "Nothing to link: the collection has no pages, and no crawl was named"
     crawls = ", ".join(Root(crawl).shown for crawl in request.crawls)
@@ -45,7 +45,7 @@ def lost_entries(skips: Iterable[Skip]) -> Iterator[str]:
 
 
 def warnings(
-    request: Request, reading: Reading, counts: ResultCounts, has_identifiers: bool, *, has_master: bool = False
+    request: Request, reading: IngestCounts, counts: ResultCounts, has_identifiers: bool, *, has_master: bool = False
 ) -> Iterator[str]:
     skipped = sum(reading.skipped.values())
     lost = sum(count for reason, count in reading.skipped.items() if reason not in HARMLESS)

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, select
 from raf.page.identity import Identity
 from raf.store.bulk import ROWS_PER_STATEMENT, batched
 from raf.store.capture_list import CONTENT, CaptureList, CaptureLists
-from raf.store.chunks import Place
+from raf.store.chunks import ChunkPosition
 from raf.store.columns import text_hash, unpack
 from raf.store.jobs import JobRecord
 from raf.store.shards import SeenShard, seen_shards
@@ -26,7 +26,7 @@ class Content(NamedTuple):
     id: int
     key: str
     identity: Identity
-    place: Place
+    place: ChunkPosition
 
 
 class StoredEdition(NamedTuple):

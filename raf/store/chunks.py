@@ -29,7 +29,7 @@ CHUNK_BYTES = 4 << 20
 
 _TOKEN_NAME = re.compile(r"csrf|token|nonce|request|trace|session|baggage", re.IGNORECASE)
 
-Place = tuple[int, int]
+ChunkPosition = tuple[int, int]
 """A chunk, and a position in it."""
 
 
@@ -59,7 +59,7 @@ class NewChunks(Generic[K]):
         self._groups = list(_chunked(pages))
         self._rows = [_chunk_row(collection_id, [pages[name] for name in group]) for group in self._groups]
 
-    def insert(self, connection: Connection) -> dict[K, Place]:
+    def insert(self, connection: Connection) -> dict[K, ChunkPosition]:
         statement = insert(chunks).returning(chunks.c.id, sort_by_parameter_order=True)
         ids = connection.scalars(statement, self._rows).all() if self._rows else ()
         return {name: (id_, at) for group, id_ in zip(self._groups, ids, strict=True) for at, name in enumerate(group)}

@@ -28,7 +28,7 @@ class Request(Struct, frozen=True):
     """Where the user's own catalogue lies. None keeps the last one, and the empty text ends it."""
 
 
-class Reading(Struct, frozen=True):
+class IngestCounts(Struct, frozen=True):
     """How far a job has read its crawls."""
 
     shards: int = 0
@@ -67,7 +67,7 @@ class JobSummary(Struct, frozen=True):
 
     job: int
     collection: str
-    reading: Reading
+    reading: IngestCounts
     counts: ResultCounts
     iterations: int
     changes: dict[str, int]

@@ -9,7 +9,7 @@ from sqlalchemy import delete
 
 from raf.store.blobs import Blobs
 from raf.store.bulk import insert_rows
-from raf.store.chunks import Place
+from raf.store.chunks import ChunkPosition
 from raf.store.columns import decode, text_hash
 from raf.store.jobs import JobRecord
 from raf.store.tables import chunks, contents, crawls, current_pages, job_blobs, shards, site_captures
@@ -27,7 +27,7 @@ class Choice(Struct, frozen=True):
     blocked: tuple[str, ...] = ()
 
 
-def current_chunks(site: str, places: Iterable[Place]) -> Iterator[CurrentChunk]:
+def current_chunks(site: str, places: Iterable[ChunkPosition]) -> Iterator[CurrentChunk]:
     positions = defaultdict(list)
     for chunk_id, position in places:
         positions[chunk_id].append(position)

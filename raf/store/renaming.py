@@ -15,7 +15,7 @@ from raf.page.model import PageRef
 from raf.store.bulk import ROWS_PER_STATEMENT, batched, insert_rows
 from raf.store.capture_list import CONTENT, TIME, CaptureList
 from raf.store.capture_log import Content, capture_lists
-from raf.store.chunks import NewChunks, Parsed, Place, read_chunk
+from raf.store.chunks import ChunkPosition, NewChunks, Parsed, read_chunk
 from raf.store.columns import text_hash
 from raf.store.continuity import Move, note_moves
 from raf.store.jobs import JobRecord
@@ -32,7 +32,9 @@ class Renaming(NamedTuple):
     identity: Identity
 
 
-def rename(job: JobRecord, site: str, renamings: Sequence[Renaming], shown: Collection[Place], date: int) -> None:
+def rename(
+    job: JobRecord, site: str, renamings: Sequence[Renaming], shown: Collection[ChunkPosition], date: int
+) -> None:
     """Of contents of one site. Those that the last result has `shown` take their ids and decisions with them.
 
     Captures that leave the site take the `date` in its name, if it has one.

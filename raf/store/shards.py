@@ -19,7 +19,7 @@ from raf.store.bulk import ROWS_PER_STATEMENT, batched
 from raf.store.collection import Collection
 from raf.store.columns import fingerprint, pack, unpack
 from raf.store.jobs import JobRecord
-from raf.store.model import CrawlStatus, Reading
+from raf.store.model import CrawlStatus, IngestCounts
 from raf.store.newest import read_choice
 from raf.store.tables import crawls, editions, jobs, shards
 
@@ -67,14 +67,14 @@ def unread_sizes(job: JobRecord) -> dict[int, int]:
         return {row.id: _size(unpack(row.shard, Shard)) for row in connection.execute(query.order_by(shards.c.id))}
 
 
-def read_progress(job: JobRecord) -> Reading:
+def read_progress(job: JobRecord) -> IngestCounts:
     if summary := job.status().summary:
         return summary.reading
     query = select(shards.c.read_by, shards.c.entries, shards.c.parsed, shards.c.skip_counts)
     with job.collection.database.read() as connection:
         rows = connection.execute(query.where(shards.c.job_id == job.id)).all()
     choice = read_choice(job)
-    return Reading(
+    return IngestCounts(
         shards=len(rows),
         shards_done=sum(row.read_by is not None for row in rows),
         entries=sum(row.entries for row in rows),

@@ -71,7 +71,8 @@ _WORD_SIGNS = (
     '|(?<=[\\d ])р(?=\\.|$)|Dhs|KSh|FCFA|تومان|ريال|ש["״]ח'
 )
 SIGN = (
-    r"(?:(?<![A-Za-z])(?:US|CAN?|C|AU?|NZ|HK|NT|MX|R|S) ?)?[$＄]|[€£￡¥￥₹₩₽₺₪₫฿₴₸₱₦₾৳₼֏₡₵₲円元원]|บาท|ر\.[سق]|د\.[إك]|ج\.م"
+    r"(?:(?<![A-Za-z])(?:US|CAN?|C|AU?|NZ|HK|NT|MX|R|S) ?)?[$＄]"
+    r"|[€£￡¥￥₹₩₽₺₪₫฿₴₸₱₦₾৳₼֏₡₵₲円元원]|บาท|ر\.[سق]|د\.[إك]|ج\.م"
     r"|(?<![\w/-])(?:R|KD|S/\.?)(?= ?\d[\d ,]*\.\d\d)"  # Without decimals, these start the names of models.
     rf"|(?<![^\W\d])(?:(?=[A-Z]{{3}})(?:{'|'.join(sorted(CODES))})|{_WORD_SIGNS})(?![^\W\d])"
 )

@@ -6,14 +6,17 @@ from decimal import Decimal
 
 from raf.values.gtin import any_gtin, names_a_trade_item, printed_gtin
 
-EXPONENT_FORM = r"\d(?:(?:[.,]\d+[ ]?)?[Ee]\+0*|[.,]\d+[Ee])(?:[7-9]|1\d)"
+_EXPONENT_FORM = r"\d(?:(?:[.,]\d+[ ]?)?[Ee]\+0*|[.,]\d+[Ee])(?:[7-9]|1\d)"
 """A number of 8 digits or more, such as `4.00638E+12`. With no plus it takes decimals to tell it from a code."""
+
+ROUNDED_TOKEN = rf"{_EXPONENT_FORM}|\d\.\d{{4,}}E"
+"""Also the start of such a number, where its plus has ended the token."""
 
 MOST_DROPPED_ZEROS = 2
 """Java writes no plus, and drops the last zeros. Where more is missing, the number may have been rounded."""
 
-_FLOAT = re.compile(rf"(?<![\w./-])(?:\d{{8,14}}[.,]0+|{EXPONENT_FORM})(?![\w/-]|\.\d)")
-_EXPONENT = re.compile(rf"(?<![\w.])0?{EXPONENT_FORM}\b")
+_FLOAT = re.compile(rf"(?<![\w./-])(?:\d{{8,14}}[.,]0+|{_EXPONENT_FORM})(?![\w/-]|\.\d)")
+_EXPONENT = re.compile(rf"(?<![\w.])0?{_EXPONENT_FORM}\b")
 _PADDED = re.compile(r"\d{5,8}0{6}")
 _in_thousands = re.compile(r"(\d{1,3}([,.'’\s])\d{3}(?:\2\d{3}){2,3})(?:(?!\2)[.,]0+)?").fullmatch
 _may_be_formatted = re.compile(r"\d(?:[.,'’\s]\d|[Ee]\+)").search
@@ -59,8 +62,13 @@ def json_number(text: str) -> str:
     return text.removesuffix(".0") if len(text) >= len("12345678.0") else text
 
 
-def without_exponents(text: str) -> str:
-    """All GTINs of one maker round to one `4.00638E+12`, which must not pass for a code."""
+def with_plain_codes(text: str, read_gtin: Callable[[str], str | None] = any_gtin) -> str:
+    """Ready to be searched for codes. All GTINs of one maker round to one number, which must not pass for a code.
+
+    >>> with_plain_codes("4.006381333931E12 4.00638E+12").split()
+    ['4006381333931']
+    """
+    text = without_number_format(text, read_gtin)
     return _EXPONENT.sub("", text) if _may_be_formatted(text) else text
 
 

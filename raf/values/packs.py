@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from raf.values.quantities import Mention, Quantity, find_quantities
+from raf.values.quantities import FoundQuantity, Quantity, find_quantities
 from raf.values.vocabulary import LATIN, WORD, Vocabulary, lower, spellings
 from raf.values.words import ACCESSORIES, BUNDLE_WORDS
 
@@ -116,7 +116,7 @@ def is_bundle(text: str) -> bool:
     return any(map(ACCESSORIES.find, extras))
 
 
-def _amounts(text: str) -> list[Mention]:
+def _amounts(text: str) -> list[FoundQuantity]:
     return [mention for mention in find_quantities(text) if mention.quantity.unit in ("g", "ml")]
 
 
@@ -156,7 +156,7 @@ def _times(pieces: PackCount, packs: PackCount | None) -> PackCount:
     return PackCount(pieces.count * packs.count, min(pieces.start, packs.start), max(pieces.end, packs.end))
 
 
-def _multiplier(lowered: str, item: Mention | PackCount) -> PackCount | None:
+def _multiplier(lowered: str, item: FoundQuantity | PackCount) -> PackCount | None:
     """The 6 of `6 x 330 ml` or `330 ml x 6`."""
     if before := _TIMES_BEFORE.search(lowered, max(0, item.start - _NEARBY), item.start):
         return PackCount(int(before[1]), before.start(), before.start() + len(before[0].rstrip()))

@@ -47,7 +47,7 @@ class Quantity(NamedTuple):
     unit: str
 
 
-class Mention(NamedTuple):
+class FoundQuantity(NamedTuple):
     quantity: Quantity
     start: int
     end: int
@@ -59,7 +59,7 @@ def find_unit(spelling: str) -> Unit | None:
     return UNITS.get(spelling.replace(" ", "")) or UNITS.get(re.sub(r"[ .*·-]+", " ", spelling))
 
 
-def find_quantities(text: str) -> list[Mention]:
+def find_quantities(text: str) -> list[FoundQuantity]:
     """The quantities of a text, in order. The numbers of a range or of dimensions share the last one's unit.
 
     >>> [tuple(mention.quantity) for mention in find_quantities("EOS 550D 18-55mm, 0,5 kg")]
@@ -69,10 +69,10 @@ def find_quantities(text: str) -> list[Mention]:
 
 
 @lru_cache(maxsize=16)
-def _quantities(text: str) -> list[Mention]:
+def _quantities(text: str) -> list[FoundQuantity]:
     """Kept, because a title is read for its net quantity, its pack count and its size in turn."""
     lowered = lower(text)
-    mentions: list[Mention] = []
+    mentions: list[FoundQuantity] = []
     unitless: list[re.Match[str]] = []
     previous_end = -1
     for match in _NUMBER_AND_UNIT.finditer(lowered):
@@ -95,9 +95,9 @@ def _quantities(text: str) -> list[Mention]:
     return mentions
 
 
-def _mention(number: re.Match[str], unit: Unit, end: int) -> Mention:
+def _mention(number: re.Match[str], unit: Unit, end: int) -> FoundQuantity:
     value = read_numeral(number[1], ".," if unit.symbol in LARGE_UNITS else "").value
-    return Mention(Quantity(round(value * unit.scale + unit.offset, 9), unit.base), number.start(), end)
+    return FoundQuantity(Quantity(round(value * unit.scale + unit.offset, 9), unit.base), number.start(), end)
 
 
 def _unit_after(match: re.Match[str], text: str) -> tuple[Unit | None, int]:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from raf.values import units
 from raf.values.gtin import long_gtin
-from raf.values.numbers import EXPONENT_FORM, without_number_format
+from raf.values.numbers import ROUNDED_TOKEN, without_number_format
 
 # Scripts without spaces are kept apart from alphabetic ones, so that a code inside Japanese text is its own atom.
 _ALPHABETIC = "0-9A-Za-zÀ-ÖØ-öø-ԯḀ-ỿ"
@@ -40,7 +40,7 @@ _NOT_A_NAME = re.compile(
     |[\d/-]+\.\d(?:-\d+\.\d)?    # ranges
     |\d{{1,3}}-[A-Z]{{4,}}    # a count
     |(?:\d\d?|\d+0)[GKPVW]|\d\d?[LM]|1080I    # a round number with a unit of one letter
-    |{EXPONENT_FORM}|\d\.\d{{4,}}E    # a rounded number, or one up to its plus
+    |{ROUNDED_TOKEN}
     |F/?\d\.\d.*|F/\d.*    # a ratio
     |\d{{1,2}}[-/.]\d{{1,2}}(?:[-/.]\d{{2,4}})?|(?:19|20)\d\d[-/.]\d\d[-/.]\d\d    # a fraction, range or date
     """,

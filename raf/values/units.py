@@ -138,7 +138,8 @@ UNITS = {
 UNITS |= dict.fromkeys(("°f", "ºf", "℉", "fahrenheit"), Unit("°F", "°C", 5 / 9, -160 / 9))
 UNITS |= dict.fromkeys(("万画素", "万像素", "만화소"), Unit("万画素", "px", 1e4))
 
-MULTIPLES = dict.fromkeys(spellings("million+s millionen milioni millones miljoen mio mil mill млн"), Unit("million", "", 1e6))
+_MILLION = "million+s millionen milioni millones miljoen mio mil mill млн"
+MULTIPLES = dict.fromkeys(spellings(_MILLION), Unit("million", "", 1e6))
 MULTIPLES |= dict.fromkeys(spellings("billion+s milliarde+s milliarden miliardi mrd млрд"), Unit("billion", "", 1e9))
 
 CASED_UNITS: dict[str, Unit | None] = {

@@ -100,7 +100,6 @@ _CONDITIONS = {
 }
 CONDITIONS = Vocabulary(_CONDITIONS)
 """Words for the state of the item on offer, which say nothing of which product it is."""
-CONDITION_WORDS = _single_words(" ".join(_CONDITIONS.values()))
 
 SIZE = "size"
 SIZE_WORDS = _words(
@@ -109,12 +108,6 @@ SIZE_WORDS = _words(
     "ไซส์ ไซซ์ サイズ 尺码 尺碼 사이즈"
 )
 """What follows one of these counts as a quantity with the unit `SIZE`."""
-
-AMOUNT_UNITS = _words("ML CL L G KG OZ PACK PK PCS") | {SIZE}
-"""Units of the product itself, which a kit's extras seldom have. A difference in these outweighs a part number."""
-
-VARIANT_UNITS = AMOUNT_UNITS | _words("MB GB TB MM LB LBS MAH")
-"""Units in which the variants of one model differ. Inches and megapixels are left out: shops round them."""
 
 EDITIONS = _words("II III IV VI VII PRO PLUS MAX MINI ULTRA LITE XL TI V2 V3 V4 V5")
 """After a model's name, these make it another model."""

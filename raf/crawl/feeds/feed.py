@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from raf.crawl.entry import WHOLE, Entry, Span
+from raf.crawl.entry import WHOLE, CrawlEntry, FileSpan
 from raf.crawl.feeds.column_rules import column_key, roles_by_column
 from raf.crawl.feeds.column_values import roles_by_values
 from raf.crawl.feeds.fields import Record, flatten
@@ -32,7 +32,9 @@ class FeedRow(NamedTuple):
 Rows = Iterator[FeedRow | Skip]
 
 
-def read_feed(rows_in: Callable[[Span], Rows], entry: Entry, is_table: bool = False) -> Iterator[Capture | Skip]:
+def read_feed(
+    rows_in: Callable[[FileSpan], Rows], entry: CrawlEntry, is_table: bool = False
+) -> Iterator[Capture | Skip]:
     """In a table of several shops, a row with no site is a note, which must not become a site of its own."""
     site = entry.feed_site
     feed = Feed(entry.where, site, entry.feed_date, roles_by_column(entry.column_rules, entry.where, site))

@@ -6,7 +6,7 @@ from functools import partial
 from typing import IO
 
 from raf.crawl import reasons
-from raf.crawl.entry import WHOLE, Entry, Span
+from raf.crawl.entry import WHOLE, CrawlEntry, FileSpan
 from raf.crawl.feeds.feed import FeedRow, Rows, read_feed
 from raf.crawl.feeds.fields import role_values
 from raf.crawl.feeds.json_text import AROUND_RECORD, NO_RECORD, JsonDocument, line_values, load_value
@@ -18,11 +18,11 @@ from raf.tabular.streams import open_text, peek, to_text, without_utf16
 from raf.values.roles import Role
 
 
-def read_json_lines(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
+def read_json_lines(stream: IO[bytes], entry: CrawlEntry) -> Iterator[Capture | Skip]:
     return read_feed(partial(_line_rows, without_utf16(stream), entry), entry)
 
 
-def read_json(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
+def read_json(stream: IO[bytes], entry: CrawlEntry) -> Iterator[Capture | Skip]:
     """A `.json` file is a list of records, one record, JSON Lines, or a stray file such as a manifest."""
     head, stream = peek(without_utf16(stream), MEBIBYTE)
     if _has_record_a_line(head):
@@ -63,7 +63,7 @@ def _row(value: object, where: str) -> FeedRow | Skip:
     return Refused(reasons.BAD_RECORD, "not an object with fields").at(where)
 
 
-def _line_rows(stream: IO[bytes], entry: Entry, span: Span) -> Rows:
+def _line_rows(stream: IO[bytes], entry: CrawlEntry, span: FileSpan) -> Rows:
     bad_run = 0
     if entry.span != WHOLE:
         stream.seek(0)
@@ -80,7 +80,7 @@ def _line_rows(stream: IO[bytes], entry: Entry, span: Span) -> Rows:
         check_bad_run(bad_run)
 
 
-def _document_rows(document: JsonDocument, entry: Entry) -> Rows:
+def _document_rows(document: JsonDocument, entry: CrawlEntry) -> Rows:
     number = 0
     if document.next_character() == "{":
         try:
@@ -110,7 +110,7 @@ def _holds_records(value: object) -> bool:
     return is_named or is_offer(value) or wrapped_records(value, is_document=True) is not None
 
 
-def _lines(stream: IO[bytes], span: Span) -> Iterator[tuple[str, bytes]]:
+def _lines(stream: IO[bytes], span: FileSpan) -> Iterator[tuple[str, bytes]]:
     """The lines that start in the span, each with its number or its offset. One past the size limit is cut short."""
     offset = number = 0
     if span.start:

@@ -9,7 +9,7 @@ import pyarrow.parquet
 from w3lib.encoding import html_to_unicode
 
 from raf.crawl import reasons
-from raf.crawl.entry import Entry, Span
+from raf.crawl.entry import CrawlEntry, FileSpan
 from raf.crawl.feeds.feed import FeedRow, Rows, read_feed
 from raf.crawl.feeds.fields import Record
 from raf.crawl.limits import MEBIBYTE, check_page_size
@@ -34,11 +34,11 @@ def row_group_sizes(stream: IO[bytes]) -> list[int]:
     return [metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)]
 
 
-def read_parquet(stream: IO[bytes], entry: Entry, allowance: Allowance) -> Iterator[Capture | Skip]:
+def read_parquet(stream: IO[bytes], entry: CrawlEntry, allowance: Allowance) -> Iterator[Capture | Skip]:
     sizes = row_group_sizes(stream)
     file = pyarrow.parquet.ParquetFile(stream, buffer_size=MEBIBYTE, pre_buffer=False)
 
-    def rows_in(span: Span) -> Rows:
+    def rows_in(span: FileSpan) -> Rows:
         first = 1
         for group in range(len(sizes))[: span.stop]:
             try:

@@ -7,7 +7,7 @@ from typing import IO
 from msgspec.structs import replace
 
 from raf.crawl import reasons
-from raf.crawl.entry import Entry
+from raf.crawl.entry import CrawlEntry
 from raf.crawl.feeds.column_rules import column_key, roles_by_column
 from raf.crawl.feeds.feed import FeedRow, Rows, read_feed
 from raf.crawl.feeds.fields import field_path
@@ -42,11 +42,11 @@ _ERROR_CELL = re.compile(r"#(?:N/A|NV|DIV/0!|VALUE!|WERT!|REF!|BEZUG!|NAME\?|NUM
 _FIGURE = re.compile(r"[\W\d]*")
 
 
-def read_csv_feed(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
+def read_csv_feed(stream: IO[bytes], entry: CrawlEntry) -> Iterator[Capture | Skip]:
     return _read_sheet(CsvSheet(stream), entry)
 
 
-def read_workbook_feed(file: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
+def read_workbook_feed(file: IO[bytes], entry: CrawlEntry) -> Iterator[Capture | Skip]:
     """Each sheet is a feed. One with no known column, beside one that has some, holds notes."""
     notes, has_feed = [], False
     try:
@@ -65,14 +65,14 @@ def read_workbook_feed(file: IO[bytes], entry: Entry) -> Iterator[Capture | Skip
     yield from notes or (() if has_feed else [Refused(reasons.EMPTY).at(entry.where)])
 
 
-def _read_sheet(sheet: Sheet, entry: Entry) -> Iterator[Capture | Skip]:
+def _read_sheet(sheet: Sheet, entry: CrawlEntry) -> Iterator[Capture | Skip]:
     table = _table(sheet, entry)
     header = _header(table)
     rows = _rows(table, header, entry)
     return read_feed(lambda _: with_product_fields(rows) if is_shopify_export(header) else rows, entry, is_table=True)
 
 
-def _table(sheet: Sheet, entry: Entry) -> Table:
+def _table(sheet: Sheet, entry: CrawlEntry) -> Table:
     given = roles_by_column(entry.column_rules, entry.where, entry.feed_site)
 
     def is_known(cell: str) -> bool:
@@ -119,7 +119,7 @@ def _is_result(header: Line) -> bool:
     return names[:2] == ["page", "site"] or not set(map(_role, header.cells)) - {None, Role.SITE}
 
 
-def _rows(table: Table, header: Line, entry: Entry) -> Rows:
+def _rows(table: Table, header: Line, entry: CrawlEntry) -> Rows:
     bad_run, rounded, has_rows = 0, "", False
     for line in table.below(header):
         where, has_rows = f"{entry.where}:{line.number}", True

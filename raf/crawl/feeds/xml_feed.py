@@ -10,7 +10,7 @@ from lxml import etree
 
 from raf.crawl import reasons
 from raf.crawl.captures import SNIFF_BYTES
-from raf.crawl.entry import Entry
+from raf.crawl.entry import CrawlEntry
 from raf.crawl.feeds.feed import FeedRow, Rows, read_feed
 from raf.crawl.feeds.fields import Record, role_values
 from raf.crawl.feeds.wrapped import is_offer
@@ -41,12 +41,12 @@ _FORBIDDEN = re.compile(
 )
 
 
-def read_xml_feed(stream: IO[bytes], entry: Entry) -> Iterator[Capture | Skip]:
+def read_xml_feed(stream: IO[bytes], entry: CrawlEntry) -> Iterator[Capture | Skip]:
     head, stream = peek(stream, SNIFF_BYTES)
     return read_feed(lambda _: _rows(open_text(stream, declared_encoding(head.lstrip())), entry), entry)
 
 
-def _rows(text: IO[str], entry: Entry) -> Rows:
+def _rows(text: IO[str], entry: CrawlEntry) -> Rows:
     """A record is the outermost element with a usual name, or else the innermost that has a title and is an offer."""
     size = parts = depth = record_depth = 0
     root, has_records = "", False

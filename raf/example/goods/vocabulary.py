@@ -32,7 +32,7 @@ class Kind(Struct, frozen=True, forbid_unknown_fields=True):
     """Works go by a title, not by their maker. A written one has an author."""
 
 
-class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
+class GoodsVocabulary(Struct, frozen=True, forbid_unknown_fields=True):
     kinds: tuple[Kind, ...]
     colours: tuple[Term, ...]
     conditions: tuple[Term, ...]
@@ -47,7 +47,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
     labels: dict[str, Term]
 
 
-VOCABULARY = toml.decode(files(__package__).joinpath("vocabulary.toml").read_bytes(), type=Vocabulary)
+VOCABULARY = toml.decode(files(__package__).joinpath("vocabulary.toml").read_bytes(), type=GoodsVocabulary)
 KINDS = {kind.key: kind for kind in VOCABULARY.kinds}
 
 

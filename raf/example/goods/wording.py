@@ -21,13 +21,13 @@ _FACT_OMISSION = 0.08
 _LONG_WORD = re.compile(r"[^\W\d_]{7,}")
 
 
-class Wording(Struct, frozen=True):
+class ShopWording(Struct, frozen=True):
     title: str
     fields: dict[str, str]
     """By the keys of the vocabulary's labels."""
 
 
-def word_good(good: Good, style: Style, random: Random) -> Wording:
+def word_good(good: Good, style: Style, random: Random) -> ShopWording:
     """The GTIN and the price are not wording, and are left to the caller."""
     writer = _Writer(style, random)
     facts = writer.facts(good)
@@ -44,7 +44,7 @@ def word_good(good: Good, style: Style, random: Random) -> Wording:
     if random.random() < style.typos:
         title = _with_typo(title, random)
     title = {"": title, "upper": title.upper(), "lower": title.lower()}[style.case]
-    return Wording(title if good.pack > 1 or good.kit else title[: style.longest_title].strip(), fields)
+    return ShopWording(title if good.pack > 1 or good.kit else title[: style.longest_title].strip(), fields)
 
 
 def makers_title(good: Good, language: str) -> str:

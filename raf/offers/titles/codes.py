@@ -9,7 +9,7 @@ from sys import intern
 from msgspec import Struct
 
 from raf.values.gtin import long_gtin
-from raf.values.numbers import without_exponents, without_number_format
+from raf.values.numbers import with_plain_codes
 from raf.values.quantities import find_quantities
 from raf.values.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, squash
 from raf.values.words import (
@@ -48,7 +48,7 @@ class Code(Struct, frozen=True, array_like=True, gc=False):
     text: str
 
 
-class Mention(Struct, frozen=True, gc=False):
+class TitleCode(Struct, frozen=True, gc=False):
     """A code in a title."""
 
     value: str
@@ -62,7 +62,7 @@ def title_tokens(title: str) -> Tokens:
     """A title's tokens. Those that say what the product is `for`, up to the next break, are marked as `TARGET`."""
     folded = fold(title).replace(" W/", " WITH ")
     if "E+" in folded:  # The plus would cut the number into tokens that look like codes.
-        folded = without_exponents(without_number_format(folded, long_gtin))
+        folded = with_plain_codes(folded, long_gtin)
     tokens = tuple([intern(token) if token[0].isalnum() else BREAK for token in _title_tokens(folded)])
     has_target = not TARGET_MARKS.isdisjoint(tokens) or any(map(folded.__contains__, TARGET_ENDINGS))
     return _mark_targets(tokens) if has_target else tokens
@@ -119,7 +119,7 @@ def is_short_number(code: str) -> bool:
     return code.isdigit() and len(code) <= SHORT_NUMBER
 
 
-def mentions(tokens: Tokens, written: Container[str], brands: Container[str]) -> Iterator[Mention]:
+def mentions(tokens: Tokens, written: Container[str], brands: Container[str]) -> Iterator[TitleCode]:
     """The codes among a title's tokens. Neighbours join only into a value that is `written` as one somewhere."""
     padded = (BREAK, BREAK, *tokens, BREAK, BREAK, BREAK)
     end = 0
@@ -146,7 +146,7 @@ def mentions(tokens: Tokens, written: Container[str], brands: Container[str]) ->
         end = index + 1 + suffixes
         text = " ".join([part for part in padded[index - has_prefix : end] if part != BREAK])
         end += bool(edition) + (bool(edition) and padded[index + 1] in EDITION_MARKS)
-        yield Mention(squash(text), text, edition, has_prefix)
+        yield TitleCode(squash(text), text, edition, has_prefix)
 
 
 def _is_measure(padded: Tokens, index: int) -> bool:

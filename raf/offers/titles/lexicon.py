@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from raf.offers.titles.brands import brand_of, first_word, learn_brand_names, learn_brands, spelt_brand
-from raf.offers.titles.codes import Mention, Tokens, is_code, mentions, title_tokens
+from raf.offers.titles.codes import TitleCode, Tokens, is_code, mentions, title_tokens
 from raf.offers.titles.lines import Lines, learn_lines, name_lines
 from raf.offers.titles.naming import Naming, learn_naming
 from raf.offers.titles.usage import Usage, learn_usage
@@ -37,7 +37,7 @@ class SiteWords(Struct, frozen=True):
     """What a site writes into its titles whatever the product, such as its own name."""
 
     words: frozenset[str] = frozenset()
-    codes: frozenset[Mention] = frozenset()
+    codes: frozenset[TitleCode] = frozenset()
 
 
 NO_SITE_WORDS = SiteWords()
@@ -98,9 +98,9 @@ def learn_lexicon(sources: Sequence[Source], cell_values: Sequence[tuple[str, ..
 
 def _all_mentions(
     titles: Iterable[Tokens], written: Container[str], brands: Container[str]
-) -> list[tuple[Mention, ...]]:
+) -> list[tuple[TitleCode, ...]]:
     """Equal mentions are one object, which saves memory."""
-    known: dict[Mention, Mention] = {}
+    known: dict[TitleCode, TitleCode] = {}
     return [tuple({known.setdefault(m, m): None for m in mentions(title, written, brands)}) for title in titles]
 
 
@@ -114,7 +114,7 @@ def _count_sites(sites: Sequence[str], titles: Sequence[Tokens]) -> Counter[str]
 def _learn_site_words(
     sources: Sequence[Source],
     tokens: Sequence[Tokens],
-    found: Sequence[tuple[Mention, ...]],
+    found: Sequence[tuple[TitleCode, ...]],
     word_sites: Counter[str],
     brands: Container[str],
 ) -> dict[str, SiteWords]:

@@ -6,7 +6,7 @@ from sys import intern
 
 from msgspec import Struct
 
-from raf.offers.titles.codes import Code, Mention
+from raf.offers.titles.codes import Code, TitleCode
 from raf.offers.titles.spelling import Parts, learn_parts, parts_as_written
 from raf.values.gtin import long_gtin
 
@@ -50,16 +50,16 @@ class Naming(Struct, frozen=True):
     prefixes: dict[tuple[str, str], Prefix]
     """By brand and core, where the core has one usual prefix."""
 
-    def name_codes(self, site: str, brand: str, mentions: Sequence[Mention]) -> TitleCodes:
+    def name_codes(self, site: str, brand: str, mentions: Sequence[TitleCode]) -> TitleCodes:
         """A title that names no brand takes the usual one of its first code."""
         if mentions and not brand:
             brand = self.usual_brands.get(self._parts(mentions[0]), "")
         return TitleCodes(site, brand, tuple([self._name_code(brand, mention) for mention in mentions]))
 
-    def _parts(self, mention: Mention) -> Parts:
+    def _parts(self, mention: TitleCode) -> Parts:
         return self.parts.get(mention.value) or parts_as_written(mention)
 
-    def _name_code(self, brand: str, mention: Mention) -> NamedCode:
+    def _name_code(self, brand: str, mention: TitleCode) -> NamedCode:
         """One name for the long and short forms: a brand's `W370` is its `DSCW370`, unless it has other `W370`s too."""
         parts = self._parts(mention)
         name = parts.prefix + parts.core
@@ -72,9 +72,9 @@ class Naming(Struct, frozen=True):
         return NamedCode(intern(name), Code(intern(value), intern(text)))
 
 
-def learn_naming(sites: Sequence[str], brands: Sequence[str], mentions: Sequence[Sequence[Mention]]) -> Naming:
+def learn_naming(sites: Sequence[str], brands: Sequence[str], mentions: Sequence[Sequence[TitleCode]]) -> Naming:
     """The arguments have an entry for each title."""
-    by_site: dict[str, list[Mention]] = defaultdict(list)
+    by_site: dict[str, list[TitleCode]] = defaultdict(list)
     for site, own in zip(sites, mentions, strict=True):
         by_site[site] += own
     parts = learn_parts(by_site.values())
@@ -87,7 +87,7 @@ def learn_naming(sites: Sequence[str], brands: Sequence[str], mentions: Sequence
 
 
 def _count_uses(
-    brands: Sequence[str], mentions: Sequence[Sequence[Mention]], parts: dict[str, Parts]
+    brands: Sequence[str], mentions: Sequence[Sequence[TitleCode]], parts: dict[str, Parts]
 ) -> Counter[tuple[str, Parts]]:
     return Counter(
         (brand, parts[mention.value]) for brand, own in zip(brands, mentions, strict=True) for mention in own

@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 from sys import intern
 from typing import NamedTuple
 
-from raf.offers.titles.codes import Mention
+from raf.offers.titles.codes import TitleCode
 from raf.values.tokens import atoms, has_digit, squash
 
 CUT_SHARE = 0.2
@@ -36,9 +36,9 @@ class Parts(NamedTuple):
         return not self.core.isdigit()
 
 
-def learn_parts(site_mentions: Iterable[Iterable[Mention]]) -> dict[str, Parts]:
+def learn_parts(site_mentions: Iterable[Iterable[TitleCode]]) -> dict[str, Parts]:
     """The parts of every code. Each site has one vote on a code, which its spellings share."""
-    spellings: dict[str, dict[Mention, float]] = defaultdict(dict)
+    spellings: dict[str, dict[TitleCode, float]] = defaultdict(dict)
     for mentions in site_mentions:
         counts = Counter(mentions)
         totals: dict[str, int] = defaultdict(int)
@@ -50,7 +50,7 @@ def learn_parts(site_mentions: Iterable[Iterable[Mention]]) -> dict[str, Parts]:
     return {value: _parts(value, seen) for value, seen in spellings.items()}
 
 
-def parts_as_written(mention: Mention) -> Parts:
+def parts_as_written(mention: TitleCode) -> Parts:
     """The parts of a code that no other title has."""
     return _parts(mention.value, {mention: 1.0})
 
@@ -70,7 +70,7 @@ def split_parts(pieces: list[str]) -> Parts:
     return Parts("", prefix + core) if len(prefix) == 1 else Parts(prefix, core)
 
 
-def _parts(value: str, votes: dict[Mention, float]) -> Parts:
+def _parts(value: str, votes: dict[TitleCode, float]) -> Parts:
     if all(mention.text == value for mention in votes):
         return Parts("", value)
     sites = sum(votes.values())

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from raf.store.model import JobStatus, Reading
+from raf.store.model import IngestCounts, JobStatus
 
 STEPS = ("plan", "ingest", "offers", "seed", "loop", "match", "resolve", "catalog", "export")
 LOOP_STAGES = ("search", "extract", "filter", "iterate")
@@ -14,7 +14,7 @@ class Step(NamedTuple):
     detail: str = ""
 
 
-def job_steps(status: JobStatus, reading: Reading, iterations: int, has_loop_ended: bool) -> list[Step]:
+def job_steps(status: JobStatus, reading: IngestCounts, iterations: int, has_loop_ended: bool) -> list[Step]:
     if status.state == "finished":
         return [Step(name, "done") for name in STEPS]
     name, detail = status.stage, ""
