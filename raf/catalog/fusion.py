@@ -9,7 +9,7 @@ from raf.catalog.schema import Facet, Schema
 from raf.catalog.trust import Ballot, Trust
 from raf.catalog.values import AttributeValue, read_value, words
 from raf.catalog.votes import StatedValue, ballot, is_conflict, read_facets, related_readings, sort_by_value
-from raf.offers.model import RecordOffer as PageOffer
+from raf.offers.model import Offer as PageOffer
 from raf.resolve.result import Identifier, PageLink
 from raf.values.measures import Measure
 from raf.values.units import NO_UNIT, Unit
