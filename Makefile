@@ -13,10 +13,12 @@ export PATH := $(PATH):$(CURDIR)/.venv/programs/bin
 help: ## List the targets
 	@sed -n 's/^\([a-z.]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{ printf "%-15s %s\n", $$1, $$2 }'
 
-demo: .venv/has-raf ## Generate an example crawl, link it, and score the result
+demo: .venv/has-raf ## Link and score an example crawl, match it to a catalogue, and add a second day
 	$(BIN)/raf example demo >/dev/null
-	$(BIN)/raf link demo/crawl --out demo/out
+	$(BIN)/raf link demo/crawl --master demo/master.csv --out demo/out
 	$(BIN)/raf evaluate demo/truth.csv --out demo/out
+	$(BIN)/raf link demo/day2 --out demo/out --quiet
+	@echo "To browse the products, your catalogue and the prices: $(BIN)/raf serve --out demo/out"
 
 up: .venv/has-airflow ## Run Postgres and Airflow until Ctrl-C
 	@case "$(ARGS)" in *--db*) ;; *) scripts/ensure-programs postgres ;; esac

@@ -26,6 +26,13 @@ FIELDS: dict[str, dict[str, Any]] = {
         "description": "Each folder is a collection of its own, and the same folder again continues it. "
         "Empty means results/main, which the inbox feeds.",
     },
+    "master": {
+        "default": None,
+        "type": ["null", "string"],
+        "title": "Master catalogue",
+        "description": "A feed of your own products, to match the offers to. It also holds for later runs, until you "
+        "give another, or the word none.",
+    },
     "seeds": {
         "default": None,
         "type": ["null", "string"],

@@ -1,19 +1,20 @@
 """From a run's parameters to a job: the user's crawls, the inbox, or the example."""
 
-import shutil
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from raf.airflow.home import Home
 from raf.crawl.files import Root
 from raf.errors import RafError
 from raf.example import write_example
+from raf.example.market import CRAWL_DATES
 from raf.pipeline.folder import FolderRefused, create_collection, leave_note
 from raf.pipeline.inbox import Inbox, scan_inbox
 from raf.pipeline.job import Job
+from raf.pipeline.master_file import NO_MASTER
 from raf.pipeline.plan import check_withdrawals, make_request
 from raf.pipeline.review import has_waiting_decisions
 from raf.store.collection import Collection
@@ -37,6 +38,7 @@ class Order:
     """With `since`, the dates in the inbox that a backfill run is for."""
     columns: str = ""
     min_confidence: float | None = None
+    master: str = ""
 
     @property
     def is_only_inbox(self) -> bool:
@@ -55,16 +57,17 @@ def submit_order(order: Order, home: Home, database_url: str, key: str) -> Intak
     """Queue the job, unless there is nothing to do. The same order and key give the same job until that is over."""
     if order.since and (order.crawls or order.withdraw):
         raise RafError("A backfill reads only the inbox: leave --crawls and --withdraw empty, or trigger a single run")
-    if order == Order():
-        order = Order(crawls=(str(_example_crawl(home)),), out=str(home.results(EXAMPLE)))
+    if is_example := order == Order():
+        order = _example_order(home)
     elif _out(order, home) == home.results(EXAMPLE) and (order.crawls or order.inbox):
         raise RafError(f"{home.results(EXAMPLE)} is kept for the example: choose another --out, or leave it empty")
     out, crawls = _out(order, home), [home.locate(crawl) for crawl in order.crawls]
     seeds = home.locate(order.seeds) if order.seeds else None
     withdrawn = [home.locate(crawl) for crawl in order.withdraw]
     columns = home.locate(order.columns) if order.columns else None
+    master = order.master if order.master.casefold() == NO_MASTER else order.master and home.locate(order.master)
     # Before the collection is made, which a bad path would leave behind.
-    make_request(crawls, out, seeds, withdrawn, columns, order.min_confidence)
+    make_request(crawls, out, seeds, withdrawn, columns, order.min_confidence, master or None)
 
     new_name = out.name if out == home.results(out.name) else None
     # Only crawls that a person names can be other goods than those that the folder held before.
@@ -80,7 +83,9 @@ def submit_order(order: Order, home: Home, database_url: str, key: str) -> Intak
             earlier.fail("Its run was cleared, and found nothing left to link")
         return Intake(None, inbox.left)
     crawls += inbox.new
-    request = make_request(crawls, out, seeds, withdrawn, columns, order.min_confidence)
+    if is_example:  # That of an earlier release had other shops.
+        withdrawn = [c.location for c in list_crawls(collection) if c.state == "linked" and c.location not in crawls]
+    request = make_request(crawls, out, seeds, withdrawn, columns, order.min_confidence, master or None)
     check_withdrawals(collection, request)
     if not crawls and not withdrawn and collection.last_result() is None:
         raise RafError(
@@ -123,18 +128,24 @@ def _out(order: Order, home: Home) -> Path:
     return Path(home.locate(order.out)).resolve() if order.out else home.results(MAIN)
 
 
-def _example_crawl(home: Home) -> Path:
-    """Generated once, under another name first, as two runs may want it at the same time."""
+def _example_order(home: Home) -> Order:
+    """Two days' crawls, each under its date, and a master catalogue."""
     folder = home.path / EXAMPLE
-    if not folder.exists():
-        home.path.mkdir(parents=True, exist_ok=True)
-        draft = Path(mkdtemp(prefix=".example-", dir=home.path))
-        try:
-            write_example(draft / EXAMPLE)
-            (draft / EXAMPLE).rename(folder)
-        except OSError:
-            if not folder.exists():
-                raise
-        finally:
-            shutil.rmtree(draft)
-    return folder / "crawl"
+    days = [folder / date for date in CRAWL_DATES.values()]
+    if not all(day.exists() for day in days):
+        _renew_example(folder, days)
+    return Order(crawls=tuple(map(str, days)), out=str(home.results(EXAMPLE)), master=str(folder / "master.csv"))
+
+
+def _renew_example(folder: Path, days: list[Path]) -> None:
+    """Generated elsewhere first, as two runs may want it at once. What else the folder holds is left alone."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".draft-", dir=folder) as draft:
+        write_example(draft)
+        Path(draft, "master.csv").replace(folder / "master.csv")
+        for name, day in zip(CRAWL_DATES, days, strict=True):
+            try:
+                Path(draft, name).rename(day)
+            except OSError:
+                if not day.exists():
+                    raise

@@ -160,9 +160,16 @@ def _order() -> Order:
     if run.run_type in ("scheduled", "asset_triggered"):
         return Order(inbox=True)
     crawls, withdraw = (tuple(filter(str.strip, params[name] or ())) for name in ("crawls", "withdraw"))
-    seeds, out, columns = ((params[name] or "").strip() for name in ("seeds", "out", "columns"))
+    seeds, out, columns, master = ((params[name] or "").strip() for name in ("seeds", "out", "columns", "master"))
     order = Order(
-        crawls, withdraw, params["inbox"], seeds, out, columns=columns, min_confidence=params["min_confidence"]
+        crawls,
+        withdraw,
+        params["inbox"],
+        seeds,
+        out,
+        columns=columns,
+        min_confidence=params["min_confidence"],
+        master=master,
     )
     if run.run_type != "backfill":
         return order

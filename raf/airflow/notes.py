@@ -44,6 +44,8 @@ def job_note(request: Request, summary: JobSummary, left: Mapping[str, str], *, 
         f"{counts.linked_pages:,} of {counts.pages:,} pages linked, "
         f"{counts.linked_products:,} products on several sites."
     )
+    if summary.master:
+        outcome += f" {summary.master.sold_elsewhere:,} of your {summary.master.rows:,} products are sold elsewhere."
     details = _left_lines(left)
     details += [f"Warning: {_code(in_form_words(warning), WARNING_CHARACTERS)}" for warning in summary.warnings]
     if details:  # Above a run, Airflow shows only the first line.

@@ -56,6 +56,11 @@ class MasterProduct(Struct, frozen=True, array_like=True, gc=False):
         )
         return sorted(found, key=lambda offer: offer.price or 0)
 
+    @property
+    def rivals_first(self) -> list[ShopOffer]:
+        """All that are listed."""
+        return list(dict.fromkeys([*self.rivals, *self.listed]))
+
     def gap(self, offer: ShopOffer) -> float | None:
         """By what share of the user's price one of the `rivals` is dearer. Negative if it is cheaper."""
         return float(offer.price / self.price - 1) if offer.price and self.price else None

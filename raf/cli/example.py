@@ -45,6 +45,10 @@ def run(options: argparse.Namespace) -> None:
     print(f"The example crawl is in {crawl}. To link it and score the result:")
     print(f"  raf link {shlex.quote(str(crawl))} --out {out}")
     print(f"  raf evaluate {truth} --out {out}")
+    if options.pages is None:
+        day2, master = (shlex.quote(str(options.folder / name)) for name in ("day2", "master.csv"))
+        print("To add its second day, and match the offers to a catalogue of your own:")
+        print(f"  raf link {day2} --master {master} --out {out}")
 
 
 def _count(text: str) -> int:

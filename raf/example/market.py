@@ -17,7 +17,7 @@ from raf.example.master import write_master
 from raf.example.pages import shop_pages
 from raf.example.products import PRODUCTS_PER_MODEL, Product, accessory_for, make_products
 from raf.example.shops import Shop, make_shop
-from raf.example.write import Form, page_name, write_crawl, write_once, write_truth
+from raf.example.write import DEFAULT_DATE, Form, page_name, write_crawl, write_once, write_truth
 from raf.tabular.write import write_csv
 
 MODELS_PER_CATEGORY = 24
@@ -50,6 +50,8 @@ _FAMILIES_PER_KIND = 4
 _EXCLUSIVE_MODELS = 10
 """They are in the master catalogue alone."""
 _SECOND_DATE = "2026-01-16"
+CRAWL_DATES = {"crawl": DEFAULT_DATE, "day2": _SECOND_DATE}
+"""By the name of each day's folder."""
 _OUTPUTS = ("crawl", "truth.csv", "day2", "day2-truth.csv", "day2-changes.csv", "master.csv", "master-truth.csv")
 _FORMS: tuple[Form, ...] = ("folders", "warc.gz", "folders", "warc.gz", "jsonl", "records")
 

@@ -60,7 +60,7 @@ def master_ids(result: Result, products: Iterable[str]) -> dict[str, str]:
     for some in batched(products, ROWS_PER_STATEMENT):
         query = select(_row.product, _row.id).where(_row.job_id == result.job_id, _row.product.in_(some))
         with result.database.read() as connection:
-            found.update(connection.execute(query).tuples().all())
+            found.update(connection.execute(query).all())
     return found
 
 
@@ -77,7 +77,7 @@ def master_links(result: Result, positions: Iterable[int]) -> dict[int, PageLink
 def count_standings(result: Result, words: Sequence[str]) -> dict[str, int]:
     query = select(_row.standing, func.count()).where(_row.job_id == result.job_id, *_having(_row.words, words))
     with result.database.read() as connection:
-        return dict(connection.execute(query.group_by(_row.standing)).tuples().all())
+        return dict(connection.execute(query.group_by(_row.standing)).all())
 
 
 def find_products(
@@ -109,7 +109,7 @@ def unmatched_pages(result: Result, site: str, window: slice) -> tuple[int, list
 def _products(result: Result, condition: ColumnElement[bool]) -> list[MasterProduct]:
     query = select(_row.position, _row.record).where(_row.job_id == result.job_id, condition)
     with result.database.read() as connection:
-        return [decode(data, MasterProduct) for _, data in sorted(connection.execute(query).tuples())]
+        return [decode(data, MasterProduct) for _, data in sorted(connection.execute(query))]
 
 
 def _having(column: ColumnElement[str], words: Sequence[str]) -> list[ColumnElement[bool]]:

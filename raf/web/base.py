@@ -20,6 +20,9 @@ from raf.web.filters import FILTERS
 NO_STORE = {"Cache-Control": "no-store"}
 """Pages and result files lie behind a login, and must not outlast it on the browser's disk."""
 
+MATCH_PATH = "/api/match"
+"""Programs post to it, and it changes nothing."""
+
 log = logging.getLogger(__name__)
 
 _HERE = Path(__file__).parent
@@ -65,7 +68,8 @@ def render(request: Request, template: str, /, status: int = HTTPStatus.OK, **co
 
 
 async def _guard(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
-    if request.method in _SAFE_METHODS or _is_same_origin(request):
+    is_safe = request.method in _SAFE_METHODS or request.scope["path"] == root(request) + MATCH_PATH
+    if is_safe or _is_same_origin(request):
         response = await respond(request)
     else:
         refusal = HTTPException(HTTPStatus.FORBIDDEN, "Changes are accepted only from RAF's own pages.")

@@ -2,6 +2,7 @@
 
 import shutil
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
@@ -33,7 +34,26 @@ def test_an_empty_form_gives_the_example_in_a_collection_of_its_own(home, submit
     land(home, "2024-01-01")
     job = submit()
     assert (job.collection.name, job.out) == ("example", home.results("example"))
-    assert job.request.crawls == (str(home.path / "example" / "crawl"),)
+    assert job.request.crawls == tuple(str(home.path / "example" / day) for day in ("2026-01-15", "2026-01-16"))
+    assert job.request.master == str(home.path / "example" / "master.csv")
+
+
+def test_the_example_of_an_earlier_release_gives_way_to_todays(home, submit, postgres_url):
+    old = write_chain(home.path / "example" / "crawl", slice(2))
+    link(old, home.results("example"), db=postgres_url, collection="example", workers=1)
+    request = submit().request
+    assert request.withdrawn == (old,)
+    assert all(Path(path).exists() for path in (*request.crawls, request.master))
+
+
+def test_the_master_starts_at_the_home_and_the_word_none_ends_it(home, submit):
+    crawl = land(home, "2024-01-01")
+    with pytest.raises(RafError, match="no master at"):
+        submit(crawls=(crawl,), master="mine.csv")
+    (home.path / "mine.csv").write_text("id,title\n1,Kettle\n")
+    assert submit(crawls=(crawl,), master="mine.csv").request.master == str(home.path / "mine.csv")
+    assert submit(crawls=(crawl,), master="None").request.master == ""
+    assert submit(crawls=(crawl,)).request.master is None
 
 
 def test_a_users_crawl_never_joins_the_example(home, submit):

@@ -14,6 +14,7 @@ from raf.store.collection import Collection
 from raf.web.base import create_app
 from raf.web.explorer.routes import add_explorer
 from raf.web.explorer.visit import PREFIX
+from raf.web.lookup import add_lookups
 from raf.web.visitor import Visitor
 
 LOOPBACK = "127.0.0.1"
@@ -23,6 +24,7 @@ def create_local_app(collection: Collection, user: str) -> FastAPI:
     app = create_app()
     url = collection.database.url.render_as_string(hide_password=False)
     add_explorer(app, lambda: url, lambda: Visitor(user, may_write=True))
+    add_lookups(app, lambda: url, collection.name)
     app.get("/")(lambda: RedirectResponse(f"{PREFIX}/{collection.id}/"))
     # A site that points its own name at this machine would be same-origin with us, but its requests carry that name.
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])

@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse
 
 from raf.catalog.fusion import central_title, global_identifiers
 from raf.catalog.record import Fact, ProductRecord, Statement
-from raf.page.model import PageRef
+from raf.page.model import MASTER_SITE, PageRef
 from raf.resolve.result import Evidence, PageLink
 from raf.review.decisions import Decision, Entry
 from raf.store.catalog import has_catalog, read_record
@@ -79,7 +79,11 @@ def product_page(visit: Visit, product: str, start: Start = 0) -> Response:
 def page_without_product(visit: Visit, site: str, key: str) -> Response:
     if (link := visit.result.page(PageRef(site, key))) is None:
         raise not_found("The last result does not have this page.")
-    return RedirectResponse(visit.page_url(link)) if link.product else visit.render("page", link=link)
+    return (
+        RedirectResponse(visit.page_url(link))
+        if link.product or site == MASTER_SITE
+        else visit.render("page", link=link)
+    )
 
 
 def _sites_in_turn(sites: Sequence[str]) -> list[int]:

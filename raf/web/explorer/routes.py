@@ -9,7 +9,7 @@ from fastapi.responses import RedirectResponse
 from raf.store.collection import list_collections
 from raf.store.database import Database
 from raf.web.base import render, root
-from raf.web.explorer import decisions, product, queue, search, sites
+from raf.web.explorer import decisions, master, product, queue, search, sites
 from raf.web.explorer.visit import PREFIX
 from raf.web.visitor import Visitor
 
@@ -22,7 +22,7 @@ def add_explorer(app: FastAPI, database_url: Callable[[], str], identify: Callab
 
     explorer = APIRouter(prefix=PREFIX, dependencies=[Depends(admit)])
     explorer.get("/")(_collections)
-    for pages in (search, product, sites, queue, decisions):
+    for pages in (search, product, sites, master, queue, decisions):
         explorer.include_router(pages.router, prefix="/{collection_id}")
     app.include_router(explorer)
 

@@ -8,10 +8,12 @@ from urllib.parse import urlencode
 import msgspec
 from fastapi import Depends, HTTPException, Query, Request, Response
 
-from raf.page.model import PageRef
+from raf.catalog.master import MasterProduct
+from raf.page.model import MASTER_SITE, PageRef
 from raf.resolve.result import PageLink
 from raf.review.decisions import Entry
 from raf.store.collection import list_collections
+from raf.store.master import has_master, master_of
 from raf.store.review import DecisionLog
 from raf.web.base import render, root
 from raf.web.visitor import Visitor
@@ -48,10 +50,19 @@ class _Visit:
     def entries(self) -> list[Entry]:
         return self.log.entries()
 
+    @cached_property
+    def has_master(self) -> bool:
+        return has_master(self.result)
+
+    def master_row(self, product: str) -> MasterProduct | None:
+        return master_of(self.result, product) if self.has_master else None
+
     def url(self, path: str = "", /, **query: str | int) -> str:
         return f"{self.home}{path}?{urlencode(query)}".removesuffix("?")
 
     def page_url(self, link: PageLink) -> str:
+        if link.ref.site == MASTER_SITE:
+            return self.url("master/product", id=link.name)
         return self.url(f"products/{link.product}") if link.product else self.url("page", **link.ref._asdict())
 
     def here(self, **changes: str | int) -> str:

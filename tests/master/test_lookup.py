@@ -1,0 +1,119 @@
+"""Looking offers up, from Python and from the command line."""
+
+import csv
+import json
+import sqlite3
+from contextlib import closing
+from decimal import Decimal
+
+import numpy as np
+import pytest
+
+from raf import RafError
+from raf.cli.main import main
+from raf.example import make_shop, product_page
+from raf.match import lookup_index
+from raf.match.lookup_index import Postings
+from raf.match.sets import Sets, hashes_of
+from raf.pipeline.job import Job
+from raf.store.collection import list_collections
+from tests.master.market import PRODUCTS, TITLES, record, write_rows
+
+STRANGER = {"title": "Wooden garden bench for three"}
+
+
+def test_a_new_offer_gets_its_product_model_master_id_and_reasons(linked):
+    (match,), known = linked.result().match(record(5, Decimal("99.5"), id="x")), linked.result().named("a5")[0]
+    assert (match.page, match.product, match.model, match.master_id) == ("x", known.product, known.model, "OWN-5")
+    assert match.probability == match.partner.probability > 0.5
+    assert match.partner.title == TITLES[5]
+    assert max(match.reasons, key=lambda reason: reason.weight).comparison == "barcode"
+
+
+def test_answers_come_in_order_and_are_the_same_alone(linked):
+    offers, result = [record(0), STRANGER, record(11), {}, "text", {"title": TITLES[7]}], linked.result()
+    matches = result.match(offers)
+    assert [match.index for match in matches] == list(range(6))
+    assert [match.master_id for match in matches] == [None, None, "OWN-11", None, None, "OWN-7"]
+    assert [match.product for match in matches[:3]] == [linked.product_of("a0"), None, None]
+    assert [bool(match.problem) for match in matches] == [False, False, False, True, True, False]
+    for offer, match in zip(offers, matches, strict=True):
+        (alone,) = result.match([offer])
+        assert (alone.probability, alone.runners_up, alone.reasons) == (
+            match.probability,
+            match.runners_up,
+            match.reasons,
+        )
+
+
+def test_an_html_page_is_looked_up(linked):
+    page = product_page(make_shop(1, prints={"gtin"}, markup="json-ld", language="en", coverage=1.0), PRODUCTS[6])
+    (match,) = linked.result().match({"url": page.url, "html": page.html})
+    assert (match.page, match.master_id) == (page.url, "OWN-6")
+
+
+def test_another_gtin_or_pack_count_is_no_match(linked):
+    other_gtin, pack = linked.result().match([record(5, gtin="4006381333931"), {"title": f"{TITLES[5]} 6 Pack"}])
+    assert (other_gtin.product, other_gtin.master_id, pack.product) == (None, None, None)
+
+
+def test_a_page_of_the_collection_keeps_its_product_unless_it_shows_other_goods(linked):
+    same, other = linked.result().match([record(n, "1.00", id="a5", site="alder.example") for n in (5, 6)])
+    assert (same.master_id, same.reasons[0].comparison) == ("OWN-5", "page")
+    assert other.master_id == "OWN-6"
+
+
+def test_the_jobs_cut_off_holds(market):
+    market.link(market.crawl, min_confidence=0.999999)
+    (match,) = market.result().match({"title": TITLES[5]})
+    assert match.product is None
+    assert match.runners_up[0].title == TITLES[5]
+
+
+def test_the_last_finished_result_answers_while_a_job_runs(market, database_url):
+    market.db, answers = database_url, {}
+    market.link(market.crawl)
+
+    def ask(stage, _detail):
+        if stage in ("resolve", "export"):
+            answers[stage] = market.result().match(record(5))[0].master_id
+
+    market.link(master=market.write_master(), progress=ask)
+    assert answers == {"resolve": None, "export": None}
+    assert market.result().match(record(5))[0].master_id == "OWN-5"
+
+
+def test_a_result_without_a_matcher_says_what_to_do(market):
+    market.link(market.crawl)
+    job = Job.last_finished(list_collections(market.result().database)[0])
+    job.kept.delete(job.kept.names("learnt/"))
+    with pytest.raises(RafError, match="run `raf link` again"):
+        market.result().match(record(5))
+
+
+def test_the_command_prints_csv_or_json_and_changes_nothing(linked, tmp_path, capsys):
+    def state():
+        with closing(sqlite3.connect(linked.result().database.file)) as store:
+            return list(store.iterdump()), {file.name: file.read_bytes() for file in linked.out.glob("*.csv")}
+
+    before, offers = state(), write_rows(tmp_path / "offers.csv", [record(5, id="=x"), STRANGER | {"id": "y"}])
+    assert main(["match", str(offers), "--out", str(linked.out)]) == 0
+    rows = list(csv.reader(capsys.readouterr().out.splitlines()))
+    assert rows[0][:5] == ["page", "product", "model", "probability", "master_id"]
+    assert [(row[0], row[1], row[4]) for row in rows[1:]] == [("'=x", linked.product_of("a5"), "OWN-5"), ("y", "", "")]
+    assert main(["match", str(offers), "--out", str(linked.out), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out.splitlines()[0])["reasons"]
+    assert main(["match", str(tmp_path / "nowhere.csv"), "--out", str(linked.out)]) == 1
+    assert state() == before
+
+
+def test_the_index_keeps_a_few_holders_of_a_common_identifier_and_none_of_a_common_word(monkeypatch):
+    monkeypatch.setattr(lookup_index, "SEARCH_BUDGET", 3)
+    sets = Sets([("common", "rare") if offer % 3 == 0 else ("common",) for offer in range(6)])
+
+    def holders(postings, *texts):
+        return postings.holding(postings.find(hashes_of(texts))).tolist()
+
+    assert holders(Postings.of(sets), "common", "unknown", "rare") == [0, 3]
+    assert holders(Postings.of(sets, kept_if_common=2), "common", "rare") == [0, 1, 0, 3]
+    assert np.all(Postings.of(sets).lengths > 0)
