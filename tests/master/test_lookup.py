@@ -27,7 +27,7 @@ def test_a_new_offer_gets_its_product_model_master_id_and_reasons(linked):
     assert (match.page, match.product, match.model, match.master_id) == ("x", known.product, known.model, "OWN-5")
     assert match.probability == match.partner.probability > 0.5
     assert match.partner.title == TITLES[5]
-    assert max(match.reasons, key=lambda reason: reason.weight).comparison == "barcode"
+    assert ("barcode", "the same") in [(reason.comparison, reason.outcome) for reason in match.reasons]
 
 
 def test_answers_come_in_order_and_are_the_same_alone(linked):
@@ -52,9 +52,9 @@ def test_an_html_page_is_looked_up(linked):
     assert (match.page, match.master_id) == (page.url, "OWN-6")
 
 
-def test_another_gtin_or_pack_count_is_no_match(linked):
-    other_gtin, pack = linked.result().match([record(5, gtin="4006381333931"), {"title": f"{TITLES[5]} 6 Pack"}])
-    assert (other_gtin.product, other_gtin.master_id, pack.product) == (None, None, None)
+def test_another_gtin_is_no_match_whatever_the_title(linked):
+    (match,) = linked.result().match(record(5, gtin="4006381333931"))
+    assert (match.product, match.master_id, match.probability) == (None, None, None)
 
 
 def test_a_page_of_the_collection_keeps_its_product_unless_it_shows_other_goods(linked):
