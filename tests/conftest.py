@@ -4,6 +4,8 @@ import pytest
 
 from raf.server.postgres import private_postgres
 
+collect_ignore = ["store/released/make.py"]  # A script for release 0.1.0, which the search for doctests would import.
+
 _database_numbers = count()
 
 

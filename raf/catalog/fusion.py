@@ -9,13 +9,13 @@ from raf.catalog.schema import Facet, Schema
 from raf.catalog.trust import Ballot, Trust
 from raf.catalog.values import AttributeValue, read_value, words
 from raf.catalog.votes import StatedValue, ballot, is_conflict, read_facets, related_readings, sort_by_value
-from raf.offers.model import Offer as PageOffer
+from raf.offers.model import Offer
 from raf.resolve.result import Identifier, PageLink
 from raf.values.measures import Measure
 from raf.values.units import NO_UNIT, Unit
 
 
-def ballots(pages: Sequence[PageOffer], schema: Schema) -> Iterator[Ballot]:
+def ballots(pages: Sequence[Offer], schema: Schema) -> Iterator[Ballot]:
     """The votes on each of a product's facts, from which trust is estimated."""
     by_facet = read_facets(pages, schema)
     for facet, readings in by_facet.items():
@@ -25,7 +25,7 @@ def ballots(pages: Sequence[PageOffer], schema: Schema) -> Iterator[Ballot]:
         yield tuple(sorted(filter(None, ballot([commonest, *conflicts]))))
 
 
-def fuse(links: Sequence[PageLink], pages: Sequence[PageOffer], schema: Schema, trust: Trust) -> ProductRecord:
+def fuse(links: Sequence[PageLink], pages: Sequence[Offer], schema: Schema, trust: Trust) -> ProductRecord:
     """`links` and `pages` describe the same pages, in the same order."""
     facts: list[Fact] = []
     statements: list[list[Statement]] = [[] for _ in pages]
@@ -87,13 +87,13 @@ def global_identifiers(links: Sequence[PageLink]) -> tuple[ProductIdentifier, ..
     return tuple(sorted(merged, key=lambda identifier: (-len(identifier.offers), identifier.value)))
 
 
-def _offer(link: PageLink, page: PageOffer, statements: Sequence[Statement], schema: Schema) -> RecordOffer:
+def _offer(link: PageLink, page: Offer, statements: Sequence[Statement], schema: Schema) -> RecordOffer:
     details = tuple(pair for pair in page.specifications if schema[Field(link.ref.site, pair[0])].is_shops_own)
     title = page.title or link.title
     return RecordOffer(link.ref, link.name, link.url, title, page.price_text, page.currency, details, tuple(statements))
 
 
-def _brand(pages: Sequence[PageOffer], trust: Trust) -> str:
+def _brand(pages: Sequence[Offer], trust: Trust) -> str:
     readings = [
         StatedValue(page.ref.site, offer, "", page.brand, value)
         for offer, page in enumerate(pages)
