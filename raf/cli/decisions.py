@@ -25,7 +25,7 @@ def add_parser(commands: Commands) -> None:
     undoing = actions.add_parser("undo", help="take a decision back")
     undoing.add_argument("number", type=int, metavar="NUMBER", help="as `raf decisions list` prints it")
     exporting = actions.add_parser("export", help="write the decisions that hold as CSV")
-    importing = actions.add_parser("import", help="enter the decisions of a CSV file: all of them, or none")
+    importing = actions.add_parser("import", help="enter a table of decisions or labelled pairs: all, or none")
     for action in (exporting, importing):
         action.add_argument("file", type=Path, metavar="FILE")
     for action in (undoing, importing):
@@ -36,10 +36,13 @@ def add_parser(commands: Commands) -> None:
 
 
 def _list(options: argparse.Namespace) -> None:
+    from raf.pipeline.review import decision_states
     from raf.store.review import DecisionLog
 
-    entries = DecisionLog(open_collection(options)).entries()
-    print("\n".join(printable(line) for entry in entries for line in _describe(entry)) or "No decisions yet.")
+    entries = DecisionLog(collection := open_collection(options)).entries()
+    states = decision_states(collection, entries)
+    lines = (line for entry in entries for line in _describe(entry, states[entry.number]))
+    print("\n".join(map(printable, lines)) or "No decisions yet.")
 
 
 def _undo(options: argparse.Namespace) -> None:
@@ -63,9 +66,9 @@ def _import(options: argparse.Namespace) -> None:
     print(f"New decisions: {count:,}. {_NEXT_STEP}" if count else "The file holds no new decision.")
 
 
-def _describe(entry: "Entry") -> list[str]:
+def _describe(entry: "Entry", state: str) -> list[str]:
     decision = entry.decision
     notes = [decision.who, f"{decision.when:%Y-%m-%d %H:%M} UTC"]
-    notes += [f"undone by {entry.undone_by}"] * (not entry.holds) + ["waits for a run"] * entry.is_waiting
+    notes += [f"undone by {entry.undone_by}"] * (not entry.holds) + [state] * (state != "undone")
     subjects = [f"{page.name}  and  {other.name}" for page, other in decision.pairs] or [decision.identifier]
     return [f"{entry.number:<5}{decision.verdict} ({', '.join(notes)})", *(f"     {line}" for line in subjects)]

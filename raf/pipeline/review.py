@@ -1,17 +1,24 @@
 """Review decisions on their way into a job, and into and out of a store."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
 from raf.page.model import PageRef
 from raf.pipeline.job import Job
-from raf.resolve.result import Corrections
-from raf.review.decisions import corrections
+from raf.resolve.result import Corrections, PageLink
+from raf.review.decisions import Decision, Entry, admit, corrections
+from raf.review.kept import keeping_products
 from raf.review.table import COLUMNS, decision_rows, read_decisions
 from raf.store.collection import Collection
 from raf.store.continuity import moved_decision, read_moves
 from raf.store.review import DecisionLog
+from raf.store.review_results import products_of
 from raf.tabular.write import write_csv
+
+PRODUCTS_AT_HAND = 256
+"""A file of labels names one product many times."""
 
 
 def read_corrections(job: Job) -> Corrections:
@@ -24,6 +31,15 @@ def has_waiting_decisions(collection: Collection) -> bool:
     return any(entry.is_waiting for entry in DecisionLog(collection).entries())
 
 
+def decision_states(collection: Collection, entries: Sequence[Entry]) -> dict[int, str]:
+    """In words, by their numbers."""
+    result, refs = collection.last_result(), {page.ref for entry in entries for page in entry.decision.pages()}
+    listed = products_of(result, refs) if result else {}
+    # A row of a master catalogue is not among the links.
+    present = {ref for ref in refs if ref in listed or (result and result.page(ref))}
+    return {entry.number: entry.state(present) for entry in entries}
+
+
 def export_decisions(collection: Collection, path: Path) -> int:
     """Write the decisions that hold, and say how many rows they took."""
     rows = list(decision_rows(DecisionLog(collection).holding()))
@@ -31,11 +47,30 @@ def export_decisions(collection: Collection, path: Path) -> int:
     return len(rows)
 
 
-def import_decisions(collection: Collection, path: Path, who: str) -> int:
+def import_decisions(collection: Collection, path: Path, who: str, *, skip_unanswered: bool = False) -> int:
     """Enter all of a file's decisions or none, and say how many were new."""
     result = collection.last_result()
 
     def find_pages(name: str) -> list[PageRef]:
         return [link.ref for link in result.named(name)] if result else []
 
-    return DecisionLog(collection).add(read_decisions(path, find_pages, who, datetime.now(UTC)), who)
+    decisions = read_decisions(path, find_pages, who, now(), skip_unanswered=skip_unanswered)
+    return enter_decisions(collection, decisions, who)
+
+
+def enter_decisions(collection: Collection, decisions: Sequence[Decision], entered_by: str) -> int:
+    """Enter all or none, with the products that they join as the last result has them, and say how many were new."""
+    log = DecisionLog(collection)
+    if result := collection.last_result():
+
+        def product_of(ref: PageRef) -> list[PageLink]:
+            return pages_of(link.product) if (link := result.page(ref)) else []
+
+        pages_of = lru_cache(PRODUCTS_AT_HAND)(result.product)
+        decisions = keeping_products(admit(decisions, log.holding()), product_of)
+    return log.add(decisions, entered_by)
+
+
+def now() -> datetime:
+    """To the second, as an export writes it."""
+    return datetime.now(UTC).replace(microsecond=0)

@@ -1,9 +1,12 @@
 """What must and what cannot be one product or one model, whatever the probabilities."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+import numpy as np
 
 from raf.arrays import Indexes
+from raf.match.candidates import Candidates
 from raf.resolve.grouping import Constraints, Pair
 from raf.resolve.matched import Matched, known_pairs
 from raf.resolve.result import Corrections
@@ -11,8 +14,10 @@ from raf.resolve.result import Corrections
 
 def product_constraints(matched: Matched, corrections: Corrections) -> Constraints:
     numbers = matched.numbers() if corrections.same or corrections.different else {}
+    kept = probabilities_of(matched, known_pairs(corrections.kept, numbers))
     return Constraints(
-        must=known_pairs(corrections.same, numbers),
+        joined=known_pairs(corrections.same, numbers),
+        kept=sorted(kept, key=lambda pair: -kept[pair]),
         cannot=known_pairs(corrections.different, numbers),
         exclusive={
             offer: frozenset([name])
@@ -21,6 +26,17 @@ def product_constraints(matched: Matched, corrections: Corrections) -> Constrain
         },
         barcodes={number: frozenset(offer.gtins) for number, offer in enumerate(matched.offers) if offer.gtins},
     )
+
+
+def probabilities_of(matched: Matched, pairs: Sequence[Pair]) -> dict[Pair, float]:
+    """Of one product. A pair that was no candidate has 0."""
+    if not pairs:
+        return {}
+    scored = matched.pairs
+    is_asked = np.isin(Candidates(scored.first, scored.second).keys, Candidates.listed(pairs).keys)
+    first, second, product = (column[is_asked].tolist() for column in (scored.first, scored.second, scored.product))
+    found = dict(zip(zip(first, second, strict=True), product, strict=True))
+    return {pair: found.get((min(pair), max(pair)), 0.0) for pair in pairs}
 
 
 def model_constraints(matched: Matched, products: Indexes) -> Constraints:

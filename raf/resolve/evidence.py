@@ -8,6 +8,7 @@ import numpy as np
 from raf.arrays import Floats, Indexes, numbered
 from raf.discover.identified import IdentifiedPage, value_of
 from raf.match.model import Level
+from raf.resolve.constraints import probabilities_of
 from raf.resolve.grouping import Constraints, Grouping, Pair
 from raf.resolve.matched import Matched
 from raf.resolve.result import Basis, Candidate, Evidence, EvidenceKind
@@ -31,9 +32,11 @@ class EvidenceBook:
         self._pages = [matched.pages[offer.page] for offer in matched.offers]
         self._entries: dict[int, list[Evidence]] = defaultdict(list)
         pairs, sites = matched.pairs, numbered(page.site for page in self._pages)
-        for one, other in constraints.must:
-            self._join("product", "decision", one, other, "", 1.0)
+        for (one, other), probability in probabilities_of(matched, products.kept).items():
+            self._note_join("product", one, other, probability)
         self._note_joins("product", products.joins, pairs.product)
+        for one, other in constraints.joined:
+            self._join("product", "decision", one, other, "", 1.0)
         for one, other in variants:
             if (page := self._pages[one]) is not self._pages[other]:
                 self._join("model", "variant", one, other, page.page.variant_group, 1.0)
@@ -63,7 +66,7 @@ class EvidenceBook:
         joining = [entry for entry in self._entries.get(offer, ()) if entry.joins]
         if not joining:
             return "unmatched", None
-        best = max(joining, key=lambda entry: (entry.level == "product", entry.kind != "text", entry.weight))
+        best = max(joining, key=_rank)
         mean = self._confidence[best.level][offer]
         confidence = (
             best.weight if best.kind in ("decision", "variant") or np.isnan(mean) else round(float(mean), DECIMALS)
@@ -87,12 +90,15 @@ class EvidenceBook:
         for one, other, probability in zip(
             *(own[places].tolist() for own in (pairs.first, pairs.second, probabilities)), strict=True
         ):
-            if identifier := self._shared_identifier(one, other):
-                self._join(level, "identifier", one, other, identifier, probability)
-            else:
-                theirs = set(self._pages[other].reading.words)
-                words = " ".join(word for word in self._pages[one].reading.words if word in theirs).lower()
-                self._join(level, "text", one, other, words, probability)
+            self._note_join(level, one, other, probability)
+
+    def _note_join(self, level: Level, one: int, other: int, probability: float) -> None:
+        if identifier := self._shared_identifier(one, other):
+            self._join(level, "identifier", one, other, identifier, probability)
+        else:
+            theirs = set(self._pages[other].reading.words)
+            words = " ".join(word for word in self._pages[one].reading.words if word in theirs).lower()
+            self._join(level, "text", one, other, words, probability)
 
     def _join(self, level: Level, kind: EvidenceKind, one: int, other: int, value: str, weight: float) -> None:
         """The other offer gets the entry too if it has none as good, so that none of a group is without a reason."""
@@ -111,13 +117,21 @@ class EvidenceBook:
             return min(gtins)
         return _shared_code(self._pages[one], self._pages[other])
 
+    def _printed_barcode(self, offer: int) -> str:
+        gtin = self._matched.offers[offer].gtins[0]
+        return next((found.text for found in self._pages[offer].identifiers if found.value == gtin), gtin)
+
     def _reason(self, one: int, other: int, place: int) -> str:
         offers, pairs = self._matched.offers, self._matched.pairs
         if offers[one].gtins and offers[other].gtins and set(offers[one].gtins).isdisjoint(offers[other].gtins):
-            return f"different barcodes: {offers[one].gtins[0]} and {offers[other].gtins[0]}"
+            return f"different barcodes: {self._printed_barcode(one)} and {self._printed_barcode(other)}"
         if pairs.ceiling[place] >= 0:
-            return self._matched.conflicts[pairs.ceiling[place]]
+            return self._matched.conflicts[int(pairs.ceiling[place])]
         return f"one product with probability {pairs.product[place]:.2f}, which was not enough to join their groups"
+
+
+def _rank(entry: Evidence) -> tuple[bool, bool, bool, float]:
+    return entry.level == "product", entry.kind == "decision", entry.kind != "text", entry.weight
 
 
 def _shared_code(one: IdentifiedPage, other: IdentifiedPage) -> str:
@@ -135,7 +149,7 @@ def _mean_within(matched: Matched, labels: Indexes, probabilities: Floats, sites
     offers = np.concatenate([first[is_counted], second[is_counted]])
     counts = np.bincount(offers, minlength=len(labels))
     totals = np.bincount(offers, np.tile(probabilities[is_counted], 2), len(labels))
-    return np.divide(totals, counts, out=np.full(len(labels), np.nan), where=counts > 0)
+    return np.where(counts > 0, totals / counts.clip(1), np.nan)
 
 
 def _likeliest(matched: Matched, sites: Indexes) -> dict[int, list[tuple[int, int, float]]]:

@@ -30,6 +30,10 @@ class Constraints(NamedTuple):
     """No two offers of a group may have one of these in common: two variants of one page, two rows of a master."""
     barcodes: Mapping[int, frozenset[str]] = {}
     """Two groups that both have some must share one."""
+    joined: Sequence[Pair] = ()
+    """Like `must`, but their groups form first and then merge whole, so that neither loses an offer to the merger."""
+    kept: Sequence[Pair] = ()
+    """Links that stay whatever their probability and barcodes. The later ones yield to `cannot` and `exclusive`."""
 
 
 class Grouping(NamedTuple):
@@ -37,6 +41,8 @@ class Grouping(NamedTuple):
     """For each offer, the number of one offer of its group."""
     joins: list[int]
     """For each time that two groups joined, the likeliest of the pairs between them, by its place."""
+    kept: list[Pair]
+    """Those of the links to keep that did not yield."""
 
 
 class _Between:
@@ -52,9 +58,18 @@ def group(
     size: int, first: Indexes, second: Indexes, probabilities: Floats, least: float, constraints: Constraints
 ) -> Grouping:
     groups = _Groups(size, constraints)
-    for one, other in constraints.must:
-        groups.merge(groups.root(one), groups.root(other))
-    roots = groups.labels()
+    kept = [pair for pair in constraints.kept if groups.keep(*pair)]
+    joins = _link(groups, first, second, probabilities, least)
+    if constraints.joined:
+        # The groups are built again around the joined pairs. Only a link that `cannot` or `exclusive` forbids is lost.
+        groups = _Groups(size, constraints._replace(must=[*constraints.must, *constraints.joined]))
+        kept = [pair for pair in kept if groups.keep(*pair)]
+        joins = [place for place in joins if groups.keep(int(first[place]), int(second[place]))]
+    return Grouping(groups.labels(), joins, kept)
+
+
+def _link(groups: "_Groups", first: Indexes, second: Indexes, probabilities: Floats, least: float) -> list[int]:
+    roots, size = groups.labels(), len(groups.sizes)
     first, second = roots[first], roots[second]
     is_likely = probabilities >= least
     graph = csr_array((np.ones(is_likely.sum(), bool), (first[is_likely], second[is_likely])), (size, size))
@@ -65,7 +80,7 @@ def group(
     for own in np.split(places, np.flatnonzero(np.diff(components[first[places]])) + 1):
         edges = zip(first[own].tolist(), second[own].tolist(), probabilities[own].tolist(), own.tolist(), strict=True)
         joins += _link_component(groups, edges, least)
-    return Grouping(groups.labels(), joins)
+    return joins
 
 
 def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, int]], least: float) -> list[int]:
@@ -122,6 +137,8 @@ class _Groups:
         for pair in constraints.cannot:
             for offer in pair:
                 self._exclusive[offer].add(pair)
+        for one, other in constraints.must:
+            self.merge(self.root(one), self.root(other))
 
     def root(self, offer: int) -> int:
         while self._parents[offer] != offer:
@@ -135,7 +152,18 @@ class _Groups:
         barcodes, others = self._barcodes.get(one), self._barcodes.get(other)
         if barcodes and others and barcodes.isdisjoint(others):
             return False
-        return one not in self._exclusive or self._exclusive[one].isdisjoint(self._exclusive.get(other, ()))
+        return not self._exclude_each_other(one, other)
+
+    def keep(self, offer: int, partner: int) -> bool:
+        """Put two offers in one group, even against their barcodes, and say whether that was allowed."""
+        one, other = self.root(offer), self.root(partner)
+        if one != other and self._exclude_each_other(one, other):
+            return False
+        self.merge(one, other)
+        return True
+
+    def _exclude_each_other(self, one: int, other: int) -> bool:
+        return one in self._exclusive and not self._exclusive[one].isdisjoint(self._exclusive.get(other, ()))
 
     def merge(self, one: int, other: int) -> int:
         """Gives the root that remains."""

@@ -83,3 +83,5 @@ class Corrections(Struct, frozen=True):
     same: tuple[tuple[PageRef, PageRef], ...] = ()
     different: tuple[tuple[PageRef, PageRef], ...] = ()
     not_identifiers: frozenset[str] = frozenset()
+    kept: tuple[tuple[PageRef, PageRef], ...] = ()
+    """The links within the products that reviewers joined or confirmed. They stay, unless `different` forbids it."""

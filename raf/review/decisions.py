@@ -1,6 +1,6 @@
 """Review decisions, what they mean for resolution, and when they contradict each other."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from datetime import datetime
 from enum import StrEnum
 from itertools import pairwise
@@ -25,6 +25,15 @@ class NamedPage(Struct, frozen=True, order=True):
     name: str
 
 
+class KeptLink(Struct, frozen=True, array_like=True):
+    """A link within a product that a reviewer joined or confirmed. Nobody has judged it, so it teaches nothing."""
+
+    page: NamedPage
+    other: NamedPage
+    identifier: str
+    """What it rests on, if anything. It lapses if that is decided to be no identifier."""
+
+
 class Decision(Struct, frozen=True):
     verdict: Verdict
     who: str
@@ -33,6 +42,12 @@ class Decision(Struct, frozen=True):
     """What a verdict on products is about. Splitting a product gives many pairs, which are undone together."""
     identifier: str = ""
     """Normalised."""
+    kept: tuple[KeptLink, ...] = ()
+    """For the same product: what held the two pages' products together when it was decided. They stay whole."""
+
+    def pages(self) -> set[NamedPage]:
+        """Those that were judged."""
+        return {page for pair in self.pairs for page in pair}
 
     def statements(self) -> set[tuple[Verdict, object]]:
         """What it says, whoever said it and in whichever order."""
@@ -57,6 +72,17 @@ class Entry(Struct, frozen=True):
     def holds(self) -> bool:
         return self.undone is None
 
+    def state(self, present: Container[PageRef]) -> str:
+        """What the last result, which has these pages, makes of it."""
+        if self.is_waiting:
+            return "waits for a run"
+        if not self.holds:
+            return "undone"
+        applies = [page.ref in present and other.ref in present for page, other in self.decision.pairs]
+        if all(applies):
+            return "applied"
+        return "partly applied: a page is missing" if any(applies) else "rests: a page is missing"
+
 
 class Contradiction(RafError):
     """A decision that cannot hold together with the others."""
@@ -67,7 +93,15 @@ def corrections(decisions: Sequence[Decision]) -> Corrections:
         return tuple(sorted({(min(a, b).ref, max(a, b).ref) for a, b, _ in _pairs(decisions, verdict)}))
 
     not_identifiers = frozenset(d.identifier for d in decisions if d.verdict is Verdict.NOT_IDENTIFIER)
-    return Corrections(pairs(Verdict.SAME), pairs(Verdict.DIFFERENT), not_identifiers)
+    links = (link for decision in decisions for link in decision.kept if link.identifier not in not_identifiers)
+    kept = tuple(sorted({(min(link.page.ref, link.other.ref), max(link.page.ref, link.other.ref)) for link in links}))
+    return Corrections(pairs(Verdict.SAME), pairs(Verdict.DIFFERENT), not_identifiers, kept)
+
+
+def answers(decisions: Iterable[Decision]) -> dict[frozenset[PageRef], bool]:
+    """For each pair that was judged, whether it is one product."""
+    pairs = ((page.ref, other.ref, made.verdict) for made in decisions for page, other in made.pairs)
+    return {frozenset((page, other)): verdict is Verdict.SAME for page, other, verdict in pairs}
 
 
 def admit(new: Iterable[Decision], holding: Sequence[Decision]) -> list[Decision]:

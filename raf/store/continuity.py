@@ -12,7 +12,7 @@ from sqlalchemy import Connection, select, update
 from raf.page.model import PageRef
 from raf.resolve.lasting_ids import Holder
 from raf.resolve.result import PageLink
-from raf.review.decisions import Decision, NamedPage
+from raf.review.decisions import Decision, KeptLink, NamedPage
 from raf.store.blobs import Blobs
 from raf.store.columns import decode, fingerprint, pack, unpack
 from raf.store.jobs import JobRecord
@@ -59,7 +59,8 @@ def moved_decision(decision: Decision, moves: Mapping[PageRef, Move]) -> Decisio
         return NamedPage(move.new, move.name) if (move := moves.get(page.ref)) else page
 
     pairs = ((moved(page), moved(other)) for page, other in decision.pairs)
-    return replace(decision, pairs=tuple((page, other) for page, other in pairs if page.ref != other.ref))
+    kept = tuple(KeptLink(moved(link.page), moved(link.other), link.identifier) for link in decision.kept)
+    return replace(decision, pairs=tuple((page, other) for page, other in pairs if page.ref != other.ref), kept=kept)
 
 
 def read_absent(job: JobRecord, previous: Result | None) -> list[Holder]:
@@ -70,7 +71,9 @@ def read_absent(job: JobRecord, previous: Result | None) -> list[Holder]:
 
 def decided_titles(job: JobRecord) -> dict[PageRef, str]:
     """The last known title of each page that a decision is about, even if its crawl has been withdrawn."""
-    decided = {page.ref for made in DecisionLog(job.collection).holding() for pair in made.pairs for page in pair}
+    holding = DecisionLog(job.collection).holding()
+    decided = {page.ref for made in holding for page in made.pages()}
+    decided |= {page.ref for made in holding for link in made.kept for page in (link.page, link.other)}
     last = job.collection.last_result()
     if not decided or last is None:
         return {}
