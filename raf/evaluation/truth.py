@@ -1,15 +1,14 @@
 """A truth file, set beside the rows of `links.csv`."""
 
-from collections import Counter, defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec import Struct
 
-from raf.crawl.urls import page_key, site_of
+from raf.crawl.urls import site_of
 from raf.errors import RafError
+from raf.evaluation.links import Linked, LinksFile
 from raf.evaluation.scoring import Judged
-from raf.tabular.read import Row, read_table, stream_table
+from raf.tabular.read import Row, read_table
 
 LEVELS = ("product", "model")
 
@@ -21,12 +20,8 @@ class Comparison(Struct, frozen=True):
     """Pages of the truth file that the result lacks. They count as linked to nothing."""
     largest_group: int
     """In the whole result. Partial truth hides false links to the pages that it leaves out, and this may show them."""
-
-
-class _Linked(NamedTuple):
-    page: str
-    site: str
-    group: str
+    confidences: dict[tuple[str, str], float]
+    """By page and site, as `pages` name them."""
 
 
 def compare(links: Path, truth: Path, level: str | None = None) -> Comparison:
@@ -36,12 +31,14 @@ def compare(links: Path, truth: Path, level: str | None = None) -> Comparison:
     if not columns:
         raise RafError(f"{truth} needs rows with a page, and its true group in a column named product or model.")
     level = level or columns[0]
-    candidates, largest = _read_links(links, level, {page_key(row["page"]) for row in rows})
+    known = LinksFile(links, level, (row["page"] for row in rows))
     pages: dict[tuple[str, str], Judged] = {}
-    absent = []
+    absent, confidences = [], {}
     for row in rows:
-        linked = _match(row, candidates.get(page_key(row["page"]), []))
+        linked = known.find(row)
         page = _judge(row, row[level if level in columns else columns[0]], linked)
+        if linked and linked.confidence is not None:
+            confidences[page.page, page.site] = linked.confidence
         identity = linked[:2] if linked else (page.page, page.site)
         if not linked and identity not in pages:
             absent.append(page.page)
@@ -49,36 +46,10 @@ def compare(links: Path, truth: Path, level: str | None = None) -> Comparison:
             raise RafError(f"{row.where}: {page.page} is in the group {page.true!r}, but earlier in {earlier.true!r}.")
     if len(absent) == len(pages):
         raise RafError(f"No page of {truth}, such as {absent[0]}, is in {links}. Name the pages as that file does.")
-    return Comparison(level, list(pages.values()), absent, largest)
+    return Comparison(level, list(pages.values()), absent, known.largest_group, confidences)
 
 
-def _read_links(links: Path, level: str, keys: set[str]) -> tuple[dict[str, list[_Linked]], int]:
-    """By URL key, since the truth may name a page by another spelling of its URL than the newest capture has."""
-    candidates: defaultdict[str, list[_Linked]] = defaultdict(list)
-    sizes: Counter[str] = Counter()
-    for row in stream_table(links, ["page", "site", level]):
-        if row[level]:
-            sizes[row[level]] += 1
-        if (key := page_key(row["page"])) in keys:
-            candidates[key].append(_Linked(row["page"], row["site"], row[level]))
-    return candidates, max(sizes.values(), default=0)
-
-
-def _match(row: Row, candidates: list[_Linked]) -> _Linked | None:
-    if not row["page"]:
-        raise RafError(f"{row.where}: the page is missing.")
-    candidates = [linked for linked in candidates if linked.page == row["page"]] or candidates
-    site = row.get("site", "").casefold()
-    # A URL or a path in a site's folder says its site itself. A bare id may mean another page on each site.
-    if site and (len(candidates) > 1 or "/" not in row["page"]):
-        candidates = [linked for linked in candidates if linked.site.casefold() == site]
-    if len(candidates) > 1:
-        sites = " and ".join(linked.site for linked in candidates[:2])
-        raise RafError(f"{row.where}: {sites} both have a page {row['page']}. Say which in a column named site.")
-    return candidates[0] if candidates else None
-
-
-def _judge(row: Row, true: str, linked: _Linked | None) -> Judged:
+def _judge(row: Row, true: str, linked: Linked | None) -> Judged:
     page = row["page"]
     site = row.get("site") or (linked.site if linked else site_of(page) or page.partition("/")[0])
     return Judged(linked.page if linked else page, site.casefold(), true, linked.group if linked else "")
