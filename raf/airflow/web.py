@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from airflow.api_fastapi.auth.managers.models.base_user import BaseUser
+from airflow.api_fastapi.auth.managers.models.resource_details import DagAccessEntity
 from airflow.api_fastapi.core_api.security import bearer_scheme, get_user, requires_access_dag
 from airflow.utils.session import create_session
 from fastapi import FastAPI, HTTPException, Request, Response
@@ -11,6 +12,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import PlainTextResponse
 
 from raf.airflow import names
+from raf.airflow.applying import DagApplier
 from raf.airflow.connection import store_url
 from raf.airflow.form import in_form_words
 from raf.airflow.runs import failure_of, find_run, job_of, left_in_inbox, note_of, paused_dags
@@ -26,7 +28,7 @@ from raf.web.visitor import Visitor
 def create_plugin_app() -> FastAPI:
     app = create_app()
     add_progress(app, store_url, _describe_run, in_form_words)
-    add_explorer(app, store_url, _identify)
+    add_explorer(app, store_url, _identify, DagApplier())
     # Airflow leaves a plugin's app open to anyone. As middleware, the check covers every route, present and future.
     app.middleware("http")(_admit_readers)
     return app
@@ -47,11 +49,19 @@ async def _admit_readers(request: Request, respond: Callable[[Request], Awaitabl
 
 def _identify(request: Request) -> Visitor:
     user: BaseUser = request.state.raf_user
-    try:
-        requires_access_dag("PUT", None, names.LINK_DAG)(request, user)
-    except HTTPException:
-        return Visitor(user.get_name(), may_write=False)
-    return Visitor(user.get_name(), may_write=True)
+
+    def is_allowed(check: Callable[[Request, BaseUser], None]) -> bool:
+        try:
+            check(request, user)
+        except HTTPException:
+            return False
+        return True
+
+    return Visitor(
+        user.get_name(),
+        may_write=is_allowed(requires_access_dag("PUT", None, names.LINK_DAG)),
+        may_start_jobs=is_allowed(requires_access_dag("POST", DagAccessEntity.RUN, names.LINK_DAG)),
+    )
 
 
 def _describe_run(dag_id: str, run_id: str) -> Run | None:

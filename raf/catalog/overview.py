@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from raf.catalog.search import Lookup, Positions
 from raf.resolve.result import PageLink
-from raf.review.queue import QUEUE_LENGTH, holding_evidence
+from raf.review.queue import QUEUE_LENGTH, question_about
 
 
 class Coverage(Struct, frozen=True, array_like=True):
@@ -33,12 +33,16 @@ class Hit(NamedTuple):
 class Overview(Struct, frozen=True):
     coverage: dict[str, Coverage]
     doubtful: list[int]
-    """Positions of linked pages, least certain first."""
+    """Positions of the pages for the review queue, least certain first."""
     ranks: bytes
     """By position: the rank of the page's product, from the most widely sold. A page with none has a rank alone."""
     page_counts: bytes
     site_counts: bytes
     """These two are by rank."""
+
+    def sites_by_position(self) -> Positions:
+        """On how many sites each page's product is."""
+        return np.frombuffer(self.site_counts, np.uint32)[np.frombuffer(self.ranks, np.uint32)]
 
     def search(
         self, readings: Iterable[Sequence[Lookup]], find: Callable[[Lookup], Positions], window: slice
@@ -73,7 +77,7 @@ class Survey:
     def watch(self, links: Iterable[PageLink]) -> Iterator[tuple[int, PageLink]]:
         for position, link in enumerate(links):
             self._products.append(self._numbers.setdefault(link.product or position, len(self._numbers)))
-            self._doubts.append(link.confidence or 0 if holding_evidence(link) else np.inf)
+            self._doubts.append(question.certainty if (question := question_about(link)) else np.inf)
             counts = self._counts[link.ref.site]
             counts["pages"] += 1
             counts["products"] += bool(link.product)

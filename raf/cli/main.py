@@ -14,7 +14,7 @@ from raf.errors import RafError
 from raf.text import printable
 
 COMMANDS = (
-    *("link", "match", "explain", "evaluate", "export", "crawls", "skipped", "withdraw"),
+    *("link", "match", "explain", "evaluate", "audit", "export", "crawls", "skipped", "withdraw"),
     *("catalog", "serve", "decisions", "train", "extract", "up", "example"),
 )
 

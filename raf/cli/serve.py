@@ -3,6 +3,7 @@
 import argparse
 import getpass
 from contextlib import suppress
+from functools import partial
 
 from raf.cli.options import Commands, add_store_options, open_collection
 
@@ -25,12 +26,15 @@ def add_parser(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    from raf.api import link
     from raf.pipeline.browse import overview
     from raf.web.explorer.local import create_local_app, serve
+    from raf.web.explorer.local_jobs import LocalApplier
 
     collection = open_collection(options)
     overview(collection.result())  # Builds the index now, and not while the first page loads.
-    app = create_local_app(collection, options.user or getpass.getuser())
+    link_again = partial(link, (), options.out, db=options.db, collection=options.collection)
+    app = create_local_app(collection, options.user or getpass.getuser(), LocalApplier(collection, link_again))
     with suppress(KeyboardInterrupt):
         serve(app, options.port, lambda url: print(f"The explorer is at {url} (Ctrl-C stops it)", flush=True))
 

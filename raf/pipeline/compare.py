@@ -1,12 +1,25 @@
-"""Comparing any two pages of a finished job, as that job would have."""
+"""Comparing any two pages or products of a finished job, as that job would have."""
 
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
+from operator import attrgetter
 
+from raf.errors import RafError
 from raf.match.matcher import Matcher
-from raf.match.single_pairs import ScoredPair, score_pair
+from raf.match.single_pairs import score_pair
+from raf.offers.model import Offer
+from raf.pipeline.browse import pages_called
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import load_matcher, load_seen_offers
+from raf.pipeline.offers import site_offers
+from raf.resolve.reasons import Account, Side, account_for
 from raf.resolve.result import PageLink
+from raf.store.result import Result
+
+_product_named = re.compile(r"(?:.*/explore/\d+/products/)?(p\d{1,12})(?:[?#].*)?", re.IGNORECASE).fullmatch
 
 
 class PageComparer:
@@ -15,12 +28,49 @@ class PageComparer:
     def __init__(self, job: Job) -> None:
         self._job = job
 
-    def compare(self, one: PageLink, other: PageLink) -> ScoredPair | None:
+    def compare(self, one: PageLink, other: PageLink) -> Account | None:
         """None if a page shows no product, or if the job was of a release that had no matcher."""
-        if one.offer is None or other.offer is None or self._matcher is None:
+        if one.offer is None or other.offer is None or one.offer == other.offer or self._matcher is None:
             return None
-        return score_pair(self._matcher, *load_seen_offers(self._job, [one.offer, other.offer]))
+        first, second = load_seen_offers(self._job, [one.offer, other.offer])
+        scored = score_pair(self._matcher, first, second)
+        return account_for(scored, Side(one, first.description), Side(other, second.description))
+
+    def offer_of(self, link: PageLink) -> Offer:
+        """The page's main offer, or only its title if the job kept none."""
+        with suppress(RafError):
+            offers = site_offers(self._job, link.ref.site)
+            for offer in offers[bisect_left(offers, link.ref, key=attrgetter("ref")) :][:1]:
+                if offer.ref == link.ref:
+                    return offer
+        return Offer(link.ref, link.name, link.url, title=link.title)
 
     @cached_property
     def _matcher(self) -> Matcher | None:
         return load_matcher(self._job)
+
+
+def pages_meant(result: Result, text: str) -> list[PageLink]:
+    """One page, by its name, URL or `SITE:NAME`, or else a product's pages, by its id or explorer address."""
+    text = text.strip()
+    site, _, name = text.partition(":")
+    pages = pages_called(result, text) or [link for link in result.named(name) if link.ref.site == site]
+    if len(pages) > 1:
+        choices = " or ".join(f"{link.ref.site}:{text}" for link in pages[:3])
+        raise RafError(f"{len(pages)} sites have a page {text}. Write {choices}.")
+    if found := pages or product_meant(result, text):
+        return found
+    raise RafError(f"The result has no page {text}. Give its URL, its name in links.csv, or a product's id.")
+
+
+def product_meant(result: Result, text: str) -> list[PageLink]:
+    return result.product(named[1].lower()) if (named := _product_named(text.strip())) else []
+
+
+def closest_pair(pages: Sequence[PageLink], others: Sequence[PageLink]) -> tuple[PageLink, PageLink]:
+    """The likeliest pair between two products, or else any."""
+    ours, theirs = ({link.ref: link for link in side} for side in (pages, others))
+    pairs = [(c.probability, link.ref, c.ref) for link in pages for c in link.candidates if c.ref in theirs]
+    pairs += [(c.probability, c.ref, link.ref) for link in others for c in link.candidates if c.ref in ours]
+    _, page, other = max(pairs, default=(0, pages[0].ref, others[-1].ref))
+    return ours[page], theirs[other]

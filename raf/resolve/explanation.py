@@ -2,27 +2,31 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import networkx
 
 from raf.discover.report import ExtractorReport, SourceReport
-from raf.match.single_pairs import ScoredPair
 from raf.page.model import PageRef
+from raf.resolve.reasons import KINDS, Account, ground_of, printed_identifiers
 from raf.resolve.result import Evidence, Identifier, Level, PageLink
-
-LEAST_WEIGHT = 0.05
-"""A comparison that counts for less would be printed as 0.0."""
 
 NAMED_SITES = 8
 """Confirming sites listed for an identifier."""
 
-_KINDS = {"gtin": "GTIN", "part": "part number", "model": "model name", "sku": "stock number"}
 _JOINS = {
-    "identifier": "the identifier {}",
-    "text": "the words of their titles ({})",
-    "variant": "the shop's markup, as variants of {}",
-    "decision": "a reviewer's decision",
+    "identifier": "the {} {}",
+    "text": "the {} ({})",
+    "variant": "the {} ({})",
+    "decision": "a {}{}",
 }
+
+
+class Outcome(NamedTuple):
+    """What the result makes of two pages."""
+
+    headline: str
+    details: list[str]
 
 
 class Explainer:
@@ -45,28 +49,33 @@ class Explainer:
         for entry in link.evidence:
             other = self._find_page(entry.other)
             name = other.name if other else entry.other.key
-            yield f"    {'Same' if entry.joins else 'Not the same'} {entry.level} as {name}: {_reason(entry)}"
+            yield f"    {'Same' if entry.joins else 'Not the same'} {entry.level} as {name}: {_reason(link, entry)}"
+        if misses := [candidate for candidate in link.candidates if not candidate.is_linked]:
+            yield "  Candidates that were not linked"
+            yield from (f"    {candidate.name}, probability {candidate.probability:.2f}" for candidate in misses)
 
-    def pair(self, first: PageLink, second: PageLink, scored: ScoredPair | None) -> Iterator[str]:
-        """`scored` is missing for a page that shows no product, and in a result of a release that had no matcher."""
+    def pair(self, first: PageLink, second: PageLink, account: Account | None) -> Iterator[str]:
+        """There is no `account` for a page that shows no product, or in a result of a release that had no matcher."""
         for link in (first, second):
             yield from self._description(link)
             yield ""
-        if not (first.product and second.product):
-            yield "Not linked: a page that shows no single product is linked to nothing."
-        elif first.product == second.product:
-            yield f"Linked: both are product {first.product}."
-            yield from self._chain(first, second, "product")
-        else:
-            if first.model == second.model:
-                yield f"Different products of one model, {first.model}."
-                yield from self._chain(first, second, "model")
-            else:
-                yield "Not linked."
-            yield from (f"  Kept apart: {reason}" for reason in self._differences(first, second, scored))
-        if scored:
-            yield ""
-            yield from _comparisons(scored)
+        headline, details = self.outcome(first, second, account)
+        yield headline
+        yield from (f"  {detail}" for detail in details)
+        if account:
+            yield from ("", account.sentence(), "")
+            yield from _reasons(account)
+
+    def outcome(self, first: PageLink, second: PageLink, account: Account | None) -> Outcome:
+        if "no product" in (first.basis, second.basis):
+            return Outcome("Not linked: a page that shows no single product is linked to nothing.", [])
+        if first.product and first.product == second.product:
+            return Outcome(f"Linked: both are product {first.product}.", list(self._chain(first, second, "product")))
+        apart = [f"Kept apart: {difference}" for difference in self._differences(first, second, account)]
+        if first.model and first.model == second.model:
+            chain = self._chain(first, second, "model")
+            return Outcome(f"Different products of one model, {first.model}.", [*apart, *chain])
+        return Outcome("Not linked.", apart)
 
     def _description(self, link: PageLink) -> Iterator[str]:
         source, siblings = self._sources[link.source], self._siblings(link)
@@ -88,7 +97,7 @@ class Explainer:
 
     def _identifier(self, link: PageLink, identifier: Identifier, siblings: Sequence[PageLink]) -> Iterator[str]:
         extractor = self._extractors[identifier.extractor]
-        yield f"    {identifier.text}  ({_KINDS[identifier.kind]}, {identifier.scope})"
+        yield f"    {identifier.text}  ({KINDS[identifier.kind]}, {identifier.scope})"
         yield f"      Extractor     {extractor.key} (belief {extractor.belief:.2f}: {extractor.reason})"
         if extractor.xpath:
             yield f"      Selects       {extractor.xpath}"
@@ -104,17 +113,21 @@ class Explainer:
         """The shortest chain of evidence from one page to the other."""
         pages = {page.ref: page for page in self._siblings(first)}
         graph = networkx.Graph()
-        graph.add_nodes_from(pages)
+        graph.add_nodes_from([*pages, first.ref, second.ref])
         for page in pages.values():
             for entry in page.evidence:
                 if entry.joins and entry.level in (level, "product"):
-                    graph.add_edge(page.ref, entry.other, entry=entry)
+                    graph.add_edge(page.ref, entry.other, said=_reason(page, entry))
         if shared := [i.text for i in first.identifiers if i.scope == "global" and i.value in _values(second)]:
-            yield f"  Both print {', '.join(shared)}"
-        for one, two in pairwise(networkx.shortest_path(graph, first.ref, second.ref)):
-            yield f"  {pages[one].name} and {pages[two].name}: {_reason(graph.edges[one, two]['entry'])}"
+            yield f"Both print {', '.join(shared)}"
+        if not networkx.has_path(graph, first.ref, second.ref):
+            yield "Through a further variant that one of the pages sells"
+            return
+        for ends in pairwise(networkx.shortest_path(graph, first.ref, second.ref)):
+            names = (pages[ref].name if ref in pages else ref.key for ref in ends)
+            yield f"{' and '.join(names)}: {graph.edges[ends]['said']}"
 
-    def _differences(self, first: PageLink, second: PageLink, scored: ScoredPair | None) -> list[str]:
+    def _differences(self, first: PageLink, second: PageLink, account: Account | None) -> list[str]:
         """What was recorded against joining the two products, or else what the pages themselves show."""
         members = [[page for page in self._siblings(link) if page.product == link.product] for link in (first, second)]
         refs = [{page.ref for page in pages} for pages in members]
@@ -125,26 +138,25 @@ class Explainer:
             for entry in page.evidence
             if not entry.joins and entry.other in others
         ]
-        gtins = [sorted({i.text for p in pages for i in p.identifiers if i.kind == "gtin"}) for pages in members]
+        gtins = [sorted(text for page in pages for text in printed_identifiers(page, "gtin")) for pages in members]
         if not reasons and all(gtins):
-            reasons.append(f"different GTINs: {gtins[0][0]} and {gtins[1][0]}")
+            reasons.append(f"different barcodes: {gtins[0][0]} and {gtins[1][0]}")
         equal = [i for i in first.identifiers if any(i.value == other.value for other in second.identifiers)]
         if local := [i.text for i in equal if i.value not in _values(first) & _values(second)]:
             reasons.append(f"{local[0]} is a shop's own stock number, which means nothing on another site")
-        if not reasons and scored and scored.product.probability > 0.5:
+        if not reasons and account and account.scored.product.probability > 0.5:
             reasons.append("the other pages of their products are too unlike, or the cut-off is higher")
         return list(dict.fromkeys(reasons)) or ["too little speaks for one product"]
 
 
-def _comparisons(scored: ScoredPair) -> Iterator[str]:
-    """A row for each comparison that counted, with its log-odds for the two levels."""
-    product, model = scored
-    for_model = {finding.comparison: finding.weight for finding in model.findings}
+def _reasons(account: Account) -> Iterator[str]:
+    """A row for each reason, with its log-odds for the two levels."""
+    product, model = account.scored
     yield f"{'Log-odds for one':<27}{'product':>8}{'model':>8}"
     yield f"  {'before any comparison':<25}{product.start:>+8.1f}{model.start:>+8.1f}"
-    for name, outcome, weight in product.findings:
-        if max(abs(weight), abs(for_model.get(name, 0))) >= LEAST_WEIGHT:
-            yield f"  {name[:25]:<25}{weight:>+8.1f}{for_model.get(name, 0):>+8.1f}  {outcome or 'nothing to compare'}"
+    for topic, finding, values, weight, model_weight in account.reasons:
+        shown = f": {' | '.join(value or '-' for value in values)}" if any(values) else ""
+        yield f"  {topic[:25]:<25}{weight:>+8.1f}{model_weight:>+8.1f}  {finding}{shown}"
     yield f"{'Probability':<27}{product.probability:>8.2f}{model.probability:>8.2f}"
 
 
@@ -156,5 +168,8 @@ def _pages(count: int) -> str:
     return f"{count:,} page{'s' * (count != 1)}"
 
 
-def _reason(entry: Evidence) -> str:
-    return f"{_JOINS[entry.kind].format(entry.value)}, confidence {entry.weight:.2f}" if entry.joins else entry.value
+def _reason(link: PageLink, entry: Evidence) -> str:
+    if not entry.joins:
+        return entry.value
+    ground = _JOINS[entry.kind].format(*ground_of(link, entry))
+    return ground if entry.kind == "decision" else f"{ground}, probability {entry.weight:.2f}"

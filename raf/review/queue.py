@@ -1,41 +1,69 @@
-"""Which links to put before a reviewer."""
+"""Which pairs to put before a reviewer: those that the model is least sure of, since their answers teach it most."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from raf.resolve.result import Evidence, PageLink
-from raf.review.decisions import Decision
-from raf.values.tokens import normalise_identifier
+from raf.page.model import PageRef
+from raf.resolve.result import PageLink
 
 QUEUE_LENGTH = 5000
-"""The least certain pages that are kept for review. Each run draws them anew, without those that were decided."""
+"""The least certain pages that are kept for review. Each job draws them anew."""
+
+LEAST_DOUBT = 0.02
+"""A near miss that is less likely than this is not worth a question."""
 
 
-class Doubt(NamedTuple):
-    link: PageLink
-    evidence: Evidence
+REPEAT = 0.2
+"""Each earlier question about one of its products makes a question count as so much more certain."""
+
+
+class Question(NamedTuple):
+    """Do two pages show one product?"""
+
+    page: PageRef
+    other: PageRef
+    probability: float
+    is_linked: bool
 
     @property
-    def identifier(self) -> str:
-        """The page's identifier that the evidence rests on, if any. Evidence may name it together with a brand."""
-        shared = normalise_identifier(self.evidence.value) if self.evidence.kind == "identifier" else ""
-        return max((one.value for one in self.link.identifiers if one.value in shared), key=len, default="")
+    def certainty(self) -> float:
+        """0 at even odds, and 1 for a sure answer."""
+        return abs(2 * self.probability - 1)
+
+    @property
+    def pair(self) -> frozenset[PageRef]:
+        return frozenset((self.page, self.other))
 
 
-def holding_evidence(link: PageLink) -> Evidence | None:
-    """The strongest evidence that ties a page to its product. None if there is none, or a reviewer has tied it."""
-    joining = [evidence for evidence in link.evidence if evidence.joins and evidence.level == "product"]
-    if link.confidence is None or any(evidence.kind == "decision" for evidence in joining):
-        return None
-    return max(joining, key=lambda evidence: evidence.weight, default=None)
+def question_about(link: PageLink) -> Question | None:
+    """The page's least certain link or near miss that no reviewer has settled."""
+    decided = {evidence.other for evidence in link.evidence if evidence.kind == "decision"}
+    return min((q for q in _questions(link) if q.other not in decided), key=lambda q: q.certainty, default=None)
 
 
-def open_doubts(links: Iterable[PageLink], decisions: Iterable[Decision]) -> Iterator[Doubt]:
-    """Each link that no decision answers, once, though both of its pages may be in the queue."""
-    settled = {subject for decision in decisions for _, subject in decision.statements()}
-    for link in links:
-        if evidence := holding_evidence(link):
-            doubt, pair = Doubt(link, evidence), frozenset((link.ref, evidence.other))
-            if settled.isdisjoint((pair, doubt.identifier)):
-                settled.add(pair)
-                yield doubt
+def _questions(link: PageLink) -> Iterator[Question]:
+    for candidate in link.candidates:
+        if candidate.is_linked or candidate.probability >= LEAST_DOUBT:
+            yield Question(link.ref, candidate.ref, candidate.probability, candidate.is_linked)
+    if not link.candidates and link.confidence is not None:  # Linked within its site, or by release 0.1.0.
+        for evidence in link.evidence:
+            if evidence.joins and evidence.level == "product":
+                yield Question(link.ref, evidence.other, link.confidence, True)
+
+
+def in_turn(questions: Iterable[Question], products: Mapping[PageRef, str]) -> list[Question]:
+    """The least certain first, spread over many products.
+
+    One answer settles all pairs between two products, so there is only one question about them.
+    """
+    asked: set[frozenset[object]] = set()
+    turns: Counter[object] = Counter()
+    queue = []
+    for question in sorted(questions, key=lambda question: question.certainty):
+        sides = frozenset(products.get(page) or page for page in question.pair)
+        if (subject := question.pair if question.is_linked else sides) not in asked:
+            asked.add(subject)
+            queue.append((question.certainty + REPEAT * max(turns[side] for side in sides), question))
+            turns.update(sides)
+    return [question for _, question in sorted(queue)]

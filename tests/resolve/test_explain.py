@@ -44,17 +44,26 @@ def explain(out, capsys):
 
 def test_one_page(explain):
     text = explain("a3")
-    for expected in (f"{gtin(3)}  (GTIN, global)", "Selects       /ean", "Confirmed by  b, c", "community 0", "local"):
+    for expected in (
+        f"{gtin(3)}  (barcode, global)",
+        "Selects       /ean",
+        "Confirmed by  b, c",
+        "community 0",
+        "local",
+    ):
         assert expected in text
 
 
 @pytest.mark.parametrize(
     ("pages", "expected"),
     [
-        (("b3", "c3"), ["Linked: both are product", f"Both print {gtin(3)}", "confidence 0.99"]),
-        (("red", "blue"), ["Different products of one model", "Kept apart: different GTINs"]),
+        (("b3", "c3"), ["Linked: both are product", f"Both print {gtin(3)}", f"the barcode {gtin(3)}"]),
+        (
+            ("red", "blue"),
+            ["Different products of one model", f"different barcodes: {gtin(70)} and {gtin(71)}", "red | blue"],
+        ),
         (("a3", "b2"), ["Not linked.", "a shop's own stock number"]),
-        (("a:twice", "b3"), ["they share no identifier"]),
+        (("a:twice", "b3"), ["Not linked.", "Most against it: "]),
         (("twice",), ["Write a:twice or b:twice"]),
         (("nowhere",), ["The result has no page nowhere"]),
     ],
@@ -62,6 +71,11 @@ def test_one_page(explain):
 def test_answers(explain, pages, expected):
     text = explain(*pages)
     assert [part for part in expected if part not in text] == []
+
+
+def test_two_products_are_compared_by_their_ids(explain, out):
+    red, blue = (raf.open_result(out).named(name)[0].product for name in ("red", "blue"))
+    assert explain(red, blue) == explain("red", "blue")
 
 
 def test_crawled_text_cannot_drive_the_terminal(explain):

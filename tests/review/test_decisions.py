@@ -5,9 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from raf.page.model import PageRef
-from raf.resolve.result import Corrections, Evidence, Identifier, PageLink
+from raf.resolve.result import Corrections
 from raf.review.decisions import Contradiction, Decision, NamedPage, Verdict, admit, corrections
-from raf.review.queue import open_doubts
 
 WHEN = datetime(2026, 5, 31, 14, tzinfo=UTC)
 
@@ -68,16 +67,3 @@ def test_decisions_are_admitted_exactly_if_some_grouping_satisfies_them(said):
         assert not is_possible
     else:
         assert is_possible
-
-
-def linked(name, other, value, kind="identifier"):
-    evidence = (Evidence("product", True, kind, ref(other), f"ACME {value}", 1.0),)
-    identifiers = (Identifier(value, value, "part", "global", ""),)
-    return PageLink(ref(name), name, "", "", "", "p1", "m1", "identifier", 0.5, identifiers, evidence)
-
-
-def test_the_queue_asks_once_about_each_link_that_no_decision_answers():
-    links = [linked("a", "b", "X1"), linked("b", "a", "X1"), linked("c", "d", "X2"), linked("e", "f", "X3")]
-    links += [linked("g", "h", "", kind="decision"), linked("i", "j", "X4")]
-    doubts = open_doubts(links, [same("dc"), not_identifier("X3")])
-    assert [doubt.link.name for doubt in doubts] == ["a", "i"]

@@ -1,9 +1,7 @@
-"""Four generated shops, of which the last prints one product's identifiers on the page of its sibling."""
+"""Four generated shops, that all sell one product. Tests play a reviewer who holds the last shop's page for another."""
 
 from itertools import pairwise
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from raf.example import Product, make_products, make_shop, product_page, shop_pages, write_crawl
 
@@ -19,16 +17,14 @@ class Market(NamedTuple):
 
 def write_market(crawl):
     products = make_products(16, category="monitors")
-    product, sibling = next((a, b) for a, b in pairwise(products) if a.model == b.model)
+    product = next(a for a, b in pairwise(products) if a.model == b.model)
     habits = {"prints": {"gtin", "part", "sku"}, "language": "en", "coverage": 1.0}
     shops = [make_shop(n, error_rate=0.3 * (n == 2), **habits) for n in range(4)]
-    for shop in shops[:3]:
+    for shop in shops:
         write_crawl(crawl, shop_pages(shop, products))
-    mislabelled = replace(sibling, gtin=product.gtin, part_number=product.part_number)
-    write_crawl(crawl, shop_pages(shops[3], [mislabelled, *(p for p in products if p not in (product, sibling))]))
     (crawl / "hostile.jsonl").write_text(
         f'{{"id": "trap", "site": "trap.example", "url": "javascript:alert(1)", "title": "{HOSTILE_TITLE}", '
         '"<b>name</b>": "<script>alert(2)</script>"}\n'
     )
     right = [product_page(shop, product).url for shop in shops[:3]]
-    return Market(product, right, product_page(shops[3], mislabelled).url, shops[3].site)
+    return Market(product, right, product_page(shops[3], product).url, shops[3].site)

@@ -7,6 +7,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from raf.discover.report import SourceReport
+from raf.resolve.reasons import Ground, ground_of
 from raf.resolve.result import PageLink
 
 MAPPED_COMMUNITIES = 16
@@ -22,7 +23,7 @@ class Tie(NamedTuple):
     """Something that pages share."""
 
     kind: str
-    value: str
+    ground: Ground
     row: float
     pages: dict[int, float]
     """The rows of those pages, with the weight of their evidence."""
@@ -32,9 +33,11 @@ def draw_evidence(links: Sequence[PageLink]) -> list[Tie]:
     """Pages stand in rows, and each tie stands level with its pages as far as the other ties leave room."""
     rows = {link.ref: row for row, link in enumerate(links)}
     pages: defaultdict[tuple[str, str], dict[int, float]] = defaultdict(dict)
+    grounds: dict[tuple[str, str], Ground] = {}
     for link in links:
         for evidence in link.evidence:
             if evidence.joins and evidence.level == "product":
+                grounds.setdefault((evidence.kind, evidence.value), ground_of(link, evidence))
                 tied = pages[evidence.kind, evidence.value]
                 for row in (rows[ref] for ref in (link.ref, evidence.other) if ref in rows):
                     tied[row] = max(tied.get(row, 0), evidence.weight)
@@ -42,7 +45,7 @@ def draw_evidence(links: Sequence[PageLink]) -> list[Tie]:
     height = max(len(links), len(pages))
     for number, (key, tied) in enumerate(sorted(pages.items(), key=lambda item: (mean(item[1]), item[0]))):
         level = min(max(mean(tied), ties[-1].row + 1 if ties else 0), height - (len(pages) - number))
-        ties.append(Tie(*key, level, tied))
+        ties.append(Tie(key[0], grounds[key], level, tied))
     return ties
 
 

@@ -12,6 +12,7 @@ from fastapi.responses import RedirectResponse
 from raf.errors import RafError
 from raf.store.collection import Collection
 from raf.web.base import create_app
+from raf.web.explorer.applying import Applier
 from raf.web.explorer.routes import add_explorer
 from raf.web.explorer.visit import PREFIX
 from raf.web.lookup import add_lookups
@@ -20,10 +21,10 @@ from raf.web.visitor import Visitor
 LOOPBACK = "127.0.0.1"
 
 
-def create_local_app(collection: Collection, user: str) -> FastAPI:
+def create_local_app(collection: Collection, user: str, applier: Applier | None = None) -> FastAPI:
     app = create_app()
     url = collection.database.url.render_as_string(hide_password=False)
-    add_explorer(app, lambda: url, lambda: Visitor(user, may_write=True))
+    add_explorer(app, lambda: url, lambda: Visitor(user, may_write=True), applier)
     add_lookups(app, lambda: url, collection.name)
     app.get("/")(lambda: RedirectResponse(f"{PREFIX}/{collection.id}/"))
     # A site that points its own name at this machine would be same-origin with us, but its requests carry that name.

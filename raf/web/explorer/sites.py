@@ -8,12 +8,14 @@ from fastapi import APIRouter, Response
 
 from raf.discover.report import SourceReport
 from raf.pipeline.browse import overview
+from raf.review.unlinked import Unlinked, nearest_miss
 from raf.store.catalog import read_attribute_map, read_summary
 from raf.web.explorer.drawings import draw_sources
 from raf.web.explorer.visit import Pager, Start, Visit, not_found
 
 SITES_PER_VIEW = 100
 SOURCES_PER_VIEW = 20
+PAGES_PER_VIEW = 50
 FIELDS_SHOWN = 200
 COMMUNITIES_SHOWN = 50
 NAMES_PER_COMMUNITY = 6
@@ -53,6 +55,7 @@ def site_page(visit: Visit, name: str, start: Start = 0) -> Response:
         "site",
         name=name,
         coverage=coverage,
+        unlinked=visit.worked_out.unlinked(name),
         sources=sources[pager.window],
         extractors=extractors,
         fields=fields[:FIELDS_SHOWN],
@@ -60,6 +63,17 @@ def site_page(visit: Visit, name: str, start: Start = 0) -> Response:
         catalog=read_summary(visit.result),
         pager=pager,
     )
+
+
+@router.get("/unlinked")
+def unlinked_pages(visit: Visit, name: str, reason: Unlinked, start: Start = 0) -> Response:
+    if name not in visit.result.site_positions:
+        raise not_found(f"The last result has no site {name}.")
+    positions = visit.worked_out.unlinked(name)[reason]
+    pager = Pager(start, PAGES_PER_VIEW, len(positions))
+    misses = ((link, nearest_miss(link)) for link in visit.result.at(positions[pager.window]))
+    rows = [(link, miss, visit.result.page(miss.ref) if miss else None) for link, miss in misses]
+    return visit.render("unlinked", name=name, reason=reason, rows=rows, pager=pager)
 
 
 @router.get("/map")

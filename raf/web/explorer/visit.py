@@ -9,13 +9,17 @@ import msgspec
 from fastapi import Depends, HTTPException, Query, Request, Response
 
 from raf.catalog.master import MasterProduct
+from raf.errors import RafError
 from raf.page.model import MASTER_SITE, PageRef
+from raf.pipeline.compare import pages_meant, product_meant
 from raf.resolve.result import PageLink
 from raf.review.decisions import Entry
 from raf.store.collection import list_collections
 from raf.store.master import has_master, master_of
 from raf.store.review import DecisionLog
 from raf.web.base import render, root
+from raf.web.explorer.applying import Applier
+from raf.web.explorer.worked_out import WorkedOut, worked_out
 from raf.web.visitor import Visitor
 
 PREFIX = "/explore"
@@ -38,6 +42,7 @@ class _Visit:
     def __init__(self, request: Request, collection_id: int) -> None:
         self.request = request
         self.visitor: Visitor = request.state.visitor
+        self.applier: Applier | None = request.state.applier
         collections = {collection.id: collection for collection in list_collections(request.state.database)}
         if collection_id not in collections:
             raise not_found("This store has no such collection.")
@@ -56,6 +61,28 @@ class _Visit:
 
     def master_row(self, product: str) -> MasterProduct | None:
         return master_of(self.result, product) if self.has_master else None
+
+    @cached_property
+    def worked_out(self) -> WorkedOut:
+        return worked_out(self.result)
+
+    def pages_meant(self, text: str) -> list[PageLink]:
+        """By what `token` made, or by what someone typed for a page or a product."""
+        if link := self.page_of_token(text):
+            return [link]
+        pages, product = pages_meant(self.result, text), product_meant(self.result, text)
+        if product and product[0].product != pages[0].product:
+            raise RafError(
+                f"{text} is the name of a page and the id of another product. Write {pages[0].ref.site}:{text} for "
+                "the page, or give the product's address in the explorer."
+            )
+        return pages
+
+    def page_of_token(self, token: str) -> PageLink | None:
+        try:
+            return self.result.page(msgspec.json.decode(token, type=PageRef))
+        except msgspec.DecodeError:
+            return None
 
     def url(self, path: str = "", /, **query: str | int) -> str:
         return f"{self.home}{path}?{urlencode(query)}".removesuffix("?")
