@@ -57,7 +57,7 @@ def warnings(
     if reading.blocked:
         sites, more = ", ".join(reading.blocked[:SITES_NAMED]), len(reading.blocked) - SITES_NAMED
         sites += f" and {more:,} more sites" if more > 0 else ""
-        yield f"The crawl seems blocked at {sites}: most answers are block pages or errors. Earlier captures count."
+        yield f"The crawl seems blocked at {sites}: most answers are block pages or errors. Any earlier captures count."
     if request.crawls and not reading.entries:
         yield "The crawls that were named hold no pages. The result is that of the earlier crawls."
     if not counts.linked_pages and not (has_master and counts.sites == 1):

@@ -21,7 +21,7 @@ from raf.catalog.history.sightings import (
     Sightings,
     joined,
 )
-from raf.catalog.history.stand_ins import stand_ins
+from raf.catalog.history.stand_ins import block_pages, stand_ins
 from raf.catalog.history.timeline import Timeline, timeline
 from raf.catalog.history.visits import spans_of
 from raf.page.successors import is_same_offer
@@ -38,6 +38,9 @@ ARRIVALS_PER_SHARD = 1 << 32
 
 BLOCKED_SHARE = 0.5
 """Of a site's requests. Every crawl meets a few errors."""
+
+LEAST_REFUSALS = 10
+"""Of a site that has never given a page. With fewer it may be a tracker or an image server that a crawler met."""
 
 SITES_PER_WRITE = 100
 
@@ -87,21 +90,25 @@ class _Site:
         self._page_asked_by = {content.identity.key: page for content, page in zip(self.contents, pages, strict=True)}
         self._addresses = _addresses(self.contents, pages)
         self._meanings = np.arange(len(pages))
-        headings = [None if content.identity.goods else content.identity.heading for content in self.contents]
-        for index, meaning in stand_ins(pages, headings).items():
+        self._headings = [None if content.identity.goods else content.identity.heading for content in self.contents]
+        for index, meaning in stand_ins(pages, self._headings).items():
             self._meanings[index] = meaning
         self._spans = {shard: spans_of(self._sighted(log.shards[shard])) for shard in self._lists}
         self._editions = log.editions(self._lists)
         self.timeline = self._timeline(self._editions)
 
     def is_blocked(self) -> bool:
+        if not self.own_shards:
+            return False
+        is_block = self._meanings == UNANSWERED
+        checksums = [content.identity.checksum for content in self.contents]
+        is_block[list(block_pages(self._pages.tolist(), self._headings, checksums))] = True
         requests = refused = 0
         for listed in (self._lists[shard] for shard in self.own_shards):
-            meanings = self._meanings[np.searchsorted(self._ids, listed.rows[:, CONTENT])]
-            refused += int((meanings == UNANSWERED).sum())
+            refused += int(is_block[np.searchsorted(self._ids, listed.rows[:, CONTENT])].sum())
             refused += sum(miss.is_error and miss.meaning != GONE for miss in listed.misses)
             requests += len(listed.rows) + len(listed.misses)
-        return bool(self.contents) and refused > BLOCKED_SHARE * requests
+        return refused > BLOCKED_SHARE * requests and (bool(self.contents) or refused >= LEAST_REFUSALS)
 
     def page_timelines(self) -> Iterator[PageTimeline]:
         newest = dict(zip(*(self.timeline.newest[name].tolist() for name in ("page", "content")), strict=True))

@@ -135,6 +135,24 @@ def test_a_blocked_crawl_replaces_no_capture_and_gets_a_warning(shop, html, stat
     assert any(f"seems blocked at {ALDER}" in warning for warning in summary.warnings)
 
 
+@pytest.mark.parametrize(
+    ("html", "status", "pages", "is_blocked"),
+    [
+        (BLOCK_PAGE, 200, 3, True),
+        ("<html><title>Just a moment...</title><p>Ray {}</p></html>", 200, 3, True),
+        ("", 403, 10, True),
+        ("", 403, 2, False),
+        ("<html><title>Alder</title><p>Kettle {}</p></html>", 200, 3, False),
+    ],
+)
+def test_a_first_crawl_that_is_blocked_gets_a_warning(shop, html, status, pages, is_blocked):
+    (warc := shop.folder / "first.warc").write_bytes(
+        b"".join(response(name(ALDER, n), html.format(n), 0, status) for n in range(pages))
+    )
+    summary = shop.run(warc, crawl(shop, SITES[1], 0, OFFERS))
+    assert summary.reading.blocked == (ALDER,) * is_blocked
+
+
 def test_a_page_that_failed_in_a_whole_crawl_is_not_gone_but_one_that_says_so_is(shop):
     shop.run(crawl(shop, ALDER, 0, OFFERS))
     folder = crawl(shop, ALDER, 1, without(1, 2))

@@ -24,6 +24,23 @@ _NOT_FOUND = re.compile(
 )
 
 
+def block_pages(pages: Sequence[int], headings: Sequence[str | None], checksums: Sequence[int]) -> set[int]:
+    """The contents that look like block pages with no better capture to go by, as in a site's first crawl.
+
+    They have the usual words, or several pages have the very same text.
+    """
+    showing: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
+    for page, heading, checksum in zip(pages, headings, checksums, strict=True):
+        if heading is not None:
+            showing[heading, checksum].add(page)
+    blocking = {
+        (heading, checksum)
+        for (heading, checksum), found in showing.items()
+        if _BLOCKED.search(heading) or (len(found) >= SHARED_HEADING and not _NOT_FOUND.search(heading))
+    }
+    return {content for content, shown in enumerate(zip(headings, checksums, strict=True)) if shown in blocking}
+
+
 def stand_ins(pages: Sequence[int], headings: Sequence[str | None]) -> dict[int, int]:
     """The contents that are stand-ins for a page that has a better one, each with what it means.
 
