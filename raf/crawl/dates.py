@@ -10,8 +10,9 @@ _MONTH_NAME = (
 )
 _ANY_DATE = re.compile(
     rf"""[ _.-]*(?<!\d)(?:
-        (?:{_YEAR}[-_.]?{_MONTH}[-_.]?{_DAY} | {_DAY}[-_.]{_DAY}[-_.](?:{_YEAR}|\d\d) | {_DAY}{_DAY}{_YEAR})
-            (?:[T_\ -]?\d\d[-:._h]?\d\d(?:[-:._]?\d\d(?:\.?\d{{3,6}})?)?(?:Z|\+\d\d[-:]?\d\d)?)?
+        (?:{_YEAR}[-_.]?{_MONTH}[-_.]?{_DAY} | {_DAY}[-_.]{_DAY}[-_.](?:{_YEAR}|\d\d) | {_DAY}{_DAY}{_YEAR}
+            | {_YEAR}[-_.]\d\d?[-_.]\d\d? | \d\d?[-_.]\d\d?[-_.]{_YEAR})
+            (?:(?:[T_\ -]|\ at\ )?\d\d[-:._h]?\d\d(?:[-:._]?\d\d(?:\.?\d{{3,6}})?)?(?:Z|\+\d\d[-:]?\d\d)?)?
         | {_YEAR}[-_.](?:{_MONTH}|W\d\d)
         | (?:\d\d?[-_.\ ]?|(?<![^\W_])){_MONTH_NAME}[-_.\ ]?(?:\d\d?[-_.,\ ]+)?{_YEAR}
         | 1[5-9]\d{{8}}(?:\d{{3}})?  # Seconds or milliseconds since 1970.
@@ -19,6 +20,12 @@ _ANY_DATE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _DATE_FOLDERS = re.compile(rf"(?<![^/])(?:year=)?({_YEAR})/(?:month=)?({_MONTH})(?:/(?:day=)?({_DAY}))?(?![^/])")
+
+
+DAY_OR_MONTH = (
+    "(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|september|october"
+    "|november|december"
+)
 
 
 def date_in_name(name: str) -> datetime | None:

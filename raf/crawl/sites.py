@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import unquote
 
-from raf.crawl.dates import without_dates
+from raf.crawl.dates import DAY_OR_MONTH, without_dates
 from raf.crawl.urls import is_host, site_of
 from raf.values.roles import plain_name
 
@@ -15,7 +15,8 @@ _GOODS = (
 )
 _FILE_WORDS = (
     rf"{_GOODS}|(?:product|data|produkt)?(?:feeds?|exports?|data|daten|list|liste)|catalog(?:ue|o)?s?|katalog|records"
-    "|prices?|price-?lists?|preisliste|inventory|full|delta|updates?|latest|final|copy|daily|weekly|dump|snapshots?"
+    "|prices?|price-?lists?|preisliste|inventory|full|delta|updates?|latest|final"
+    r"|copy(?: \d+)?|kopie|copie|copia|daily|weekly|dump|snapshots?"
     "|google(?:base|shopping)?|shopping|csv|tsv|xml|jsonl?|xlsx|parquet"
 )
 _FOLDER_WORDS = (
@@ -24,15 +25,15 @@ _FOLDER_WORDS = (
     "|shops|stores|sites|merchants|retailers|vendors|sellers|suppliers|partners|competitors|affiliates?|advertisers"
     "|h(?:ä|ae)ndler|lieferanten|marchands|fournisseurs|flux|tiendas|proveedores|negozi|fornitori|lojas|winkels|sklepy"
 )
-_PART = r"(?:part|page|chunk|batch|shard|run|day|teil|seite)[ _.=-]?\d+"
+_PART = r"(?:part|page|chunk|batch|shard|run|day|week|teil|seite)[ _.=-]?\d+|\d+-of-\d+"
 _NAMES_NO_SITE = re.compile(
-    rf"(?:(?:{_FILE_WORDS}|{_FOLDER_WORDS}|{_PART}|merchant)(?:[ _.-]+|$))*"
+    rf"(?:(?:{_FILE_WORDS}|{_FOLDER_WORDS}|{_PART}|{DAY_OR_MONTH}|merchant)(?:[ _.-]+|$))*"
     rf"|(?:{_GOODS}|export|data|records|output|crawl)[ _.-]?\d+|part-\d.*",
     re.IGNORECASE,
 )
 """`products_2` is a part of one shop's feed, but `feed_2` and `vendor2` are the second shop."""
 _AROUND_SITE = re.compile(
-    rf"^(?:(?:{_FILE_WORDS})[ _-]+(?=\D))+|(?:[ _.-]+(?:{_FILE_WORDS}|{_PART}|(?:{_GOODS})[ _-]?\d+)| ?\(\d+\))+$",
+    rf"^(?:(?:{_FILE_WORDS})[ _-]+(?=\D))+|(?:[ _.-]+(?:{_FILE_WORDS}|{_PART}|v\d|(?:{_GOODS})[ _-]?\d+)| ?\(\d+\))+$",
     re.IGNORECASE,
 )
 _PARTITION = re.compile(r"^(?:site|shop|store|merchant)=|^(?:dt|ds|date|day|month|year|hour)=.*", re.IGNORECASE)

@@ -130,6 +130,14 @@ _PRODUCT = "product|item|article|variant|produkt|artikel|produit|producto|prodot
 _WITH_TAX = "(?:in[ck]l?|including|with|mit|met|med|con|com|s|z)?(?:vat|tax|mwst|mva|moms|btw|iva|dph)|brutto|gross|ttc"
 _AROUND_NAME = re.compile(rf"^(?:{_PRODUCT})s?|(?:du|del|do|di)?(?:{_PRODUCT})u?$|(?<=...)(?:eur|usd|gbp|chf|pln)$")
 _AFTER_PRICE = re.compile(rf"(?:{_WITH_TAX})$")
+_MAKER = (
+    "manufacturers?|mf[rg]|hersteller|fabricante?|constructeur|produttore|fabrikant|producenta|vyrobce|tillverkarens"
+)
+_NUMBER = "n[or]?|num(?:ber|mer|ero|er)?|code?|codigo|codice|kod|ref(?:erence|erencia)?"
+_names_part_number = re.compile(
+    rf"(?:{_MAKER})(?:part|item|model|art(?:ikel)?|teile)?(?:{_NUMBER})|(?:{_MAKER})part"
+    rf"|(?:{_NUMBER})(?:d[eou]l?)?(?:{_MAKER}|piece|pieza|parte)|teile(?:{_NUMBER})"
+).fullmatch
 _NOT_NAME = re.compile(r"^g:|\((?!net|old|alt|ht|kg|l\))[^()]{1,3}\)$|\[[^\[\]]*\]$|~[01]")
 _VALUE_OF_PARENT = frozenset({"value", "amount", "name", "text", "label", "code", "current", "gross", "url", "src"})
 _WRAPPER = re.compile(rf"{_PRODUCT}|data|fields|node|source|text")
@@ -215,7 +223,7 @@ def _look_up(name: str) -> tuple[Role, int] | None:
     """`product_name` comes just after `name`."""
     if found := _USUAL.get(name):
         return found[0], 2 * found[1]
-    name = _AROUND_NAME.sub("", name)
+    name = _AROUND_NAME.sub("", "partnumber" if _names_part_number(name) else name)
     if not (found := _USUAL.get(name)):
         found = _USUAL.get(_AFTER_PRICE.sub("", name))
         found = found if found and found[0] in (Role.PRICE, Role.SALE_PRICE, Role.LIST_PRICE) else None

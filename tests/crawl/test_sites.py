@@ -23,6 +23,13 @@ MAY_DAY = datetime(2024, 5, 1, tzinfo=UTC)
         "alder-1714521600.csv",
         "alder-full-2024-05.csv",
         "site=alder/part-00001.csv",
+        "alder-2024-5-1.csv",
+        "alder 1.5.2024 at 06.30.00.csv",
+        "alder - Kopie.csv",
+        "alder_v2.csv",
+        "alder-0001-of-0004.csv",
+        "monday/alder.csv",
+        "alder/May.csv",
     ],
 )
 def test_a_feed_s_site_has_no_date_and_no_common_word(tmp_path, path):

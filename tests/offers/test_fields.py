@@ -121,3 +121,11 @@ def test_a_records_fields_go_before_its_title():
     assert (from_fields.colour, from_fields.pack_count, from_fields.availability) == ("Petrol", 4, "OutOfStock")
     assert (from_fields.gtins, from_fields.part_numbers) == (("04006381333931",), ())
     assert ("description", "Mild.") in from_fields.specifications
+
+
+@pytest.mark.parametrize(
+    "label", ["Mfr part #", "Mfg. Item No.", "Teilenummer", "Hersteller-Art.-Nr.", "Réf. constructeur", "N° de pièce"]
+)
+def test_the_maker_s_number_is_known_by_its_words_on_a_page_and_in_a_feed(label):
+    on_page, in_feed = offer(f"<p>{label}: AX1644205</p>"), record_offers({label: "AX1644205"})[0]
+    assert on_page.part_numbers == in_feed.part_numbers == ("AX1644205",)
