@@ -4,7 +4,6 @@ import errno
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain
 from typing import IO
 
 from msgspec.structs import replace
@@ -22,7 +21,7 @@ from raf.crawl.limits import MAX_WRAPPERS, read_page
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
 from raf.crawl.shards import LATER_WARCS, Shard, is_feed_file, is_warc_file, plan_shards
-from raf.crawl.shared_folders import shops_in_shared_folders
+from raf.crawl.shared_folders import ReadFeed, shops_in_shared_folders
 from raf.crawl.streams import DAMAGE, Allowance, decompressor, seekable
 from raf.errors import RafError
 from raf.tabular.streams import peek
@@ -43,19 +42,16 @@ def read_crawl(
 
 def name_shops(shards: Sequence[Shard]) -> list[Shard]:
     """One crawl's shards, which now know the shops that share a folder. It reads the tops of some feeds."""
-    feeds = [
-        [
-            (shard.root.entry(file), replace(shard, parts=((file, WHOLE),)))
-            for file, _ in shard.parts
-            if is_feed_file(file)
-        ]
-        for shard in shards
-    ]
-    shops = shops_in_shared_folders((entry, partial(read_shard, alone)) for entry, alone in chain.from_iterable(feeds))
-    return [
-        shard.with_shops(shops.intersection(name for entry, _ in own for name in entry.possible_feed_sites))
-        for shard, own in zip(shards, feeds, strict=True)
-    ]
+    if not (shops := shops_in_shared_folders(feed for shard in shards for feed in _feeds(shard))):
+        return list(shards)
+    names = ({name for entry, _ in _feeds(shard) for name in entry.possible_feed_sites} for shard in shards)
+    return [shard.with_shops(shops & own) for shard, own in zip(shards, names, strict=True)]
+
+
+def _feeds(shard: Shard) -> Iterator[tuple[CrawlEntry, ReadFeed]]:
+    for file, _ in shard.parts:
+        if is_feed_file(file):
+            yield shard.root.entry(file), partial(read_shard, replace(shard, parts=((file, WHOLE),)))
 
 
 def read_shard(shard: Shard, default_site: str = "") -> Iterator[Capture | Skip]:

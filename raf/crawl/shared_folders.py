@@ -25,7 +25,7 @@ FEWEST_RIVALS = 2
 SHORTEST_OWN_ID = 4
 """Any two shops may count their rows from 1."""
 
-Read = Callable[[], Iterable[Capture | Skip]]
+ReadFeed = Callable[[], Iterable[Capture | Skip]]
 
 
 class _Record(NamedTuple):
@@ -34,9 +34,9 @@ class _Record(NamedTuple):
     own_number: str
 
 
-def shops_in_shared_folders(files: Iterable[tuple[CrawlEntry, Read]]) -> set[str]:
+def shops_in_shared_folders(files: Iterable[tuple[CrawlEntry, ReadFeed]]) -> set[str]:
     """The names that stand for a site, although that of a folder above them could."""
-    folders: defaultdict[str, dict[str, Read]] = defaultdict(dict)
+    folders: defaultdict[str, dict[str, ReadFeed]] = defaultdict(dict)
     for entry, read in files:
         if len(names := entry.possible_feed_sites) > 1 and not names[1].isdigit():
             folders[names[0]].setdefault(names[1], read)
@@ -48,7 +48,7 @@ def shops_in_shared_folders(files: Iterable[tuple[CrawlEntry, Read]]) -> set[str
     return shops
 
 
-def _sample(read: Read, site: str) -> list[_Record]:
+def _sample(read: ReadFeed, site: str) -> list[_Record]:
     """Without the records that name their own site."""
     captures = (found for found in read() if isinstance(found, Capture))
     return [

@@ -12,7 +12,7 @@ from raf.review.decisions import Decision, Entry, admit, corrections
 from raf.review.kept import keeping_products
 from raf.review.table import COLUMNS, decision_rows, read_decisions
 from raf.store.collection import Collection
-from raf.store.continuity import moved_decision, read_moves
+from raf.store.continuity import moved_decision, past_moves, read_moves
 from raf.store.review import DecisionLog
 from raf.store.review_results import products_of
 from raf.tabular.write import write_csv
@@ -55,7 +55,19 @@ def import_decisions(collection: Collection, path: Path, who: str, *, skip_unans
         return [link.ref for link in result.named(name)] if result else []
 
     decisions = read_decisions(path, find_pages, who, now(), skip_unanswered=skip_unanswered)
-    return enter_decisions(collection, decisions, who)
+    return enter_decisions(collection, _under_todays_names(collection, decisions), who)
+
+
+def _under_todays_names(collection: Collection, decisions: list[Decision]) -> list[Decision]:
+    """An export may name pages as they were called before an upgrade, or before their site joined another."""
+    if (result := collection.last_result()) is None:
+        return decisions
+    for moves in past_moves(Job.last_finished(collection).kept):
+        named = {page.ref for made in decisions for page in made.pages()}
+        named |= {page.ref for made in decisions for link in made.kept for page in (link.page, link.other)}
+        renamed = {move.old: move for move in moves if move.old in named and not result.page(move.old)}
+        decisions = [moved_decision(made, renamed) for made in decisions]
+    return [made for made in decisions if made.pairs or made.identifier]
 
 
 def enter_decisions(collection: Collection, decisions: Sequence[Decision], entered_by: str) -> int:

@@ -1,6 +1,6 @@
 """What lets a page keep its ids and decisions when it gets another name, or leaves the result for a time."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from operator import attrgetter
 
@@ -22,11 +22,12 @@ from raf.store.review_tables import decisions
 from raf.store.tables import collection_blobs
 
 _MOVES = "pages/moves/"
+_PAST_MOVES = "pages/past moves/"
 _ABSENT = "ids/absent/"
 
 
 class Move(Struct, frozen=True, array_like=True, gc=False):
-    """A page of the last result that has another site or key now. It is noted until a job has finished."""
+    """A page of the last result that has another site or key now."""
 
     old: PageRef
     new: PageRef
@@ -41,6 +42,13 @@ def note_moves(connection: Connection, job: JobRecord, moves: Sequence[Move]) ->
 def read_moves(job: JobRecord) -> dict[PageRef, Move]:
     blobs = _blobs(job).get_many(_blobs(job).names(_MOVES)).values()
     return {move.old: move for data in blobs for move in decode(data, list[Move])}
+
+
+def past_moves(kept: Blobs) -> Iterator[list[Move]]:
+    """Those of each finished job, oldest first. A file of decisions may be older than they are."""
+    for name in sorted(kept.names(_PAST_MOVES)):
+        if data := kept.get(name):
+            yield unpack(data, list[Move])
 
 
 def previous_links(job: JobRecord, previous: Result | None) -> Iterable[PageLink]:
@@ -91,6 +99,7 @@ def settle_continuity(connection: Connection, job: JobRecord) -> None:
     """In the job's last transaction: from now on the decisions name pages as its result does."""
     blobs, owned = _blobs(job, connection), decisions.c.collection_id == job.collection.id
     if moves := read_moves(job):
+        blobs.put(f"{_PAST_MOVES}{job.id:012}", pack(list(moves.values())))
         for revision, data in connection.execute(select(*decisions.c["revision", "decision"]).where(owned)).all():
             moved = pack(moved_decision(unpack(data, Decision), moves))
             connection.execute(update(decisions).where(owned, decisions.c.revision == revision).values(decision=moved))

@@ -20,6 +20,7 @@ from raf.store.histories import page_histories
 from raf.store.review import DecisionLog
 from raf.store.schema import alembic_config
 from raf.store.shards import list_crawls
+from raf.tabular.read import read_table
 from tests.store.released.shops import NAMELESS, price, title, write_day
 
 DISPUTED = title(1)
@@ -93,7 +94,8 @@ def test_all_of_it_is_there_before_any_new_job(store):
     ]
     store.out.mkdir()
     store.command("decisions", "export", store.folder / "decisions.csv")
-    assert (store.folder / "decisions.csv").read_text() == store.files["decisions.csv"]
+    released = store.released("decisions.csv")
+    assert read_table(store.folder / "decisions.csv", list(released[0])) == released
     store.command("catalog")
     store.command("export")
 
@@ -146,3 +148,15 @@ def test_a_job_that_fails_after_renaming_pages_loses_no_id(store, monkeypatch):
     assert store.links() == before
     store.link(crawl)
     store.check_ids_and_decisions()
+
+
+def test_decisions_that_the_release_exported_name_the_pages_as_they_are_called_today(store):
+    store.link(write_day(store.folder, 3))
+    log = DecisionLog(store.collection)
+    decided = {made.pairs for made in log.holding()}
+    for entry in log.entries():
+        if entry.holds:
+            log.undo(entry.number, "ann")
+    (exported := store.folder / "exported.csv").write_text(store.files["decisions.csv"])
+    store.command("decisions", "import", exported)
+    assert {made.pairs for made in log.holding()} == decided
