@@ -15,9 +15,11 @@ help: ## List the targets
 
 demo: .venv/has-raf ## Link and score an example crawl, match it to a catalogue, and add a second day
 	$(BIN)/raf example demo >/dev/null
-	$(BIN)/raf link demo/crawl --master demo/master.csv --out demo/out
+	@# The name of a crawl gives the date to those of its files that have none.
+	@ln -sfn crawl demo/2026-01-15 && ln -sfn day2 demo/2026-01-16
+	$(BIN)/raf link demo/2026-01-15 --master demo/master.csv --out demo/out
 	$(BIN)/raf evaluate demo/truth.csv --out demo/out
-	$(BIN)/raf link demo/day2 --out demo/out --quiet
+	$(BIN)/raf link demo/2026-01-16 --out demo/out --quiet
 	@echo "To browse the products, your catalogue and the prices: $(BIN)/raf serve --out demo/out"
 
 up: .venv/has-airflow ## Run Postgres and Airflow until Ctrl-C

@@ -15,12 +15,14 @@ from raf.airflow import names
 from raf.airflow.applying import DagApplier
 from raf.airflow.connection import store_url
 from raf.airflow.form import in_form_words
+from raf.airflow.intake import MAIN
 from raf.airflow.runs import failure_of, find_run, job_of, left_in_inbox, note_of, paused_dags
 from raf.errors import RafError
 from raf.store.database import Database
 from raf.store.job_history import finished_job_ids
 from raf.web.base import NO_STORE, create_app, root
 from raf.web.explorer.routes import add_explorer
+from raf.web.lookup import add_lookups
 from raf.web.progress.routes import Run, add_progress
 from raf.web.visitor import Visitor
 
@@ -29,6 +31,7 @@ def create_plugin_app() -> FastAPI:
     app = create_app()
     add_progress(app, store_url, _describe_run, in_form_words)
     add_explorer(app, store_url, _identify, DagApplier())
+    add_lookups(app, store_url, MAIN)
     # Airflow leaves a plugin's app open to anyone. As middleware, the check covers every route, present and future.
     app.middleware("http")(_admit_readers)
     return app

@@ -55,15 +55,18 @@ class Forest(Struct, frozen=True, dict=True):
         return np.concatenate(sums).T / UNIT
 
     def contributions(self, measured: Measurements, pair: int, level: Level) -> Iterator[tuple[str, float]]:
-        """What each split on the pair's way added, with its signal. The empty name has what holds for any pair."""
-        for tree in self.trees:
-            values, node = tree.product if level == "product" else tree.model, 0
-            yield "", values[0] / UNIT
-            while node < SPLITS:
-                name = self.signals[tree.signals[node]]
-                child = 2 * node + 1 + bool(tree.lowest[node] <= measured[name][pair] <= tree.highest[node])
-                yield name, (values[child] - values[node]) / UNIT
-                node = child
+        """What the splits on the pair's way added, by their signal. The empty name has what holds for any pair."""
+        signals, lowest, widths = self._splits
+        found = np.array([measured[name][pair] for name in self.signals], np.uint8)
+        is_inside = found[signals] - lowest[:, :, 0] <= widths[:, :, 0]
+        values = self._values[:, LEVELS.index(level)].reshape(-1, 2 * SPLITS + 1)
+        trees, ways = np.arange(len(self.trees))[:, None], np.zeros((len(self.trees), DEPTH + 1), np.intp)
+        for depth in range(DEPTH):
+            ways[:, depth + 1] = 2 * ways[:, depth] + 1 + is_inside[trees[:, 0], ways[:, depth]]
+        asked, added = signals[trees, ways[:, :-1]].ravel(), np.diff(values[trees, ways]).ravel()
+        sums = (np.bincount(asked, added) / UNIT).tolist()
+        yield "", int(values[:, 0].sum()) / UNIT
+        yield from ((self.signals[signal], sums[signal]) for signal in np.unique(asked).tolist())
 
     def _leaves(self, values: Bytes) -> Bytes:
         """Trees by pairs. All splits are tested, which is quicker than following each pair's way."""

@@ -19,6 +19,7 @@ from raf.pipeline.lookup_reading import NewOffer, OfferReader
 from raf.resolve.answers import Match, NearProduct, Reason
 from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
 from raf.resolve.lookup import Option, ids_of, variant_group
+from raf.resolve.reasons import LEAST_WEIGHT, Side, account_for
 from raf.resolve.result import PageLink
 from raf.store.bulk import batched
 from raf.store.jobs import JobRecord
@@ -31,9 +32,8 @@ Offers = str | os.PathLike[str] | Mapping[str, object] | Iterable[Mapping[str, o
 OFFERS_AT_ONCE = 100
 RUNNERS_UP = 3
 MOST_REASONS = 8
-LEAST_WEIGHT = 0.05
 
-SAME_PAGE = Reason("page", "the collection has this page, with the same goods", 0.0)
+SAME_PAGE = Reason("page", "the collection has this page, with the same goods", "", "", 0.0)
 
 
 class _Choice(NamedTuple):
@@ -42,11 +42,20 @@ class _Choice(NamedTuple):
     product: Option | None = None
     model: Option | None = None
     others: Sequence[Option] = ()
-    reasons: tuple[Reason, ...] = ()
+    pair: ScoredPair | None = None
+    """Of the offer with its product, or else with the first of the others."""
 
     @property
     def options(self) -> list[Option]:
         return [*filter(None, (self.product, self.model)), *self.others]
+
+
+class _Known(NamedTuple):
+    """An offer of the job."""
+
+    product: NearProduct
+    """Its probability is still to be filled in."""
+    side: Side
 
 
 class Lookup:
@@ -118,10 +127,10 @@ class Lookup:
             others = [own for own in options if own is not product and own.probability >= LEAST_CANDIDATE][:RUNNERS_UP]
             nearest = product or next(iter(others), None)
             pair = scores.explain(number, nearest.offer) if nearest and explained else None
-            yield at, _Choice(product, model, others, _reasons(pair) if pair else ())
+            yield at, _Choice(product, model, others, pair)
 
-    def _named(self, numbers: set[int], seen: Mapping[int, SeenOffer]) -> dict[int, NearProduct]:
-        """By the number of an offer. The probabilities are still to be filled in."""
+    def _named(self, numbers: set[int], seen: Mapping[int, SeenOffer]) -> dict[int, _Known]:
+        """By the number of an offer."""
         positions = {number: int(self._groups.positions[number]) for number in numbers}
         of_shops = [position for position in positions.values() if position >= 0]
         links = dict(zip(of_shops, self._result.at(of_shops), strict=True))
@@ -136,7 +145,8 @@ class Lookup:
         for number, (product, model) in ids.items():
             link = links[positions[number]]
             own_id = link.name if link.ref.site == MASTER_SITE else own_ids.get(product)
-            named[number] = NearProduct(product or None, model or None, own_id, 0, link.name, link.ref.site, link.title)
+            near = NearProduct(product or None, model or None, own_id, 0, link.name, link.ref.site, link.title)
+            named[number] = _Known(near, Side(link, seen[number].description))
         return named
 
     def _as_stored(self, match: Match, link: PageLink) -> Match:
@@ -160,19 +170,21 @@ class Lookup:
         return master_ids(self._result, set(products) - {""}) if self._has_master else {}
 
 
-def _match(new: NewOffer, choice: _Choice, near: Mapping[int, NearProduct]) -> Match:
+def _match(new: NewOffer, choice: _Choice, near: Mapping[int, _Known]) -> Match:
     def named(option: Option) -> NearProduct:
         probability = round(option.probability, DECIMALS)
-        return replace(near[option.offer], probability=probability, obstacle=option.obstacle or None)
+        return replace(near[option.offer].product, probability=probability, obstacle=option.obstacle or None)
 
     match = Match(
         0,
         new.offer.name,
         new.offer.ref.site,
         new.offer.variant or None,
-        model=near[choice.model.offer].model if choice.model else None,
+        model=near[choice.model.offer].product.model if choice.model else None,
         runners_up=tuple(map(named, choice.others)),
-        reasons=choice.reasons,
+        reasons=_reasons(choice.pair, new, near[(choice.product or choice.others[0]).offer].side)
+        if choice.pair
+        else (),
     )
     if choice.product is None:
         return match
@@ -190,8 +202,10 @@ def _keeps_its_product(new: NewOffer, link: PageLink, match: Match) -> bool:
     return bool(link.product) and gtins[0] == gtins[1] and (titles[0] == titles[1] or is_reworded)
 
 
-def _reasons(pair: ScoredPair) -> tuple[Reason, ...]:
-    findings = (found for found in pair.product.findings if abs(found.weight) >= LEAST_WEIGHT)
-    return tuple(Reason(f.comparison, f.outcome or "nothing to compare", round(f.weight, 2)) for f in findings)[
-        :MOST_REASONS
-    ]
+def _reasons(pair: ScoredPair, new: NewOffer, partner: Side) -> tuple[Reason, ...]:
+    page = new.page
+    link = PageLink(page.ref, page.page.name, "", "", new.offer.title, "", "", "unmatched", None, page.identifiers, ())
+    found = account_for(pair, Side(link, new.description), partner).reasons[:MOST_REASONS]
+    return tuple(
+        Reason(r.topic, r.finding, *r.values, round(r.weight, 2)) for r in found if abs(r.weight) >= LEAST_WEIGHT
+    )

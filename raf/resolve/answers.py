@@ -4,10 +4,12 @@ from msgspec import Struct
 
 
 class Reason(Struct, frozen=True):
-    """What one comparison found. Its weight is in log-odds, and positive where it speaks for a match."""
+    """What was found on one topic. Its weight is in log-odds, and positive where it speaks for a match."""
 
-    comparison: str
-    outcome: str
+    topic: str
+    finding: str
+    offer_says: str
+    partner_says: str
     weight: float
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import networkx
 
 from raf.discover.report import ExtractorReport, SourceReport
-from raf.page.model import PageRef
+from raf.page.model import MASTER_SITE, PageRef
 from raf.resolve.reasons import KINDS, Account, ground_of, printed_identifiers
 from raf.resolve.result import Evidence, Identifier, Level, PageLink
 
@@ -112,6 +112,11 @@ class Explainer:
     def _chain(self, first: PageLink, second: PageLink, level: Level) -> Iterator[str]:
         """The shortest chain of evidence from one page to the other."""
         pages = {page.ref: page for page in self._siblings(first)}
+        named = {
+            ref for p in pages.values() for ref in (*(e.other for e in p.evidence), *(c.ref for c in p.candidates))
+        }
+        rows = (self._find_page(ref) for ref in sorted(named) if ref.site == MASTER_SITE)
+        pages |= {row.ref: row for row in rows if row}
         graph = networkx.Graph()
         graph.add_nodes_from([*pages, first.ref, second.ref])
         for page in pages.values():

@@ -15,7 +15,7 @@ from raf.arrays import Mask
 from raf.match.matcher import ScoredPairs
 from raf.page.model import MASTER_SITE
 from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
-from raf.resolve.grouping import Constraints
+from raf.resolve.grouping import Constraints, Pair
 from raf.resolve.matched import Matched
 from raf.resolve.result import Candidate, Linkage, PageLink
 
@@ -37,7 +37,22 @@ class Duplicate(NamedTuple):
 def keeping_rows_apart(constraints: Constraints, matched: Matched) -> Constraints:
     """The user has said that each row is a product of its own."""
     rows = dict.fromkeys(np.flatnonzero(_is_row(matched)).tolist(), frozenset([MASTER_SITE]))
-    return constraints._replace(exclusive={**constraints.exclusive, **rows})
+    joined = (
+        list(_joining_no_rows(constraints.joined, set(rows))) if rows and constraints.joined else constraints.joined
+    )
+    return constraints._replace(exclusive={**constraints.exclusive, **rows}, joined=joined)
+
+
+def _joining_no_rows(joined: Sequence[Pair], rows: set[int]) -> Iterator[Pair]:
+    """Of a chain of decisions that would join two rows, one gives way."""
+    from scipy.cluster.hierarchy import DisjointSet  # Slow to import, and few jobs need it.
+
+    groups, with_row = DisjointSet([offer for pair in joined for offer in pair]), set(rows)
+    for pair in joined:
+        if len(held := {groups[offer] for offer in pair} & with_row) < 2:
+            groups.merge(*pair)
+            with_row.update([groups[pair[0]]] if held else [])
+            yield pair
 
 
 def find_duplicates(matched: Matched, min_confidence: float) -> list[Duplicate]:

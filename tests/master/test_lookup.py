@@ -27,7 +27,7 @@ def test_a_new_offer_gets_its_product_model_master_id_and_reasons(linked):
     assert (match.page, match.product, match.model, match.master_id) == ("x", known.product, known.model, "OWN-5")
     assert match.probability == match.partner.probability > 0.5
     assert match.partner.title == TITLES[5]
-    assert ("barcode", "the same") in [(reason.comparison, reason.outcome) for reason in match.reasons]
+    assert ("barcode", "the same") in [(reason.topic, reason.finding) for reason in match.reasons]
 
 
 def test_answers_come_in_order_and_are_the_same_alone(linked):
@@ -59,7 +59,7 @@ def test_another_gtin_is_no_match_whatever_the_title(linked):
 
 def test_a_page_of_the_collection_keeps_its_product_unless_it_shows_other_goods(linked):
     same, other = linked.result().match([record(n, "1.00", id="a5", site="alder.example") for n in (5, 6)])
-    assert (same.master_id, same.reasons[0].comparison) == ("OWN-5", "page")
+    assert (same.master_id, same.reasons[0].topic) == ("OWN-5", "page")
     assert other.master_id == "OWN-6"
 
 

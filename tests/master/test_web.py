@@ -67,7 +67,7 @@ def test_a_running_server_moves_on_to_each_new_result(market, database_url):
     listed = client.get("/explore/1/master", params={"words": "100%/_"}).text
     assert (TITLES[5] in listed, TITLES[6] in listed, "<img src=x>" in listed) == (True, False, False)
     assert client.get("/explore/1/master/product", params={"id": hostile}).status_code == 200
-    assert "None of your products is on 24 pages" in client.get("/explore/1/master/unmatched").text
+    assert "24 pages with a product that" in client.get("/explore/1/master/unmatched").text
 
 
 def test_the_explorer_sets_my_prices_beside_the_shops_and_lists_what_has_no_counterpart(client, linked):
@@ -84,10 +84,12 @@ def test_the_explorer_sets_my_prices_beside_the_shops_and_lists_what_has_no_coun
     assert numbers("master?show=lowest") == []
     assert numbers("master?show=alone") == [10, 11]
     assert numbers("master/unmatched")[:4] == [0, 1, 2, 3]
-    assert "on 4 pages of birch.example" in shown("master/unmatched?site=birch.example")
+    assert "4 pages of birch.example" in shown("master/unmatched?site=birch.example")
     for path in ("master", "master/product?id=OWN-4", "page?site=(master)&key=OWN-4"):
         assert all(text in shown(path) for text in ("100.00 EUR", "95.00 EUR", "-5.0%", "birch.example"))
     assert "My product OWN-4" in shown(f"products/{linked.product_of('a4')}")
+    for own in ("OWN-4", "OWN-11"):
+        assert own in shown(f'compare?page=["alder.example","a4"]&other=["(master)","{own}"]')
     assert "No two rows" in shown("master/duplicates")
-    assert all(shown(path) for path in ("", "sites", "map", "review", "master/product?id=OWN-11"))
+    assert all(shown(path) for path in ("", "sites", "map", "review", "audit", "master/product?id=OWN-11"))
     assert client.get("/explore/1/master/product?id=OWN-0").status_code == 404

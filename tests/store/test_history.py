@@ -142,7 +142,7 @@ def test_a_blocked_crawl_replaces_no_capture_and_gets_a_warning(shop, html, stat
         ("<html><title>Just a moment...</title><p>Ray {}</p></html>", 200, 3, True),
         ("", 403, 10, True),
         ("", 403, 2, False),
-        ("<html><title>Alder</title><p>Kettle {}</p></html>", 200, 3, False),
+        ("<html><title>Alder</title><h1>Kettle {}</h1></html>", 200, 3, False),
     ],
 )
 def test_a_first_crawl_that_is_blocked_gets_a_warning(shop, html, status, pages, is_blocked):

@@ -39,6 +39,8 @@ def serve(app: FastAPI, port: int, announce: Callable[[str], None]) -> None:
     except OSError as error:
         cause = "it is taken" if error.errno == errno.EADDRINUSE else error.strerror
         raise RafError(f"Cannot listen on port {port}: {cause}. Choose another with --port") from error
+    # Its connections inherit this. Else a client that keeps one open waits 40 ms for the body of each answer.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listener:
         announce(f"http://{LOOPBACK}:{listener.getsockname()[1]}/")
         uvicorn.Server(uvicorn.Config(app, log_level="warning", proxy_headers=False)).run([listener])

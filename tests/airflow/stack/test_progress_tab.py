@@ -12,6 +12,7 @@ from raf.pipeline.folder import find_collection
 from raf.pipeline.review import has_waiting_decisions
 from raf.review.decisions import Verdict
 from tests.airflow.support import PATIENCE_MS, iterations_held, links
+from tests.master.market import Market, expected_matches, record
 
 pytestmark = pytest.mark.slow
 
@@ -69,6 +70,16 @@ def test_anonymous_requests_are_refused(up, path):
 
 def test_the_script_that_airflows_own_pages_load_needs_no_right(up):
     assert "RafBackfillForm" in httpx.get(f"{up.url}/raf/static/backfill-form.js", trust_env=False, timeout=120).text
+
+
+def test_a_run_with_a_master_matches_offers_and_a_token_looks_one_up(up, tmp_path):
+    market = Market(tmp_path)
+    up.succeeded(up.runs.trigger(crawls=[str(market.crawl)], out=str(market.out), master=str(market.write_master())))
+    assert market.matches() == expected_matches()
+    asked = {"json": {"offers": [record(5)]}, "params": {"collection": find_collection(market.out).name}}
+    assert up.runs.api.post(f"{up.url}/raf/api/match", **asked).json()["matches"][0]["master_id"] == "OWN-5"
+    assert up.runs.api.get(f"{up.url}/raf/api/openapi.json").json()["servers"] == [{"url": "/raf"}]
+    assert httpx.post(f"{up.url}/raf/api/match", **asked, trust_env=False, timeout=120).status_code == 401
 
 
 def test_a_viewer_may_read_but_only_an_editor_of_the_dag_may_decide(up, chain, tmp_path):
