@@ -8,7 +8,7 @@ COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-ver
 # Where scripts/ensure-programs puts programs from conda-forge.
 export PATH := $(PATH):$(CURDIR)/.venv/programs/bin
 
-.PHONY: help demo up test quick lint format accuracy lock
+.PHONY: help demo up test quick lint format weights accuracy lock
 
 help: ## List the targets
 	@sed -n 's/^\([a-z.]*\):.*## \(.*\)/make \1|\2/p' Makefile | awk -F'|' '{ printf "%-15s %s\n", $$1, $$2 }'
@@ -42,6 +42,9 @@ lint: .venv/has-benchmark ## Check style and types
 format: .venv/has-dev ## Sort imports and format the code
 	$(BIN)/ruff check --select I --fix .
 	$(BIN)/ruff format .
+
+weights: .venv/has-raf ## Train the matcher's default weights: make weights ARGS=FOLDER_OF_DATA_SETS
+	$(BIN)/python -m benchmarks.weights $(ARGS)
 
 accuracy: .venv/has-benchmark ## Print the accuracy table: make accuracy ARGS=FOLDER_OF_DATA_SETS
 	$(BIN)/python -m benchmarks.accuracy $(ARGS)

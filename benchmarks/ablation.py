@@ -1,82 +1,114 @@
-"""The method with parts left out, or with noise put in. It runs in memory, with no store."""
+"""What the parts of the method add, and what it costs a set to be one of many in a crawl, or to come as HTML.
 
-import random
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+    python -m benchmarks.ablation DATA_SETS_FOLDER [--only mixed|parts|rendered]
+
+All of it runs with the shipped weights, which have seen these sets: it compares runs, and is no measure of accuracy.
+The crawl of HTML shops is made by tools/render_shops.py, which lies beside the folder.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
 
-from msgspec.structs import replace
+from benchmarks.measure import Targets
+from benchmarks.sets import SETS, Crawl, DataSet, Rows, judge, labels_of, read_rows, read_truth, unpacked
+from raf.discover.loop import LoopParts
+from raf.evaluation.scoring import Score
+from raf.match.model import default_model
+from raf.pipeline.workers import no_garbage_collection
+from raf.resolve.matched import MatchParts
+from raf.resolve.result import PageLink
 
-from raf.crawl.model import Capture
-from raf.crawl.read import read_crawl
-from raf.discover.identify import identify_pages
-from raf.discover.loop import Discovery, LoopParts, discover
-from raf.page.model import Page
-from raf.page.parse import parse_capture
-from raf.page.sources import Source, group_sources
-from raf.page.summary import Summary, summarise
-from raf.pipeline.workers import rare_garbage_collection
-from raf.resolve.linkage import resolve
+RECORD_SETS = [data_set for data_set in SETS if data_set.name.endswith("-records")]
+RENDERED = "grocery-pl-mixed-records"
 
-Labels = dict[str, str]
-"""The group of each page, by the page's name."""
+TOLERATED_LOSS = 0.03
+"""Of F1, against the set by itself."""
 
-STAGES = (
-    "Seeds alone",
-    "One iteration",
-    "The loop, no filter",
-    "The loop with its filter",
-    "With Louvain",
-    "Everything",
-)
-
-FAKING_SOURCES = 0.3
-FAKE_OVERLAP = 0.3
-"""The worst case of Appendix A.6: the share of sources with fake identifiers, and the share of those that overlap."""
+VARIATIONS = {
+    "Without communities": (LoopParts(), MatchParts(use_communities=False)),
+    "Without adapting to barcodes": (LoopParts(), MatchParts(use_barcodes_to_adapt=False)),
+    "Without title matches as seeds": (LoopParts(use_title_matches=False), MatchParts()),
+    "With one iteration": (LoopParts(most_iterations=1), MatchParts()),
+    "Without the filter": (LoopParts(use_filter=False), MatchParts()),
+}
 
 
-def read_sheets(crawl: Path, change: Callable[[Capture], Capture] = lambda capture: capture) -> list[Source]:
-    sites: dict[str, dict[str, Summary]] = defaultdict(dict)
-    with rare_garbage_collection():
-        for capture in read_crawl(str(crawl)):
-            if isinstance(capture, Capture) and isinstance(page := parse_capture(change(capture)), Page):
-                sites[page.site][page.key] = summarise(page)
-        ordered = ([pages[key] for key in sorted(pages)] for _, pages in sorted(sites.items()))
-        return [source for summaries in ordered for source in group_sources(summaries)]
+def write_mixed(sets: Path, folder: Path) -> Path:
+    """All record sets as one crawl. Each set's name goes before its sites and pages."""
+    folder.mkdir(parents=True)
+    for data_set in RECORD_SETS:
+        for feed in sorted((sets / data_set.name / "crawl").iterdir()):
+            records = map(json.loads, feed.read_text("utf-8").split("\n")[:-1])
+            renamed = (own | {key: f"{data_set.name}-{own[key]}" for key in ("id", "site")} for own in records)
+            (folder / f"{data_set.name}-{feed.name}").write_text("".join(json.dumps(own) + "\n" for own in renamed))
+    return folder
 
 
-def ablate(sources: Sequence[Source], level: str) -> Iterator[Labels]:
-    """The groups after each of `STAGES`."""
-
-    def link(discovery: Discovery, communities: bool = False, text: bool = False) -> Labels:
-        linkage = resolve(discovery, identify_pages(discovery), use_communities=communities, use_text=text)
-        return {page.name: getattr(page, level) for page in linkage.pages}
-
-    first, whole = discover(sources, parts=LoopParts(most_iterations=1)), discover(sources)
-    others = {value for extractor in first.extractors for value in extractor.values} - set(first.seeds)
-    yield link(replace(first, filtered=replace(first.filtered, rejected=frozenset(others))))
-    yield link(first)
-    yield link(discover(sources, parts=LoopParts(use_filter=False)))
-    yield link(whole)
-    yield link(whole, communities=True)
-    yield link(whole, communities=True, text=True)
+def scores_in_mix(sets: Path, links: list[PageLink]) -> Iterator[Score]:
+    for data_set in RECORD_SETS:
+        yield judge(labels_of(links, data_set.level), _renamed(data_set, read_truth(sets / data_set.name)))
 
 
-def link_with_fake_identifiers(crawl: Path) -> Labels:
-    """The models of a crawl in which some sources print made-up part numbers, under a label that others use rightly."""
-    counts: dict[tuple[str, str], int] = defaultdict(int)
+def score_alone(sets: Path, data_set: DataSet) -> Score:
+    links = Crawl.read(sets / data_set.name / "crawl").identify().link(default_model())
+    return judge(labels_of(links, data_set.level), read_truth(sets / data_set.name))
 
-    def fake(capture: Capture) -> Capture:
-        source = "/".join(capture.url.split("/")[2:4])
-        if not isinstance(capture.content, str) or random.Random(source).random() >= FAKING_SOURCES:
-            return capture
-        pool = "" if random.Random(capture.url).random() < FAKE_OVERLAP else source
-        counts[source, pool] += 1
-        value = f"ZQ{random.Random(f'{pool}/{counts[source, pool]}').randrange(10**7, 10**8)}"
-        row = f"<p><span>Manufacturer Part Number:</span> <span>{value}</span></p>"
-        return replace(capture, content=capture.content.replace("</body>", f"{row}</body>"))
 
-    sources = read_sheets(crawl, fake)
-    with rare_garbage_collection():
-        discovery = discover(sources)
-        return {page.name: page.model for page in resolve(discovery, identify_pages(discovery)).pages}
+def run_mixed(sets: Path, scratch: Path, only: Sequence[str], targets: Targets) -> None:
+    crawl = Crawl.read(write_mixed(sets, scratch / "mixed" / "crawl"))
+    identified = crawl.identify()
+    whole = list(scores_in_mix(sets, identified.link(default_model())))
+    _print_means("Everything", whole)
+    for data_set, mixed in zip(RECORD_SETS, whole, strict=True) if "mixed" in only else ():
+        alone = score_alone(sets, data_set).f1
+        targets.at_least(f"{data_set.name} in the mixed crawl: F1", mixed.f1, round(alone - TOLERATED_LOSS, 3))
+    for name, (loop_parts, match_parts) in VARIATIONS.items() if "parts" in only else ():
+        varied = identified if loop_parts == LoopParts() else crawl.identify(loop_parts)
+        is_same = match_parts == MatchParts() and varied.pages == identified.pages
+        _print_means(name, whole if is_same else list(scores_in_mix(sets, varied.link(default_model(), match_parts))))
+
+
+def run_rendered(sets: Path, scratch: Path, renderer: Path, targets: Targets) -> None:
+    shops, data_set = scratch / "shops", next(own for own in SETS if own.name == RENDERED)
+    subprocess.run([sys.executable, renderer, shops, sets / RENDERED], check=True)
+    links = Crawl.read(shops / "crawl").identify().link(default_model())
+    found = judge(labels_of(links, data_set.level), read_rows(shops / f"truth-{RENDERED}.csv"))
+    least = round(score_alone(sets, data_set).f1 - TOLERATED_LOSS, 3)
+    targets.at_least(f"{RENDERED} as HTML: F1", found.f1, least, f"precision {found.precision:.3f}")
+
+
+def _renamed(data_set: DataSet, truth: Rows) -> Rows:
+    return [row | {key: f"{data_set.name}-{row[key]}" for key in row if key.endswith("page")} for row in truth]
+
+
+def _print_means(name: str, scores: Sequence[Score]) -> None:
+    precision, f1 = fmean(own.precision for own in scores), fmean(own.f1 for own in scores)
+    each = " ".join(f"{own.f1:.3f}" for own in scores)
+    print(f"{name:<32}mean precision {precision:.3f}, mean F1 {f1:.3f}  ({each})", flush=True)
+
+
+@no_garbage_collection()
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("sets", type=Path)
+    parser.add_argument("--only", nargs="+", choices=(kinds := ("mixed", "parts", "rendered")), default=kinds)
+    parser.add_argument("--renderer", type=Path, help="default: tools/render_shops.py beside the folder")
+    options, targets = parser.parse_args(), Targets()
+    with TemporaryDirectory() as folder:
+        sets = unpacked(options.sets, Path(folder))
+        if "rendered" in options.only:
+            renderer = options.renderer or options.sets.resolve().parent / "tools" / "render_shops.py"
+            run_rendered(sets, Path(folder), renderer, targets)
+        if {"mixed", "parts"} & set(options.only):
+            run_mixed(sets, Path(folder), options.only, targets)
+    return 0 if targets.all_met else 1
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

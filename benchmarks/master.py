@@ -13,8 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import raf
-from benchmarks.accuracy import read_labels, read_rows
 from benchmarks.measure import Targets
+from benchmarks.sets import read_labels, read_rows
 
 CASES = ("grocery-pl-records/frisco.pl", "grocery-pl-records/leclerc.rzeszow.pl", "abt-buy-records/abt")
 TOLERATED_LOSS = 0.03

@@ -35,7 +35,7 @@ def add_parser(commands: Commands) -> None:
         "--min-confidence",
         metavar="P",
         type=float,
-        help="the probability that a link needs; it holds for later jobs (default: 0.55)",
+        help="the probability that a link needs; it holds for later jobs (default: 0.5)",
     )
     add_job_options(parser)
     parser.set_defaults(run=run)

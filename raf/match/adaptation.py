@@ -11,7 +11,7 @@ from raf.match.candidates import Candidates
 from raf.match.comparisons.identifiers import BARCODES
 from raf.match.fitting import Boosting, Examples, fit
 from raf.match.model import MatchModel
-from raf.match.passes import SECOND_PASS
+from raf.match.passes import SECOND_PASS, may_be_variants
 from raf.match.scoring import shares_barcode
 from raf.match.signals import MISSING, Measurements
 
@@ -53,8 +53,8 @@ def settled_by_barcodes(measured: Measurements, is_found_without: Mask) -> Examp
     if min(np.sum(is_settled & is_match), np.sum(is_settled & ~is_match)) < LEAST_PAIRS:
         is_settled[:] = False
     hidden = {**measured, BARCODES.name: np.full(len(is_match), MISSING, np.uint8)}
-    unknown = np.full(len(is_match), np.nan)  # Two barcodes may be two colours of one model.
-    return Examples(hidden, is_match.astype(float), unknown, np.ones(len(is_match))).where(is_settled)
+    model = np.where(~is_match & may_be_variants(measured), np.nan, is_match)
+    return Examples(hidden, is_match.astype(float), model, np.ones(len(is_match))).where(is_settled)
 
 
 def adapt(model: MatchModel, examples: Examples) -> MatchModel:

@@ -24,12 +24,14 @@ SHARES = 0.45, 0.4, 0.15
 """Of words, n-grams and codes in the similarity that is searched by."""
 
 LEAST_SIMILARITY = 0.05
+"""Below this two titles share no more than a few letters."""
 
 PARTNERS = 2
 """Of the offers with one identifier, each is paired with this many, so that a common one costs no quadratic time."""
 
 WALKS = 2
 WALK_LENGTH = 4
+"""Random walks from each offer, along its likely pairs."""
 
 
 class Candidates(NamedTuple):

@@ -8,39 +8,45 @@ look-alikes match in spite of it.
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from scipy.special import logit
 
 from raf.arrays import Floats, Indexes, Mask
 from raf.match.fitting import Examples
-from raf.match.model import Ceiling
+from raf.match.model import LEVELS, Ceiling, Level
 from raf.match.signals import Measurements, Outcomes, Signal
 
-HIGHEST = 0.45
-"""A conflict that matches have more often than this, against look-alikes with none, is left to the trees."""
-LOWEST = 0.01
+LEFT_TO_TREES = 2 / 3
+"""A conflict under which look-alikes match more often than this is left to the trees."""
+
+LOWEST, HIGHEST = 0.01, 0.4
+"""Of a ceiling. It stays below the default cut-off, as a wrong link costs more than a missing one."""
+
+ASSUMED_MATCHES = 5
+"""A conflict is taken to be harmless until more pairs than this say otherwise."""
 
 NO_CEILING = 99.0
 
 
-def learn_ceilings(signals: Sequence[Signal], look_alikes: Examples) -> list[Ceiling]:
-    conflicts = [(s, label) for s in signals if isinstance(s, Outcomes) for label in s.conflicts]
-    found = np.array([signal.is_any(look_alikes.measured, label) for signal, label in conflicts])
+def learn_ceilings(signals: Sequence[Signal], look_alikes: Sequence[Examples]) -> list[Ceiling]:
+    """Each ceiling is the lowest that any of the bodies of examples shows.
 
-    def matching(answers: Floats, is_counted: Mask) -> float:
-        weights = look_alikes.importance * (is_counted & ~np.isnan(answers))
-        return float((weights @ np.nan_to_num(answers) + 0.5) / (weights.sum() + 1))
+    Real labels count some kits and packs as the product itself. Generated ones do not, but have more typing errors.
+    """
 
-    def ceiling(answers: Floats, has_it: Mask) -> float:
-        share = max(LOWEST, matching(answers, has_it) / matching(answers, ~found.any(axis=0)))
-        return round(float(np.log(share / (1 - share))), 2) if share < HIGHEST else NO_CEILING
+    def matching(examples: Examples, answers: Floats, has_it: Mask) -> float:
+        weights = examples.importance * (has_it & ~np.isnan(answers))
+        return float((weights @ np.nan_to_num(answers) + ASSUMED_MATCHES) / (weights.sum() + ASSUMED_MATCHES))
 
+    def ceiling(signal: Outcomes, label: str, level: Level) -> float:
+        if level == "model" and signal.is_of_variants:
+            return NO_CEILING
+        share = min(matching(own, getattr(own, level), signal.is_any(own.measured, label)) for own in look_alikes)
+        return round(float(logit(np.clip(share, LOWEST, HIGHEST))), 2) if share < LEFT_TO_TREES else NO_CEILING
+
+    conflicts = ((signal, label) for signal in signals if isinstance(signal, Outcomes) for label in signal.conflicts)
     learnt = (
-        Ceiling(
-            signal.name,
-            signal.labels.index(label) + 1,
-            ceiling(look_alikes.product, own),
-            ceiling(look_alikes.model, own),
-        )
-        for (signal, label), own in zip(conflicts, found, strict=True)
+        Ceiling(signal.name, signal.labels.index(label) + 1, *(ceiling(signal, label, level) for level in LEVELS))
+        for signal, label in conflicts
     )
     return [found for found in learnt if min(found.product, found.model) < NO_CEILING]
 

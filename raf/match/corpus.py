@@ -9,6 +9,9 @@ from raf.match.sets import Sets, within
 from raf.match.statistics import Specificity, Statistics
 from raf.match.table import OfferTable
 
+RARE_SPECIFICITY, RARE_SITES = 0.88, 4
+"""A word is rare if a few sites have it, each on one or two offers. Of such a word the crawl can teach little."""
+
 LETTERS, NUMBER, CODE, AMOUNT, COLOUR = range(5)
 """The kinds of word."""
 
@@ -23,8 +26,8 @@ class Corpus:
         self.kinds = words.each(_kind).astype(np.int8)
         self.scoped_words: Indexes = within(table.scopes[words.offers], words.hashes)
         self.telling_share = statistics.telling_words[self.scoped_words]
-        self.is_public: Mask = statistics.words.specificity.sites[words.hashes] > 1
-        """Whether another site uses the word too."""
+        sites = statistics.words.specificity.sites[words.hashes]
+        self.is_rare: Mask = (self.specificity >= RARE_SPECIFICITY) & (sites <= RARE_SITES)
         self.title_vectors = words.unit_vectors(self.specificity)
         self.title_weights = np.bincount(words.offers, self.specificity**2, len(table))
         """For each offer, how much its title says."""

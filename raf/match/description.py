@@ -1,5 +1,6 @@
 """An offer in the form in which it is compared. It depends on no other offer."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from sys import intern
@@ -12,15 +13,20 @@ from raf.offers.model import Offer
 from raf.values.packs import find_pack_count, is_bundle
 from raf.values.quantities import Quantity, find_quantities
 from raf.values.variants import find_colours, find_size, read_size
+from raf.values.words import TARGET_ENDINGS
 
 LONGEST_VALUE = 60
 """A longer field is prose: its words count, but not whether two offers have the same."""
-MOST_FIELDS = 30
-MOST_FIELD_WORDS = 80
-LONGEST_PROSE = 400
+
+MOST_FIELDS, MOST_FIELD_WORDS, LONGEST_PROSE = 30, 80, 400
+"""They bound the work that one offer can cause. What tells products apart comes early."""
 
 AMOUNT_MARK, COLOUR_MARK = "=", "#"
 """Start the words that stand for an amount and for a colour, whatever unit or language the title has."""
+
+
+_find_addition = re.compile(r"\w\w \+ \w").search
+_find_trailing_mark = re.compile(f"[0-9A-Za-z](?:{'|'.join(TARGET_ENDINGS)})").search
 
 
 class Believed(Struct, frozen=True, array_like=True, gc=False):
@@ -35,6 +41,8 @@ class Believed(Struct, frozen=True, array_like=True, gc=False):
     brand: str = ""
     twin_gtins: tuple[str, ...] = ()
     """Those that some other page prints beside its own."""
+    printed: tuple[str, ...] = ()
+    """Its identifiers and the shop's stock numbers, as the page prints them."""
 
 
 class Description(Struct, frozen=True, array_like=True, gc=False):
@@ -45,6 +53,8 @@ class Description(Struct, frozen=True, array_like=True, gc=False):
     """The title, as `pieces_of` writes it."""
     codes: tuple[str, ...]
     """Those of the title, and the believed ones."""
+    title_codes: int
+    """How many of them are the title's."""
     believed: Believed
     brand: str
     is_brand_stated: bool
@@ -53,6 +63,8 @@ class Description(Struct, frozen=True, array_like=True, gc=False):
     net_quantity: Quantity | None
     pack_count: int | None
     is_bundle: bool
+    has_trailing_mark: bool
+    """Whether the title says what it is for in a language that puts `for` after the name: `XM5用`."""
     colours: tuple[str, ...]
     size: str
     size_system: str
@@ -83,22 +95,27 @@ def describe(offer: Offer, believed: Believed) -> Description:
         *map(_amount_word, (*quantities, *filter(None, [net]))),
         *(COLOUR_MARK + found.colour for found in colours),
     ]
-    fields = [_field(name, value) for name, value in offer.specifications[:MOST_FIELDS]]
+    codes = _distinct(codes_of(latin(_without(title, [*amounts, *filter(None, [titles_size])]))))
+    fields = [
+        _field(name, value)
+        for name, value in offer.specifications[:MOST_FIELDS]
+        if not _holds_identifier(value, believed)
+    ]
     brand = " ".join(words_of(latin(offer.brand)))
     return Description(
         site=offer.ref.site,
         words=tuple(dict.fromkeys(words)) if title else (),
         pieces=pieces_of(" ".join(words_of(latin(title)))),
-        codes=_distinct(
-            [*codes_of(latin(_without(title, [*amounts, *filter(None, [titles_size])]))), *map(_code, believed.codes)]
-        ),
+        codes=_distinct([*codes, *map(_code, believed.codes)]),
+        title_codes=len(codes),
         believed=believed,
         brand=intern(brand or " ".join(words_of(latin(believed.brand)))),
         is_brand_stated=bool(brand),
         amounts=quantities,
         net_quantity=net,
         pack_count=offer.pack_count,
-        is_bundle=is_bundle(title),
+        is_bundle=is_bundle(title) or bool(_find_addition(title)),
+        has_trailing_mark=bool(_find_trailing_mark(title)),
         colours=colour_names,
         size=size.size if size else "",
         size_system=size.system if size else "",
@@ -113,6 +130,11 @@ def _without(text: str, spans: Iterable[Span]) -> str:
     for span in spans:
         text = text[: span.start] + " " * (span.end - span.start) + text[span.end :]
     return text
+
+
+def _holds_identifier(value: str, believed: Believed) -> bool:
+    """Such a field is compared as an identifier, or as a stock number not at all."""
+    return len(value) <= LONGEST_VALUE and any(map(value.__contains__, believed.printed))
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ EXAMPLES_A_TREE = 25_000
 """Each tree learns from a sample, in which the pairs that are still misjudged are likeliest."""
 
 LARGEST_STEP = 3.0
+"""In log-odds. Where all pairs of a node are misjudged with certainty, Newton's step would be far longer."""
 
 
 class Examples(NamedTuple):

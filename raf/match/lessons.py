@@ -15,10 +15,13 @@ from raf.match.sets import Members, Tally, within
 CONFIDENT = 0.6
 """Pairs teach from this probability on."""
 
-REPEATED = 0.8
-"""From this probability on, two offers of one site count as one product listed twice."""
+REPEATED = 1.5
+"""The log-odds from which two offers of one site may be one product listed twice."""
+
+CLAIM_ROUNDS = 5
 
 NEIGHBOURS = 12
+"""Partners that are kept of each offer."""
 
 USUAL_PRICE_GAP, PRICE_PAIRS = 0.2, 10
 """What is assumed of prices until a community's own pairs say otherwise, and how many pairs that counts as."""
@@ -48,6 +51,8 @@ class Neighbours(Struct, frozen=True):
     partners: Indexes
     sites: Indexes
     odds: Floats
+    claims: Floats
+    """The odds, less the partner's other choices on the offer's site. One that is taken is no rival."""
 
 
 class Lessons(Struct, frozen=True):
@@ -92,7 +97,7 @@ def learn_context(corpus: Corpus, products: OddsOfPairs, models: OddsOfPairs) ->
         words=_word_rates(corpus, parts),
         fields=_field_rates(corpus, parts),
         matched=by_site((chances >= CONFIDENT) & is_across),
-        repeated=by_site((expit(products.odds) >= REPEATED) & ~is_across),
+        repeated=Tally.of(sites[_listed_twice(products, is_across, len(sites))]),
         price_gaps=_price_gaps(corpus, Pairs(corpus, first, second), votes),
     )
     return Context(lessons, _nearest_partners(corpus, products), _nearest_partners(corpus, models))
@@ -106,7 +111,27 @@ def _nearest_partners(corpus: Corpus, judged: OddsOfPairs) -> Neighbours:
     kept, ranks = order[ranks < NEIGHBOURS], ranks[ranks < NEIGHBOURS]
     rows, scores = np.full((size, NEIGHBOURS), -1, np.int32), np.full((size, NEIGHBOURS), -np.inf, np.float32)
     rows[offers[kept], ranks], scores[offers[kept], ranks] = partners[kept], odds[kept]
-    return Neighbours(np.arange(size), rows, corpus.table.site_hashes[rows].astype(np.int32), scores)
+    claims = scores.copy()
+    claims[offers[kept], ranks] = _claims(offers, corpus.table.sites[partners], odds)[kept]
+    return Neighbours(np.arange(size), rows, corpus.table.site_hashes[rows].astype(np.int32), scores, claims)
+
+
+def _claims(offers: Indexes, partner_sites: Indexes, odds: Floats) -> Floats:
+    """Belief propagation, as if each offer had at most one match on each site. Each pair comes twice, in two halves."""
+    _, choices = np.unique(within(offers, partner_sites), return_inverse=True)
+    claims = weights = np.exp(odds.clip(max=10), dtype=float)
+    for _ in range(CLAIM_ROUNDS):
+        others = (np.bincount(choices, claims)[choices] - claims).clip(0)
+        claims = weights / (1 + np.roll(others, len(odds) // 2))
+    return np.log(claims)
+
+
+def _listed_twice(products: OddsOfPairs, is_across: Mask, size: int) -> Indexes:
+    """Offers with a partner on their own site that is as likely as any elsewhere. A sibling is less so."""
+    best = np.full((2, size), -np.inf, np.float32)
+    for offers in (products.first, products.second):
+        np.maximum.at(best, (is_across.astype(np.intp), offers), products.odds)
+    return np.flatnonzero(best[0] >= np.maximum(REPEATED, best[1]))
 
 
 def field_keys(corpus: Corpus, fields: Members) -> Indexes:

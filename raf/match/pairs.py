@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.fuzz import partial_ratio
+from rapidfuzz.process import cpdist
 
 from raf.arrays import Floats, Indexes, Mask, pair_products
-from raf.match.corpus import Corpus
+from raf.match.corpus import LETTERS, Corpus
 from raf.match.description import Description
 from raf.match.sets import Members
 from raf.match.table import squashed_title
-from raf.match.words import pieces_of
+from raf.match.words import by_sound, pieces_of
 
 SHORTEST_STEM = 4
 ENDING = 2
@@ -21,6 +23,10 @@ ENDING = 2
 
 SHORTEST_PART = 5
 """A shorter stem must start a word: `mens` is no part of `womens`."""
+
+SHORTEST_MISSPELT = 6
+NEAR = 0.25
+"""Typing errors are looked for in words of this length, and between titles with this cosine."""
 
 NOWHERE = "\0"
 
@@ -66,14 +72,53 @@ class Pairs:
         one, two = self.table.words.overlaps(self.first, self.second)
         return self._side(self.first, self.second, *one), self._side(self.second, self.first, *two)
 
+    def missing(self, kind: int) -> list[Members]:
+        """For each side, its words of one kind that the other offer lacks."""
+        return [side.missing.where(self.corpus.kinds[side.missing.entries] == kind) for side in self.sides]
+
+    @cached_property
+    def own_words(self) -> tuple[Indexes, Indexes]:
+        """For each side, how many words of letters it has that the other offer lacks."""
+        one, two = (words.count() for words in self.missing(LETTERS))
+        return one, two
+
+    @cached_property
+    def codes(self) -> tuple[Members, Members, Members]:
+        """Those that both offers have, in any spacing or field, and those that each has alone."""
+        codes, shared, alone = self.table.codes, [], []
+        for others, (same, own) in zip((self.second, self.first), codes.overlaps(self.first, self.second), strict=True):
+            is_found = found_in(self.table.texts(title_pieces)[others[own.pairs]], codes.mapped(pieces_of, own))
+            is_found |= self.table.all_words.has(others[own.pairs], codes.hashes[own.entries])
+            shared.append(same.plus(own.where(is_found)))
+            alone.append(own.where(~is_found))
+        return shared[0].plus(shared[1]), alone[0], alone[1]
+
+    @cached_property
+    def longest_shared_code(self) -> Floats:
+        """Its length, or 0."""
+        shared = self.codes[0]
+        return shared.max(self.table.codes.each(len)[shared.entries])
+
     def _side(self, offers: Indexes, others: Indexes, shared: Members, own: Members) -> Side:
         words, table = self.table.words, self.table
         is_spelt = found_in(table.texts(title_pieces)[others[own.pairs]], words.mapped(_as_pieces, own))
         spelt, rest = own.where(is_spelt), own.where(~is_spelt)
         is_alike = found_in(table.texts(_pieces_and_squashed)[others[rest.pairs]], words.mapped(_stem, rest))
+        is_alike |= self._is_misspelt(others, rest, ~is_alike)
         alike, rest = rest.where(is_alike), rest.where(~is_alike)
         is_in_fields = table.all_words.has(others[rest.pairs], words.hashes[rest.entries])
         return Side(offers, others, shared.plus(spelt), alike, rest.where(is_in_fields), rest.where(~is_in_fields))
+
+    def _is_misspelt(self, others: Indexes, words: Members, is_asked: Mask) -> Mask:
+        """Whether the other title has the word but for one letter. Only a rare word can be a typing error."""
+        lengths = self.table.words.each(len)[words.entries]
+        is_asked = is_asked & self.corpus.is_rare[words.entries] & (self.corpus.kinds[words.entries] == LETTERS)
+        is_asked &= (lengths >= SHORTEST_MISSPELT) & (self.cosine[words.pairs] >= NEAR)
+        asked = words.where(is_asked)
+        titles = self.table.texts(title_pieces)[others[asked.pairs]]
+        ratios = cpdist(self.table.words.texts_of(asked), titles, scorer=partial_ratio, score_cutoff=80)
+        is_asked[is_asked] = ratios / 100 > 1 - 1.1 / lengths[is_asked]
+        return is_asked
 
 
 def only_if(is_known: Mask, values: Floats | Indexes | Mask) -> Floats:
@@ -107,8 +152,8 @@ def _stem(word: str) -> str:
     if len(word) < SHORTEST_STEM or not word.isalnum() or word.isdigit():
         return NOWHERE
     stem = word[: max(SHORTEST_STEM, len(word) - ENDING)] if word.isalpha() else word
-    return f"|{stem}" if word.isalpha() and len(stem) < SHORTEST_PART else stem
+    return by_sound(f"|{stem}" if word.isalpha() and len(stem) < SHORTEST_PART else stem)
 
 
 def _pieces_and_squashed(offer: Description) -> str:
-    return offer.pieces + squashed_title(offer)
+    return by_sound(offer.pieces + squashed_title(offer))

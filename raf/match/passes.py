@@ -1,9 +1,10 @@
 """Which comparisons each pass makes."""
 
-from raf.match.comparisons import context, fields, identifiers, titles, variants
+from raf.arrays import Mask
+from raf.match.comparisons import context, fields, identifiers, names, titles, variants
 from raf.match.comparisons.comparison import signals_of
 from raf.match.model import Ceiling
-from raf.match.signals import Outcomes
+from raf.match.signals import Measurements, Outcomes
 
 DIRECT = (
     identifiers.BARCODE,
@@ -11,13 +12,14 @@ DIRECT = (
     identifiers.MODEL_NAME,
     identifiers.CODES,
     fields.BRAND,
+    fields.COMMUNITY,
     titles.TITLE,
     titles.OTHER_WORDS,
-    titles.NAME,
+    names.NAME,
     titles.SIBLING_WORDS,
     titles.NUMBERS,
-    titles.EDITION,
-    titles.ACCESSORY,
+    names.EDITION,
+    names.ACCESSORY,
     variants.NET_QUANTITY,
     variants.AMOUNTS,
     variants.PACK_COUNT,
@@ -41,7 +43,7 @@ IN_CONTEXT = (
 FIRST_PASS = signals_of(DIRECT[1:])
 """Without the barcode, so that it can teach the second pass and not give the answer away."""
 
-SECOND_PASS = (*signals_of(DIRECT), *signals_of(IN_CONTEXT))
+SECOND_PASS = (*FIRST_PASS, identifiers.BARCODES, *signals_of(IN_CONTEXT))
 
 SAME_BARCODE = (
     *titles.TITLE.signals[:2],
@@ -52,9 +54,22 @@ SAME_BARCODE = (
 
 def conflict_in_words(ceiling: Ceiling) -> str:
     """Such as `net quantity: different`."""
-    found = ((comparison, signal) for comparison in DIRECT for signal in comparison.signals)
+    found = ((comparison, signal) for comparison in (*DIRECT, *IN_CONTEXT) for signal in comparison.signals)
     return next(
         f"{comparison.name}: {signal.labels[ceiling.outcome - 1]}"
         for comparison, signal in found
         if signal.name == ceiling.signal and isinstance(signal, Outcomes)
+    )
+
+
+def may_be_variants(measured: Measurements) -> Mask:
+    """Whether two different products could still be one model, for all that these comparisons can tell."""
+    suffixes = identifiers.RELATIONS[:5]
+    return (
+        variants.COLOURS.is_any(measured, "one names a further colour", "partly different", "different")
+        | variants.SIZES.is_any(measured, "different")
+        | variants.BUNDLES.is_any(measured, "one is the other with extras", "only one is a bundle")
+        | identifiers.MODEL_NAMES.is_any(measured, "the same")
+        | identifiers.FURTHER_CODES.is_any(measured, *suffixes)
+        | identifiers.UNSHARED_CODES.is_any(measured, *suffixes)
     )

@@ -41,7 +41,11 @@ class Members(NamedTuple):
         """For each pair, of one value for each member."""
         return np.asarray(np.bincount(self.pairs, values, self.size), float)
 
-    def max(self, values: Floats, otherwise: float = 0.0) -> Floats:
+    def first(self) -> Floats:
+        """For each pair, the earliest entry. Infinite if it has none."""
+        return -self.max(-self.entries, -np.inf)
+
+    def max(self, values: Floats | Indexes | Mask, otherwise: float = 0.0) -> Floats:
         highest = np.full(self.size, -np.inf)
         np.maximum.at(highest, self.pairs, values.astype(float))
         return np.where(np.isneginf(highest), otherwise, highest)

@@ -42,6 +42,8 @@ class Outcomes(NamedTuple):
     labels: tuple[str, ...]
     conflicts: tuple[str, ...] = ()
     """Those of the labels that may rule a match out, whatever else speaks for it."""
+    is_of_variants: bool = False
+    """Whether they rule out only one product, and not one model."""
 
     def encode(self, values: Floats) -> Bytes:
         return np.where(np.isnan(values), MISSING, values + 1).astype(np.uint8)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from scipy.special import expit
 
 from raf.arrays import Floats, Indexes
@@ -38,6 +39,8 @@ class SeenOffer(Struct, frozen=True, array_like=True, gc=False):
     """For each of its words."""
     products: list[Partner]
     models: list[Partner]
+    claims: list[float] = []
+    """For each of `products`, as `Neighbours` has them. Without them, no partner has another choice."""
 
 
 class Finding(NamedTuple):
@@ -70,7 +73,8 @@ def seen_offers(scoring: Scoring) -> Iterator[SeenOffer]:
     for number, (offer, scope, products, models) in enumerate(
         zip(table.offers, table.scopes.tolist(), *levels, strict=True)
     ):
-        yield SeenOffer(number, scope, offer, [next(telling) for _ in offer.words], products, models)
+        claims = scoring.context.products.claims[number, : len(products)].tolist()
+        yield SeenOffer(number, scope, offer, [next(telling) for _ in offer.words], products, models, claims)
 
 
 def corpus_of(matcher: Matcher, offers: Sequence[SeenOffer]) -> Corpus:
@@ -83,10 +87,14 @@ def context_around(matcher: Matcher, offers: Sequence[SeenOffer]) -> Context:
     def neighbours(rows: list[list[Partner]]) -> Neighbours:
         filled = np.array([row + [(-1, 0, -np.inf)] * (NEIGHBOURS - len(row)) for row in rows])
         partners, sites, odds = filled.transpose(2, 0, 1)
-        return Neighbours(numbers, partners.astype(np.int32), sites.astype(np.int32), odds.astype(np.float32))
+        return Neighbours(numbers, partners.astype(np.int32), sites.astype(np.int32), *[odds.astype(np.float32)] * 2)
 
     numbers = np.array([offer.number for offer in offers])
-    return Context(matcher.lessons, neighbours([o.products for o in offers]), neighbours([o.models for o in offers]))
+    products = neighbours([offer.products for offer in offers])
+    claims = products.odds.copy()
+    for row, offer in zip(claims, offers, strict=True):
+        row[: len(offer.claims)] = offer.claims
+    return Context(matcher.lessons, replace(products, claims=claims), neighbours([offer.models for offer in offers]))
 
 
 def score_pair(matcher: Matcher, one: SeenOffer, other: SeenOffer) -> ScoredPair:

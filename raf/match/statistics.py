@@ -15,6 +15,9 @@ UNSEEN_OFFERS = 30
 OTHER_COMMUNITIES = 0.1
 """How much the sites of other communities count. They decide only where a community is small."""
 
+SERIES_GAP = 3
+"""So many characters more make another code, and not the same with a suffix."""
+
 SIBLING_COSINE = 0.5
 SIBLING_WORDS = 2
 """Two offers of one site are siblings if their titles are this alike, and one has at most this many words of its own.
@@ -74,6 +77,8 @@ class Statistics(Struct, frozen=True):
     model_names: Specificity
     telling_words: Tally
     """By community, the share of the offers with each word that it tells from a sibling."""
+    series: Tally
+    """For each code, the share of its titles that have a longer one too, as those of a series do."""
 
 
 def gather_statistics(table: OfferTable, candidates: Candidates) -> tuple[Statistics, Floats]:
@@ -86,7 +91,16 @@ def gather_statistics(table: OfferTable, candidates: Candidates) -> tuple[Statis
     others = table.ngrams, table.all_words, table.field_values, table.codes, table.model_names
     ngrams, all_words, values, codes, names = (Specificity.of(sets, table) for sets in others)
     shares = Tally.of(scoped, (telling > 0) / (Tally.of(scoped)[scoped] + 1))
-    return Statistics(counts, ngrams, all_words, values, codes, names, shares), telling
+    return Statistics(counts, ngrams, all_words, values, codes, names, shares, _series(table, codes)), telling
+
+
+def _series(table: OfferTable, known: Specificity) -> Tally:
+    codes = table.codes
+    lengths = codes.each(len) * table.is_title_code
+    longest = np.zeros(len(table))
+    np.maximum.at(longest, codes.offers, lengths * (known.sites[codes.hashes] > 1))
+    is_beside_longer = table.is_title_code & (longest[codes.offers] >= lengths + SERIES_GAP)
+    return Tally.of(codes.hashes, is_beside_longer / Tally.of(codes.hashes)[codes.hashes])
 
 
 def _telling(table: OfferTable, titles: csr_array, candidates: Candidates) -> Floats:

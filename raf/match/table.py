@@ -57,6 +57,13 @@ class OfferTable:
         return self.words.sizes > 0
 
     @cached_property
+    def is_title_code(self) -> Mask:
+        """For each entry of `codes`."""
+        offers = self.codes.offers
+        counts = np.array([offer.title_codes for offer in self.offers], int)
+        return np.asarray(np.arange(len(offers)) - np.searchsorted(offers, offers) < counts[offers])
+
+    @cached_property
     def amounts(self) -> tuple[Floats, Indexes, list[str]]:
         """Each offer's first amounts, the indexes of their units, and those units. The unit 0 fills a row."""
         rows = [(*offer.amounts, *[_NO_AMOUNT] * MOST_AMOUNTS)[:MOST_AMOUNTS] for offer in self.offers]

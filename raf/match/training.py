@@ -9,25 +9,31 @@ from scipy.special import expit
 from raf.arrays import Floats, Indexes, Mask, blocks
 from raf.match.candidates import Candidates
 from raf.match.ceilings import learn_ceilings
-from raf.match.comparisons import identifiers, titles, variants
-from raf.match.comparisons.comparison import measure
+from raf.match.comparisons import fields, identifiers, titles
+from raf.match.comparisons.comparison import measure, signals_of
 from raf.match.corpus import Corpus
 from raf.match.fitting import Boosting, Examples, fit
-from raf.match.model import MatchModel
+from raf.match.model import Ceiling, MatchModel
 from raf.match.pairs import Pairs
-from raf.match.passes import DIRECT, FIRST_PASS, SAME_BARCODE, SECOND_PASS
+from raf.match.passes import DIRECT, FIRST_PASS, IN_CONTEXT, SAME_BARCODE, SECOND_PASS, may_be_variants
 from raf.match.scoring import compare_in_context, context_of, further_candidates, shares_barcode, weigh_directly
-from raf.match.signals import MISSING, Measurements, Outcomes, Signal, joined, rows_of
+from raf.match.signals import MISSING, Measurements, Signal, joined, rows_of
 
 Answers = Callable[[Indexes, Indexes], Floats]
 """For pairs of offers: 1 for a match, 0 for none, and NaN where the truth does not say."""
 
-FIRST_BOOSTING = Boosting(trees=100, rate=0.25, caution=10)
-SECOND_BOOSTING = Boosting(trees=220, rate=0.15, caution=10)
+FIRST_BOOSTING = Boosting(trees=100, rate=0.25, caution=25)
+SECOND_BOOSTING = Boosting(trees=120, rate=0.17, caution=30)
 BARCODE_BOOSTING = Boosting(trees=50, rate=0.3, caution=2)
 
 LOOK_ALIKE = 0.45
 """The cosine of n-grams from which two titles teach what a conflict is worth."""
+
+MAY_BE_ONE_MODEL, EVIDENT = 0.3, 0.9
+"""Probabilities by the rough model."""
+
+TRANSLATED = 0.3
+"""What a match with one barcode counts for once more, with titles that share nothing, as in two languages."""
 
 WITHIN_SITE = 0.25
 """What a pair within one site counts for. Marketplaces have far more of them than anyone cares about."""
@@ -41,6 +47,9 @@ class Truth(NamedTuple):
 
     product: Answers | None
     model: Answers | None
+    splits_products: bool = False
+    """Whether it is known to call some matches different. Its `no` then counts only where the pair looks doubtful."""
+    is_generated: bool = False
 
 
 class TrainingCrawl(NamedTuple):
@@ -52,6 +61,7 @@ class TrainingCrawl(NamedTuple):
     """The answers for each pair."""
     importance: Floats
     """0 for a pair that was not drawn."""
+    is_generated: bool
 
 
 def prepare(corpus: Corpus, candidates: Candidates, truth: Truth, size: int, rough: MatchModel | None) -> TrainingCrawl:
@@ -64,12 +74,14 @@ def prepare(corpus: Corpus, candidates: Candidates, truth: Truth, size: int, rou
         further = further_candidates(corpus, weigh_directly(*pairs, measured, rough))
         pairs = Candidates(*map(np.concatenate, zip(pairs, further, strict=True)))
         measured = joined([measured, _measure(corpus, further)])
-    product, model = _answers(truth, pairs, measured)
+    said = expit(rough.first_pass.log_odds(measured)) if rough else np.zeros((2, len(pairs.first)))
+    product, model = _answers(truth, pairs, measured, said)
     is_match = (product == 1) | (model == 1)
-    said = expit(rough.first_pass.log_odds(measured)[1]) if rough else np.zeros(len(is_match))
-    appeal = np.where(np.isnan(product) & np.isnan(model), 0, EASY_SHARE + np.maximum(np.sqrt(said), is_match))
+    appeal = np.where(np.isnan(product) & np.isnan(model), 0, EASY_SHARE + np.maximum(np.sqrt(said[1]), is_match))
     worth = np.where(corpus.table.sites[pairs.first] == corpus.table.sites[pairs.second], WITHIN_SITE, 1)
-    return TrainingCrawl(corpus, pairs, measured, product, model, _draw(appeal * worth, size) * worth)
+    return TrainingCrawl(
+        corpus, pairs, measured, product, model, _draw(appeal * worth, size) * worth, truth.is_generated
+    )
 
 
 def train(crawls: Sequence[TrainingCrawl]) -> MatchModel:
@@ -81,29 +93,49 @@ def train(crawls: Sequence[TrainingCrawl]) -> MatchModel:
         measured = compare_in_context(crawl.corpus, found.where(is_drawn), context_of(crawl.corpus, found))
         in_context.append(_examples(crawl, is_drawn, measured))
     same_barcode = fit(SAME_BARCODE, Examples.join(list(map(_with_barcode, crawls))), BARCODE_BOOSTING)
-    return MatchModel(
-        model.first_pass, fit(SECOND_PASS, Examples.join(in_context), SECOND_BOOSTING), same_barcode, model.ceilings
-    )
+    second_pass = fit(SECOND_PASS, Examples.join(in_context), SECOND_BOOSTING, model.first_pass)
+    ceilings = model.ceilings + _ceilings(signals_of(IN_CONTEXT), crawls, in_context)
+    return MatchModel(model.first_pass, second_pass, same_barcode, ceilings)
 
 
 def train_roughly(crawls: Sequence[TrainingCrawl]) -> MatchModel:
     """With a first pass that stands in for the rest."""
     drawn = [_examples(crawl, is_drawn := crawl.importance > 0, rows_of(crawl.measured, is_drawn)) for crawl in crawls]
-    examples = Examples.join(drawn)
-    first_pass = fit(FIRST_PASS, examples, FIRST_BOOSTING)
-    return MatchModel(first_pass, first_pass, first_pass, learn_ceilings(FIRST_PASS, _look_alikes(examples)))
+    first_pass = fit(FIRST_PASS, Examples.join(drawn), FIRST_BOOSTING)
+    return MatchModel(first_pass, first_pass, first_pass, _ceilings(FIRST_PASS, crawls, drawn))
+
+
+def _ceilings(signals: Sequence[Signal], crawls: Sequence[TrainingCrawl], examples: list[Examples]) -> list[Ceiling]:
+    real = [own for crawl, own in zip(crawls, examples, strict=True) if not crawl.is_generated]
+    generated = [own for crawl, own in zip(crawls, examples, strict=True) if crawl.is_generated]
+    return learn_ceilings(signals, [_look_alikes(Examples.join(body)) for body in (real, generated) if body])
 
 
 def _look_alikes(examples: Examples) -> Examples:
-    least = titles.NGRAMS.encode(np.array(LOOK_ALIKE))
-    return examples.where(examples.measured[titles.NGRAMS.name] >= least)
+    return examples.where(examples.measured[titles.NGRAMS.name] >= titles.NGRAMS.encode(np.array(LOOK_ALIKE)))
 
 
 def _with_barcode(crawl: TrainingCrawl) -> Examples:
     """These are few, so all are taken."""
     is_taken = shares_barcode(crawl.measured)
     each = min(1.0, crawl.importance.sum() / max(1, is_taken.sum()))
-    return _examples(crawl._replace(importance=each * is_taken), is_taken, rows_of(crawl.measured, is_taken))
+    examples = _examples(crawl._replace(importance=each * is_taken), is_taken, rows_of(crawl.measured, is_taken))
+    return Examples.join([examples, _translated(examples.where(examples.product == 1))])
+
+
+def _translated(matches: Examples) -> Examples:
+    """With titles that share nothing. Such a title may or may not give a brand or a model's name that the other has."""
+    random, measured = np.random.default_rng(0), dict(matches.measured)
+    for signal in titles.TITLE.signals:
+        measured[signal.name] = np.minimum(measured[signal.name], 1)
+    for signal in (fields.BRANDS, identifiers.MODEL_NAMES):
+        outcomes = [
+            MISSING,
+            *(value for value, label in enumerate(signal.labels, 1) if not label.startswith("different")),
+        ]
+        measured[signal.name] = random.choice(np.array(outcomes, np.uint8), len(matches.product))
+    measured[identifiers.MODEL_NAME.signals[1].name] = np.zeros(len(matches.product), np.uint8)
+    return matches._replace(measured=measured, importance=TRANSLATED * matches.importance)
 
 
 def _examples(crawl: TrainingCrawl, is_drawn: Mask, measured: Measurements) -> Examples:
@@ -119,30 +151,15 @@ def _measure(corpus: Corpus, pairs: Candidates) -> Measurements:
     )
 
 
-def _answers(truth: Truth, pairs: Candidates, measured: Measurements) -> tuple[Floats, Floats]:
+def _answers(truth: Truth, pairs: Candidates, measured: Measurements, said: Floats) -> tuple[Floats, Floats]:
     """What the truth of products says of models: a product lies in one model, and only variants share a model."""
     unknown = np.full(len(pairs.first), np.nan)
-    product, model = (answer(*pairs) if answer else unknown for answer in truth)
+    product, model = (answer(*pairs) if answer else unknown for answer in truth[:2])
     if truth.model is None:
-        model = np.where((product == 0) & _may_be_variants(measured), np.nan, product)
-    if truth.product is None:
-        product = np.where(model == 0, 0, np.nan)
+        model = np.where((product == 0) & (said[1] > MAY_BE_ONE_MODEL) & may_be_variants(measured), np.nan, product)
+    if truth.splits_products:
+        product, model = np.where((np.array([product, model]) == 0) & (said > EVIDENT), np.nan, [product, model])
     return product, model
-
-
-def _may_be_variants(measured: Measurements) -> Mask:
-    def found(signal: Signal, *labels: str) -> Mask:
-        assert isinstance(signal, Outcomes)
-        return signal.is_any(measured, *labels)
-
-    suffixes = identifiers.RELATIONS[:5]
-    return (
-        found(variants.COLOUR.signals[0], *variants.COLOUR.signals[0].labels[1:])
-        | found(variants.SIZE.signals[0], "different")
-        | found(variants.BUNDLE.signals[0], "only one is a bundle")
-        | found(identifiers.CODES.signals[3], *suffixes)
-        | found(identifiers.CODES.signals[4], *suffixes)
-    )
 
 
 def _draw(appeal: Floats, size: int) -> Floats:

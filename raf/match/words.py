@@ -21,6 +21,7 @@ _find_tokens = re.compile(r"[a-z0-9]+(?:[-/.#_][a-z0-9]+)*").findall
 _find_pieces = re.compile(r"[a-z]+|\d+").findall
 _spell_plus = re.compile(r"(?<=[a-z0-9])\+(?![a-z0-9])").sub
 _NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8"}
+_SOUNDS = str.maketrans("cqyjwz", "kkiivs")
 _NO_APOSTROPHES = str.maketrans("", "", "'`")
 
 SHORTEST_CODE = 3
@@ -68,6 +69,15 @@ def pieces_of(latin_text: str) -> str:
     '|dsc|w|370|b|'
     """
     return f"|{'|'.join(_find_pieces(latin_text))}|"
+
+
+def by_sound(latin_text: str) -> str:
+    """With one letter for those that languages and transliterations exchange.
+
+    >>> by_sound("camera") == by_sound("kamera")
+    True
+    """
+    return latin_text.replace("ph", "f").translate(_SOUNDS)
 
 
 def is_barcode(digits: str) -> bool:

@@ -32,10 +32,14 @@ class Communities:
         self._neighbours = _same_market(sources_by_identifiers, np.array(self.of_source, np.int64))
 
     def markets(self) -> Indexes:
-        """For each source, a number for its community together with those that sell the same things."""
+        """For each source, a number for its community together with those that sell the same things.
+
+        It is 0 for a source that is alone, of which nothing is known.
+        """
         first, second = np.array(sorted(self._neighbours), np.int64).reshape(-1, 2).T
         size = len(self.of_source)
-        return connected_components(incidence(first, second, (size, size)), directed=False)[1][self.of_source]
+        markets = connected_components(incidence(first, second, (size, size)), directed=False)[1][self.of_source]
+        return np.where(np.bincount(markets)[markets] > 1, markets + 1, 0)
 
 
 def g_beta(matrix: csr_array, overlaps: csr_array, first: Indexes, second: Indexes) -> Floats:

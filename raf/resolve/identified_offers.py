@@ -4,9 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from raf.discover.identified import IdentifiedPage
 from raf.match.description import Believed, Description, describe
 from raf.offers.model import Offer
+from raf.values.placeholders import is_placeholder
+from raf.values.tokens import normalise_identifier
 
 
 class IdentifiedOffer(NamedTuple):
@@ -15,22 +19,36 @@ class IdentifiedOffer(NamedTuple):
     description: Description
 
 
-def identify_offers(pages: Sequence[IdentifiedPage], offers: Iterable[Offer]) -> Iterator[IdentifiedOffer]:
-    """Those of the pages that show a product."""
+def identify_offers(
+    pages: Sequence[IdentifiedPage], offers: Iterable[Offer], not_identifiers: frozenset[str] = frozenset()
+) -> Iterator[IdentifiedOffer]:
+    """Those of the pages that show a product. `not_identifiers` are values that reviewers have ruled out."""
     by_ref, twins = {page.ref: page for page in pages if page.is_product}, _printed_together(pages)
     for offer in offers:
         if page := by_ref.get(offer.ref):
-            yield IdentifiedOffer(page.number, offer.variant, describe(offer, believed_of(page, offer, twins)))
+            said = _without(offer, not_identifiers) if not_identifiers else offer
+            yield IdentifiedOffer(page.number, offer.variant, describe(said, believed_of(page, offer, twins)))
 
 
 def believed_of(page: IdentifiedPage, offer: Offer, twins: Mapping[str, Iterable[str]]) -> Believed:
     """The identifiers on a page are those of its main offer. A further variant has its own GTIN."""
     if offer.variant:
         return Believed((offer.variant,), model_name=page.model_name, brand=page.reading.brand)
-    codes = tuple(found.value for found in page.identifiers if found.kind != "gtin")
-    stated = tuple(part for part in page.parts if part in page.stated)
+    codes = tuple(found.value for found in page.identifiers if found.kind != "gtin" and not is_placeholder(found.text))
+    stated = tuple(part for part in page.parts if part in page.stated and part in codes)
+    printed = tuple(found.text for found in page.identifiers + page.stock_numbers if found.kind != "model")
     others = sorted({twin for gtin in page.gtins for twin in twins.get(gtin, ())}.difference(page.gtins))
-    return Believed(page.gtins, stated, codes, page.model_name, page.reading.brand, tuple(others))
+    return Believed(page.gtins, stated, codes, page.model_name, page.reading.brand, tuple(others), printed)
+
+
+def _without(offer: Offer, values: frozenset[str]) -> Offer:
+    def kept(text: str) -> str:
+        if normalise_identifier(text) in values:
+            return ""
+        return " ".join(word for word in text.split() if normalise_identifier(word) not in values)
+
+    specifications = tuple((name, kept(value)) for name, value in offer.specifications)
+    return replace(offer, title=kept(offer.title), specifications=specifications)
 
 
 def _printed_together(pages: Iterable[IdentifiedPage]) -> dict[str, set[str]]:

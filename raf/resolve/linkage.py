@@ -10,8 +10,8 @@ from raf.resolve.master import keeping_rows_apart
 from raf.resolve.matched import Matched
 from raf.resolve.result import Corrections, Linkage, PageLink, VariantLink
 
-MIN_CONFIDENCE = 0.55
-"""The default cut-off. It is above one half, as a wrong link costs more than a missing one."""
+MIN_CONFIDENCE = 0.5
+"""The default cut-off. Pairs that were never compared count against a group, and every ceiling lies below it."""
 
 
 def resolve(matched: Matched, corrections: Corrections, min_confidence: float = MIN_CONFIDENCE) -> Linkage:

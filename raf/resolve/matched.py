@@ -68,7 +68,7 @@ def match(
 ) -> tuple[Matched, Scoring]:
     joined = {ref for pair in corrections.same for ref in pair}
     pages = [replace(page, is_product=True) if page.ref in joined else page for page in pages]
-    identified = list(identify_offers(pages, offers))
+    identified = list(identify_offers(pages, offers, corrections.not_identifiers))
     matched = list(map(_matched, identified))
     found = search([offer.description for offer in identified])
     sources = np.array([pages[offer.page].source for offer in identified], np.int64)

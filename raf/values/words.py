@@ -112,6 +112,9 @@ SIZE_WORDS = _words(
 EDITIONS = _words("II III IV VI VII PRO PLUS MAX MINI ULTRA LITE XL TI V2 V3 V4 V5")
 """After a model's name, these make it another model."""
 
+RECIPES = _words("ZERO LIGHT")
+"""These do the same to the name of a food or a drink."""
+
 EDITION_MARKS = _words("MARK MK GEN")
 
 ROMAN = {"2": "II", "3": "III", "4": "IV", "5": "V", "6": "VI", "7": "VII"}

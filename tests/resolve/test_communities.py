@@ -80,22 +80,23 @@ def two_markets():
 
 
 @pytest.mark.parametrize("level", ["product", "model"])
-def test_false_links_without_communities_and_none_with_them(level):
-    def false_links(linked):
-        return {(a, b) for a, b in linked.pairs(level) if a.partition("/")[2] != b.partition("/")[2]}
+def test_communities_speak_against_a_number_that_two_markets_share(level):
+    def probability(linked):
+        return getattr(linked.compare("kettle0/0", "drill0/100"), level).probability
 
     linked = Linked(two_markets())
 
-    assert len(false_links(Linked(two_markets(), use_communities=False))) == 9
-    assert false_links(linked) == set()
+    assert probability(linked) < probability(Linked(two_markets(), use_communities=False)) / 2
+    assert {(a, b) for a, b in linked.pairs(level) if a.partition("/")[2] != b.partition("/")[2]} == set()
     assert len(linked.pairs(level)) == 60 * 3
 
 
 def test_one_category_loses_nothing_to_the_partition():
     """Two clusters of shops, which Louvain separates, still have a fifth of their products in common."""
+    kinds = {"a": "kettle", "b": "Wasserkocher"}
     ranges = {"a": range(50), "b": range(40, 90)}
     pages = [
-        record(f"{cluster}{n}", number, f"{BRANDS[number % 5]} {word(1000 * ord(cluster) + number)} {code(number)}")
+        record(f"{cluster}{n}", number, f"{BRANDS[number % 5]} {code(number)} {kinds[cluster]}")
         for cluster, numbers in ranges.items()
         for n in range(3)
         for number in numbers

@@ -84,8 +84,8 @@ def test_stock_numbers_that_collide_link_nothing():
     ],
 )
 def test_a_name_in_a_title_links_in_any_spelling(spelling):
-    pages = [record("a", "x", "Velmora DSC-WX300 compact camera"), record("b", "x", spelling)]
-    assert Linked([*background(), *pages], use_text=False).same("a/x", "b/x", level="model")
+    pages = [record("a", "x", "Velmora DSC-WX300 camera"), record("b", "x", spelling)]
+    assert Linked([*background(), *pages]).same("a/x", "b/x", level="model")
 
 
 @pytest.mark.parametrize(
@@ -95,6 +95,7 @@ def test_a_name_in_a_title_links_in_any_spelling(spelling):
         ("Velmora 5D", "Velmora 5D Mark II"),
         ("Velmora D800", "Velmora D800E"),
         ("Velmora D300", "Velmora D3000"),
+        ("Velmora W370 64 GB", "Velmora W370 128GB"),
         ("Velmora WH-1000XM4", "Velmora WF-1000XM4"),
         ("Velmora X100 kettle", "Quistan X100 kettle"),
         ("Velmora S21 phone", "Velmora S21 Ultra phone"),
@@ -120,7 +121,6 @@ def test_look_alikes_are_other_models(first, second):
     ("first", "second"),
     [
         ({"title": "Velmora W370 black"}, {"title": "Velmora W370 rot"}),
-        ({"title": "Velmora W370 64 GB"}, {"title": "Velmora W370 128GB"}),
         ({"title": "Velmora W370 camera"}, {"title": "Velmora W370 camera kit"}),
         ({"title": "Velmora W370", "ean": gtin(70)}, {"title": "Velmora W370", "ean": gtin(71)}),
         ({"title": "Velmora W370", "mpn": "W370/00"}, {"title": "Velmora W370", "mpn": "W370/27"}),
@@ -135,10 +135,10 @@ def test_variants_are_products_of_one_model(first, second):
 
 
 @pytest.mark.parametrize("printed", ["271P4QPJ/00", "C9V75AA#ABA"])
-def test_a_part_number_links_with_and_without_its_regional_suffix(printed):
+def test_a_part_number_with_and_without_its_regional_suffix_is_one_model(printed):
     plain = printed.replace("#", "/").partition("/")[0]
     pages = [record("a", "x", title(70), mpn=printed), record("b", "x", "Velmora Bildschirm", mpn=plain)]
-    assert Linked([*background(), *pages], use_text=False).same("a/x", "b/x")
+    assert Linked([*background(), *pages]).same("a/x", "b/x", level="model")
 
 
 def test_a_page_that_names_only_the_model_joins_the_colour_it_names_or_none():
@@ -196,7 +196,7 @@ def test_identifiers_in_meta_tags_and_addresses():
     pages = background("ab", make=html)
     pages += [html("meta", n, title(n), head=f"<meta property='product:ean' content='{gtin(n)}'>") for n in range(5)]
     pages += [html("url", n, title(n), url=f"https://url.example/p/{code(n).lower()}-77{n:02}.html") for n in range(5)]
-    assert Linked(pages, use_text=False).same("a/bg3", "meta/3", "url/3")
+    assert Linked(pages).same("a/bg3", "meta/3", "url/3")
 
 
 @pytest.mark.parametrize("related", [1, 4])
@@ -235,12 +235,12 @@ def test_a_listing_with_a_number_of_its_own_shows_no_product():
 @pytest.mark.parametrize("opening", ["Velmoratek", "(not provided) Velmora"])
 def test_a_brand_s_long_name_or_a_word_before_it_makes_no_other_brand(opening):
     pages = [record("z", n, f"{opening} {code(n)} kettle", brand=opening) for n in (0, 5)]
-    assert Linked([*background(), *pages], use_text=False).same("a/bg5", "z/5", level="model")
+    assert Linked([*background(), *pages]).same("a/bg5", "z/5", level="model")
 
 
 def test_the_brand_in_the_code_s_part_of_the_title_counts():
     pages = [record("z", "x", f"Quistan | {coded_title(5)}")]
-    assert Linked([*background(), *pages], use_text=False).same("a/bg5", "z/x", level="model")
+    assert Linked([*background(), *pages]).same("a/bg5", "z/x", level="model")
 
 
 def test_marked_up_variants_are_one_model():

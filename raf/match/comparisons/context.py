@@ -9,9 +9,9 @@ from raf.arrays import Floats, Indexes, Mask
 from raf.match.comparisons.comparison import Comparison
 from raf.match.comparisons.fields import fields_compared, price_gap
 from raf.match.lessons import CONFIDENT, PRICE_PAIRS, USUAL_PRICE_GAP, Context, Lessons, Neighbours, field_keys
-from raf.match.pairs import Pairs, lower_and_higher, only_if
+from raf.match.pairs import Pairs, first_true, lower_and_higher, only_if
 from raf.match.sets import Tally
-from raf.match.signals import Scale
+from raf.match.signals import Outcomes, Scale
 
 USUAL_AGREEMENT = 0.6
 """What is assumed of a word or a field that no confident pair has."""
@@ -23,6 +23,9 @@ TWIN_ODDS = 4.0
 MARKETPLACE_REPEATS = 0.4
 """Two offers of a shop are one listed twice only from these log-odds on. On a site that repeats this share of its
 offers, even odds will do."""
+
+TIE, SHOP_REPEATS = 0.25, 0.1
+"""A lead below the first is none. A site that repeats less of its offers than the second lists a product once."""
 
 ASSUMED_OFFERS = 10
 """What is assumed of a site counts as so many of its offers."""
@@ -101,8 +104,12 @@ class _Outlook(NamedTuple):
     """Whether it is on the other offer's site."""
 
 
+def _both_ways(pairs: Pairs) -> tuple[tuple[Indexes, Indexes], ...]:
+    return (pairs.first, pairs.second), (pairs.second, pairs.first)
+
+
 def _outlooks(pairs: Pairs, near: Neighbours) -> Iterator[_Outlook]:
-    for offers, others in ((pairs.first, pairs.second), (pairs.second, pairs.first)):
+    for offers, others in _both_ways(pairs):
         partners, theirs, their_odds = near.partners[offers], near.partners[others], near.odds[others]
         # A partner that the other's row has no room for may be as likely as the row's last.
         agreed = np.repeat(their_odds[:, -1:], partners.shape[1], axis=1)
@@ -158,15 +165,32 @@ RIVALS = Comparison(
 def _rival_variants(seen: InContext) -> list[Floats]:
     outlooks = list(_outlooks(seen.pairs, seen.context.products))
     leads = (_lead(seen.product_odds, _best(own.odds, own.agreed < 0)) for own in outlooks)
-    return [*_lead_on_site(seen, seen.product_odds, outlooks), lower_and_higher(leads)[0]]
+    crowding = sum(_crowding(seen, offers, others) for offers, others in _both_ways(seen.pairs))
+    on_site = _lead_on_site(seen, seen.product_odds, outlooks)
+    repeats = np.maximum(*(_repeats(seen, offers) for offers in (seen.pairs.first, seen.pairs.second)))
+    is_tied = (on_site[0] < TIE) & (seen.product_odds < crowding) & (repeats < SHOP_REPEATS)
+    return [first_true(is_tied), *on_site, lower_and_higher(leads)[0], crowding, seen.product_odds - crowding]
 
 
+def _crowding(seen: InContext, offers: Indexes, others: Indexes) -> Floats:
+    """By how many log-odds the other offers of the partner's site lower its chance, if only one of them can match."""
+    near = seen.context.products
+    is_rival = (near.sites[offers] == seen.pairs.table.site_hashes[others, None]) & (
+        near.partners[offers] != near.numbers[others, None]
+    )
+    return np.asarray(np.log1p((np.exp(near.claims[offers]) * is_rival).sum(axis=1)))
+
+
+_TIED = ("another offer of that shop fits as well",)
 RIVAL_VARIANTS = Comparison(
     "rival variants",
     (
+        Outcomes("tie", _TIED, _TIED, is_of_variants=True),
         Scale("smaller lead over the next variant of that site", -6, 4, 1),
         Scale("larger lead over the next variant of that site", -6, 4, 1),
         Scale("lead over a variant that the other has not", -6, 4, 1),
+        Scale("claims of other offers of the two sites", 0, 10, -1),
+        Scale("log-odds if each site lists a product once", -10, 6, 1),
     ),
     _rival_variants,
 )
@@ -186,14 +210,16 @@ def _sites(seen: InContext) -> list[Floats]:
     pairs = seen.pairs
     matched = (_site_share(seen, offers, seen.lessons.matched, 0.5) for offers in (pairs.first, pairs.second))
     is_one_site = pairs.table.sites[pairs.first] == pairs.table.sites[pairs.second]
-    return [lower_and_higher(matched)[1], only_if(is_one_site, _repeats(seen, pairs.first))]
+    repeats = lower_and_higher(_repeats(seen, offers) for offers in (pairs.first, pairs.second))
+    return [lower_and_higher(matched)[1], only_if(is_one_site, repeats[0]), repeats[1]]
 
 
 SITES = Comparison(
     "sites",
     (
         Scale("share of a site that others sell too", direction=1),
-        Scale("one site, and the share of its offers that it lists twice", direction=1),
+        Scale("one site, and the share of its offers that it lists twice", 0, 0.6, 1),
+        Scale("share of a site's offers that it lists twice", 0, 0.6),
     ),
     _sites,
 )

@@ -6,6 +6,7 @@ from raf.arrays import Floats, Indexes, Mask, pair_products
 from raf.match.comparisons.comparison import Comparison
 from raf.match.description import Description
 from raf.match.pairs import NOWHERE, Pairs, first_true, found_in, only_if
+from raf.match.search import SAME_GOODS
 from raf.match.sets import Members
 from raf.match.signals import Outcomes, Scale
 from raf.match.table import squashed_title
@@ -34,27 +35,37 @@ def _brand(pairs: Pairs) -> list[Floats]:
     named = is_named(pairs.first, pairs.second).astype(int) + is_named(pairs.second, pairs.first)
     one, two = pairs.column(_has_brand)
     less, more = np.minimum(one, two), np.maximum(one, two)
-    return [first_true(named == 2, named == 1, less == 2, less == 1, more == 2, more == 1)]
+    can_name = pairs.table.has_title[np.where(one < two, pairs.first, pairs.second)]
+    return [first_true(named == 2, named == 1, less == 2, less == 1, can_name & (more == 2), can_name & (more == 1))]
 
 
-BRAND = Comparison(
+BRANDS = Outcomes(
     "brand",
     (
-        Outcomes(
-            "brand",
-            (
-                "the same",
-                "one's is named by the other",
-                "different",
-                "different in the titles",
-                "one states a brand that the other does not name",
-                "one title has a brand that the other does not name",
-            ),
-            conflicts=("different",),
-        ),
+        "the same",
+        "one's is named by the other",
+        "different",
+        "different in the titles",
+        "one states a brand that the other does not name",
+        "one title has a brand that the other does not name",
     ),
+    conflicts=("different",),
+)
+BRAND = Comparison(
+    "brand",
+    (BRANDS,),
     _brand,
 )
+
+
+def _community(pairs: Pairs) -> list[Floats]:
+    """The paper drops links between communities. Here like titles outweigh that, and 0 is no community."""
+    one, two = pairs.table.scopes[pairs.first], pairs.table.scopes[pairs.second]
+    return [first_true((one != two) & (one > 0) & (two > 0) & (pairs.cosine < SAME_GOODS))]
+
+
+_APART = ("their sources sell different kinds of goods",)
+COMMUNITY = Comparison("community", (Outcomes("community", _APART, _APART),), _community)
 
 
 def _price_of(offer: Description) -> float | None:

@@ -9,15 +9,18 @@ from rapidfuzz.distance import Indel
 from raf.arrays import Floats, Indexes, Mask
 from raf.match.comparisons.comparison import Comparison
 from raf.match.description import Description
-from raf.match.pairs import Pairs, first_true, found_in, lower_and_higher, only_if, title_pieces
+from raf.match.pairs import Pairs, first_true, lower_and_higher, only_if
 from raf.match.sets import Members, Sets
 from raf.match.signals import Outcomes, Scale
-from raf.match.words import pieces_of
 
 MOST_CODES = 3
 """Of each offer, that are set against the other's."""
 
 SPECIFIC = 0.7
+"""A code with less specificity stands on many offers of a site, so more sites with it say nothing."""
+
+LONG_CODE = 8
+"""From this length on a title's code is taken for the product's own."""
 
 ALIKE = 0.6
 """Codes with this share of their characters in common are of one numbering."""
@@ -82,20 +85,20 @@ def _laid_out(sets: Sets, members: Members) -> tuple[Indexes, Indexes]:
 
 def _codes(pairs: Pairs) -> list[Floats]:
     codes, known = pairs.table.codes, pairs.corpus.statistics.codes
-    shared, alone = [], []
-    for others, (same, own) in zip((pairs.second, pairs.first), codes.overlaps(pairs.first, pairs.second), strict=True):
-        is_found = found_in(pairs.table.texts(title_pieces)[others[own.pairs]], codes.mapped(pieces_of, own))
-        is_found |= pairs.table.all_words.has(others[own.pairs], codes.hashes[own.entries])
-        shared.append(same.plus(own.where(is_found)))
-        alone.append(own.where(~is_found))
-    both, lengths = shared[0].plus(shared[1]), codes.each(len)
+    (both, *alone), lengths = pairs.codes, codes.each(len)
     is_shared = both.count() > 0
     rival = _nearest_relation(codes, *alone)
     # A code that other sites print too is the maker's. Any other may be a shop's stock number.
     specificity = pairs.corpus.code_specificity
     public = [own.where(known.sites[codes.hashes[own.entries]] > 1) for own in alone]
+    long = [own.where(pairs.table.is_title_code[own.entries] & (lengths[own.entries] >= LONG_CODE)) for own in public]
+    are_rivals = (_nearest_relation(codes, *long) > RELATIONS.index("the same but for the last letters")) & (
+        pairs.longest_shared_code < LONG_CODE
+    )
     return [
-        both.max(lengths[both.entries], np.nan),
+        first_true(are_rivals),
+        -both.max(-pairs.corpus.statistics.series[codes.hashes[both.entries]], np.nan),
+        only_if(is_shared, pairs.longest_shared_code),
         both.max(specificity[both.entries], np.nan),
         both.max(
             np.log2(known.sites[codes.hashes[both.entries]].clip(1)) * (specificity[both.entries] > SPECIFIC), np.nan
@@ -106,14 +109,19 @@ def _codes(pairs: Pairs) -> list[Floats]:
     ]
 
 
+FURTHER_CODES = Outcomes("further codes", RELATIONS)
+UNSHARED_CODES = Outcomes("codes, of which none is shared", RELATIONS)
+
 CODES = Comparison(
     "codes",
     (
+        Outcomes("long codes", ("each title has another",), ("each title has another",)),
+        Scale("share of the titles with the shared code that have a longer one", direction=-1),
         Scale("length of the longest shared code", 3, 10, 1),
         Scale("most specific shared code", direction=1),
         Scale("logarithm of the sites with a specific shared code", 0, 3, 1),
-        Outcomes("further codes", RELATIONS),
-        Outcomes("codes, of which none is shared", RELATIONS),
+        FURTHER_CODES,
+        UNSHARED_CODES,
         Scale("each has a known code that the other lacks", direction=-1),
         Scale("one has a known code that the other lacks", direction=-1),
     ),
@@ -130,13 +138,14 @@ def _model(pairs: Pairs) -> list[Floats]:
     return [outcome, shared.max(pairs.corpus.name_specificity[shared.entries], np.nan)]
 
 
+MODEL_NAMES = Outcomes(
+    "model name",
+    ("the same", "different", "different, and one is known nowhere else", "one has none", "one has a rare one"),
+)
 MODEL_NAME = Comparison(
     "model name",
     (
-        Outcomes(
-            "model name",
-            ("the same", "different", "different, and one is known nowhere else", "one has none", "one has a rare one"),
-        ),
+        MODEL_NAMES,
         Scale("specificity of the shared name", direction=1),
     ),
     _model,
@@ -168,6 +177,8 @@ PART_NUMBER = Comparison(
         Outcomes(
             "part number",
             ("the same", "one's is among the other's codes", "one extends the other", "alike", "different"),
+            ("alike",),
+            is_of_variants=True,
         ),
     ),
     _part_number,

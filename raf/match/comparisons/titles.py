@@ -1,35 +1,16 @@
 """Comparisons of the titles' words."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from raf.arrays import Floats, Mask, pair_products
 from raf.match.comparisons.comparison import Comparison
-from raf.match.comparisons.fields import price_gap
-from raf.match.comparisons.identifiers import shares_part_number
-from raf.match.comparisons.variants import is_bundle
-from raf.match.corpus import AMOUNT, CODE, COLOUR, LETTERS, NUMBER
+from raf.match.corpus import AMOUNT, LETTERS, NUMBER
 from raf.match.pairs import Pairs, Side, first_true, lower_and_higher
 from raf.match.sets import Members, within
 from raf.match.signals import Outcomes, Scale
-from raf.match.words import latin
-from raf.values.words import ACCESSORY_WORDS, EDITIONS, TARGET_MARKS
 
-FEW_WORDS = 3
-"""Titles that differ in no more words were written alike, so what differs was meant to."""
-
-SPECIFIC_WORD = 0.88
-"""About what a word has that a shop uses for one or two of its offers."""
-
-LONG_CODE = 9
-
-FAR_CHEAPER = 1.0
-"""The logarithm of a ratio of prices."""
-
-_EDITIONS = frozenset(map(latin, EDITIONS))
-_ACCESSORY_WORDS = frozenset(latin(word).strip() for word in ACCESSORY_WORDS)
-_TARGET_MARKS = frozenset(latin(word).strip() for word in TARGET_MARKS)
+NUMBER_CODE = 6
+"""A shared code of this length says more than a bare number that differs."""
 
 
 def _likeness(pairs: Pairs) -> list[Floats]:
@@ -68,16 +49,8 @@ TITLE = Comparison(
 )
 
 
-def _missing(pairs: Pairs, kind: int) -> Iterator[Members]:
-    return (side.missing.where(pairs.corpus.kinds[side.missing.entries] == kind) for side in pairs.sides)
-
-
-def _own_word_count(pairs: Pairs) -> tuple[Floats, Floats]:
-    return lower_and_higher(own.count() for own in _missing(pairs, LETTERS))
-
-
 def _other_words(pairs: Pairs) -> list[Floats]:
-    specificity, words = pairs.corpus.specificity, list(_missing(pairs, LETTERS))
+    specificity, words = pairs.corpus.specificity, pairs.missing(LETTERS)
     rarest = lower_and_higher(own.max(specificity[own.entries]) for own in words)
     fewer, more = lower_and_higher(own.count() for own in words)
     is_swap = (fewer == 1) & (more == 1)
@@ -105,8 +78,8 @@ def _is_on_other_site(pairs: Pairs, side: Side, words: Members) -> Mask:
 
 def _is_among_shared(side: Side, words: Members) -> Floats:
     """Shops add their own words at a title's ends. A word between two shared ones is more often a part of the name."""
-    last = side.shared.max(side.shared.entries.astype(float), -1)
-    first = -side.shared.max(-side.shared.entries.astype(float), -np.inf)
+    last = side.shared.max(side.shared.entries, -1)
+    first = side.shared.first()
     return np.asarray((first[words.pairs] < words.entries) & (words.entries < last[words.pairs]), float)
 
 
@@ -125,37 +98,6 @@ OTHER_WORDS = Comparison(
     ),
     _other_words,
 )
-
-
-def _name(pairs: Pairs) -> list[Floats]:
-    """`Hazelnut` against `Caramel`, in titles that are otherwise one. A stated part number outweighs the wording."""
-    corpus, words = pairs.corpus, list(_missing(pairs, LETTERS))
-    _, more = _own_word_count(pairs)
-    specific = lower_and_higher(own.max(corpus.specificity[own.entries]) for own in words)
-    shared = pairs.sides[0].shared
-    is_open = (more <= FEW_WORDS) & (shared.count() > 1) & ~shares_part_number(pairs)
-    is_swap = is_open & (specific[0] >= SPECIFIC_WORD)
-    code = shared.max(pairs.table.words.each(len)[shared.entries] * (corpus.kinds[shared.entries] == CODE))
-    one, two = (own.count() > 0 for own in _missing(pairs, COLOUR))
-    is_for_colour = (one != two) & (np.where(one, words[0].count(), words[1].count()) == 0)
-    outcome = first_true(
-        is_swap & (code >= LONG_CODE),
-        is_swap & (code > 0),
-        is_swap & (more == 1),
-        is_swap,
-        is_open & is_for_colour & (specific[1] >= SPECIFIC_WORD),
-    )
-    return [pairs.if_titled(outcome)]
-
-
-_NAME_CONFLICTS = (
-    "other words beside a long shared code",
-    "other words beside a shared code",
-    "one word is another",
-    "a few words are others",
-    "a word in place of a colour",
-)
-NAME = Comparison("name", (Outcomes("name", _NAME_CONFLICTS, _NAME_CONFLICTS),), _name)
 
 
 def _sibling_words(pairs: Pairs) -> list[Floats]:
@@ -181,12 +123,15 @@ SIBLING_WORDS = Comparison(
 
 
 def _numbers(pairs: Pairs) -> list[Floats]:
-    corpus, numbers = pairs.corpus, list(_missing(pairs, NUMBER))
+    corpus, numbers = pairs.corpus, pairs.missing(NUMBER)
     fewer, more = lower_and_higher(own.count() for own in numbers)
     shared = pairs.sides[0].shared.sum(corpus.kinds[pairs.sides[0].shared.entries] == NUMBER)
     shared += pairs.sides[1].shared.sum(corpus.kinds[pairs.sides[1].shared.entries] == NUMBER)
     among = sum(own.max(_is_among_shared(side, own)) for side, own in zip(pairs.sides, numbers, strict=True))
-    outcome = first_true(among == 2, (fewer > 0) & (shared == 0), fewer > 0, among == 1, more > 0, shared > 0)
+    is_plain = (np.maximum(*pairs.own_words) <= 1) & (pairs.longest_shared_code < NUMBER_CODE)
+    outcome = first_true(
+        is_plain & (fewer > 0), among == 2, (fewer > 0) & (shared == 0), fewer > 0, among == 1, more > 0, shared > 0
+    )
     return [pairs.if_titled(outcome)]
 
 
@@ -196,6 +141,7 @@ NUMBERS = Comparison(
         Outcomes(
             "numbers",
             (
+                "the titles differ only in a number",
                 "each name has another number",
                 "different numbers",
                 "some numbers differ",
@@ -203,81 +149,8 @@ NUMBERS = Comparison(
                 "one title has a number more",
                 "the same numbers",
             ),
-            conflicts=("each name has another number",),
+            conflicts=("the titles differ only in a number",),
         ),
     ),
     _numbers,
-)
-
-
-def _has_alone(pairs: Pairs, is_listed: Floats) -> tuple[Floats, Floats]:
-    alone = (side.missing.plus(side.in_fields) for side in pairs.sides)
-    return lower_and_higher(own.max(is_listed[own.entries]) for own in alone)
-
-
-def _is_edition(word: str) -> bool:
-    return word in _EDITIONS
-
-
-def _edition(pairs: Pairs) -> list[Floats]:
-    both, one = _has_alone(pairs, pairs.table.words.each(_is_edition))
-    return [pairs.if_titled(first_true(both > 0, (one > 0) & (_own_word_count(pairs)[1] <= FEW_WORDS), one > 0))]
-
-
-_EDITION_CONFLICTS = "different editions", "one adds an edition to the name", "one names an edition"
-EDITION = Comparison("edition", (Outcomes("edition", _EDITION_CONFLICTS, _EDITION_CONFLICTS),), _edition)
-
-
-def _is_accessory_word(word: str) -> bool:
-    return word in _ACCESSORY_WORDS
-
-
-def _is_target_mark(word: str) -> bool:
-    return word in _TARGET_MARKS
-
-
-def _accessory(pairs: Pairs) -> list[Floats]:
-    words, table = pairs.table.words, pairs.table
-    is_listed = words.each(_is_accessory_word)
-    is_accessory = np.bincount(words.offers, is_listed, len(table)) > 0
-    has_extras = table.column(is_bundle) > 0
-    only_one = is_accessory[pairs.first] != is_accessory[pairs.second]
-    is_extra = has_extras[np.where(is_accessory[pairs.first], pairs.first, pairs.second)]
-    is_mark = words.each(_is_target_mark)
-    follows = [_follows_mark(side, is_mark) for side in pairs.sides]
-    kinds = first_true(
-        only_one & (price_gap(pairs) > FAR_CHEAPER),
-        only_one & is_extra,
-        only_one & (_own_word_count(pairs)[1] <= FEW_WORDS),
-        only_one,
-        _has_alone(pairs, is_listed)[0] > 0,
-    )
-    return [pairs.if_titled(kinds), pairs.if_titled(np.where(follows[0] != follows[1], 0, np.nan))]
-
-
-def _follows_mark(side: Side, is_mark: Floats) -> Floats:
-    """Whether most of the shared words come after a word such as `for`, which the other title lacks."""
-    marks = side.missing.plus(side.in_fields)
-    marks = marks.where(is_mark[marks.entries] > 0)
-    start = -marks.max(-marks.entries.astype(float), -np.inf)
-    return np.asarray(side.shared.sum(side.shared.entries > start[side.shared.pairs]) > side.shared.count() / 2, float)
-
-
-ACCESSORY = Comparison(
-    "accessory",
-    (
-        Outcomes(
-            "accessory",
-            (
-                "one names an accessory, at a far other price",
-                "one comes with an accessory",
-                "one adds an accessory to the name",
-                "one names an accessory",
-                "different accessories",
-            ),
-            conflicts=("one names an accessory, at a far other price", "one adds an accessory to the name"),
-        ),
-        Outcomes("for", ("one is for the other",), ("one is for the other",)),
-    ),
-    _accessory,
 )

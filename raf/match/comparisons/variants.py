@@ -163,15 +163,15 @@ def _colour(pairs: Pairs) -> list[Floats]:
     ]
 
 
+COLOURS = Outcomes(
+    "colour",
+    ("the same", "one names a further colour", "partly different", "different", "only one gives it"),
+    ("different",),
+    is_of_variants=True,
+)
 COLOUR = Comparison(
     "colour",
-    (
-        Outcomes(
-            "colour",
-            ("the same", "one names a further colour", "partly different", "different", "only one gives it"),
-            ("different",),
-        ),
-    ),
+    (COLOURS,),
     _colour,
 )
 
@@ -190,7 +190,12 @@ def _size(pairs: Pairs) -> list[Floats]:
     return [first_true(is_comparable & (one == two), is_comparable, (one > 0) != (two > 0))]
 
 
-SIZE = Comparison("size", (Outcomes("size", ("the same", "different", "only one gives it"), ("different",)),), _size)
+SIZES = Outcomes("size", ("the same", "different", "only one gives it"), ("different",), is_of_variants=True)
+SIZE = Comparison(
+    "size",
+    (SIZES,),
+    _size,
+)
 
 
 def is_bundle(offer: Description) -> bool:
@@ -198,10 +203,17 @@ def is_bundle(offer: Description) -> bool:
 
 
 def _bundle(pairs: Pairs) -> list[Floats]:
+    """`Kit` may be a part of a name. It is not where the other title is the same without it, or costs less."""
     one, two = pairs.column(is_bundle)
-    return [pairs.if_titled(first_true(one + two == 2, one + two == 1))]
+    own, others = np.where(one > 0, pairs.own_words, pairs.own_words[::-1])
+    is_more = ((own > 0) & (others <= 1)) | (price_gap(pairs) > SAME_PRICE / 2)
+    return [pairs.if_titled(first_true(one + two == 2, (one + two == 1) & is_more, one + two == 1))]
 
 
-BUNDLE = Comparison(
-    "bundle", (Outcomes("bundle", ("both are bundles", "only one is a bundle"), ("only one is a bundle",)),), _bundle
+BUNDLES = Outcomes(
+    "bundle",
+    ("both are bundles", "one is the other with extras", "only one is a bundle"),
+    conflicts=("one is the other with extras",),
+    is_of_variants=True,
 )
+BUNDLE = Comparison("bundle", (BUNDLES,), _bundle)

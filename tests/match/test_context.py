@@ -1,0 +1,75 @@
+"""What the second pass sees of a crawl."""
+
+import numpy as np
+import pytest
+
+from raf.match.scoring import compare_directly, compare_in_context
+from raf.match.single_pairs import context_around, corpus_of, seen_offers
+from tests.discover.support import background, record, title
+from tests.resolve.shops import Linked
+
+
+def signal(pages, name, one="a/x", other="b/x"):
+    """As its byte, which keeps the order of its values."""
+    linked = Linked(pages)
+    seen, matcher = list(seen_offers(linked.scoring)), linked.scoring.matcher
+    pair = [seen[linked[one].offer], seen[linked[other].offer]]
+    corpus = corpus_of(matcher, pair)
+    found = compare_directly(corpus, np.array([0]), np.array([1]), matcher.model, keep_all=True)
+    return compare_in_context(corpus, found, context_around(matcher, pair))[name][0]
+
+
+def shops(first, second, count=30, **fields):
+    """Two shops of the same goods, each of which adds words of its own to every third title."""
+    return [
+        record(
+            site, n, f"{title(n)} {added if n % 3 == 0 else ''}", **{name: own(site, n) for name, own in fields.items()}
+        )
+        for site, added in (("a", first), ("b", second))
+        for n in range(count)
+    ]
+
+
+def test_a_word_that_matches_drop_counts_less_than_one_that_they_keep():
+    pair = [record("a", "x", f"{title(70)} deluxe"), record("b", "x", title(70))]
+    name = "one lacks a word that matches keep"
+
+    assert signal([*shops("deluxe", ""), *pair], name) < signal([*shops("deluxe", "deluxe"), *pair], name)
+
+
+def test_a_field_that_matches_agree_in_counts_more_than_one_that_they_do_not():
+    pair = [record("a", "x", title(70), origin="Chile"), record("b", "x", title(70), origin="Peru")]
+    agreeing, differing = (shops("", "", origin=own) for own in (lambda s, n: f"land{n}", lambda s, n: f"{s}{n}"))
+    name = "they differ in a field that matches agree in"
+
+    assert signal([*agreeing, *pair], name) > signal([*differing, *pair], name)
+
+
+def test_a_price_gap_is_held_against_the_crawl_s_usual_one():
+    pair = [record("a", "x", title(70), price="10.00"), record("b", "x", title(70), price="13.00")]
+    equal, apart = (
+        shops("", "", price=own) for own in (lambda s, n: "10.00", lambda s, n: "13.00" if s == "a" else "10.00")
+    )
+    name = "price gap over that of the crawl's matches"
+
+    assert signal([*equal, *pair], name) > signal([*apart, *pair], name)
+
+
+@pytest.mark.parametrize(
+    "name", ["smaller lead over the next offer of that site", "log-odds if each site lists a product once"]
+)
+def test_a_better_offer_of_the_same_shop_is_a_rival(name):
+    pages = [
+        *background(),
+        record("a", "x", "Velmora Aquarelle travel kettle"),
+        record("b", "x", "Velmora Aquarelle kettle"),
+    ]
+    assert signal([*pages, record("b", "y", "Velmora Aquarelle travel kettle")], name) < signal(pages, name)
+
+
+def test_sites_that_share_little_are_noted():
+    pair = [record(site, "x", title(70)) for site in "ab"]
+    strangers = [record(site, n, title(n + 100 * ord(site), f"thing{site}")) for site in "ab" for n in range(30)]
+    name = "share of a site that others sell too"
+
+    assert signal([*strangers, *pair], name) < signal([*shops("", ""), *pair], name)

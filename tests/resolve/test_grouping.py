@@ -1,0 +1,47 @@
+"""Average linkage under constraints."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from raf.resolve.grouping import PARTNERS_EXPECTED, Constraints, group
+
+
+def groups(size, scored, least=0.5, **constraints):
+    first, second = np.array(list(scored), int).reshape(-1, 2).T
+    labels = group(size, first, second, np.array(list(scored.values())), least, Constraints(**constraints)).labels
+    return partition(labels)
+
+
+def partition(labels):
+    return {frozenset(np.flatnonzero(labels == label).tolist()) for label in labels}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_with_every_pair_scored_it_is_scipy_s_average_linkage(seed):
+    probabilities = np.random.default_rng(seed).random(14 * 13 // 2)
+    expected = fcluster(linkage(1 - probabilities, "average"), 0.45, "distance")
+    assert groups(14, dict(zip(combinations(range(14), 2), probabilities, strict=True)), 0.55) == partition(expected)
+
+
+def test_one_likely_pair_does_not_fuse_two_groups():
+    size = PARTNERS_EXPECTED
+    scored = {pair: 0.9 for start in (0, size) for pair in combinations(range(start, start + size), 2)}
+    assert len(groups(2 * size, scored | {(0, size): 0.85})) == 2
+
+
+@pytest.mark.parametrize(
+    "constraints",
+    [
+        {"cannot": [(0, 2)]},
+        {"exclusive": {0: frozenset("m"), 2: frozenset("m")}},
+        {"barcodes": {0: frozenset("x"), 2: frozenset("y")}},
+    ],
+)
+def test_a_constraint_holds_through_a_third_offer(constraints):
+    scored = {(0, 1): 0.99, (1, 2): 0.9, (0, 2): 0.9}
+
+    assert groups(3, scored) == {frozenset({0, 1, 2})}
+    assert groups(3, scored, **constraints) == {frozenset({0, 1}), frozenset({2})}
