@@ -6,9 +6,11 @@ Many are scored at once, since most of the cost is fixed. None sees another, so 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
+from math import exp, log1p
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.special import expit
 
 from raf.match.description import Description
@@ -19,6 +21,9 @@ from raf.match.single_pairs import Partner, ScoredPair, SeenOffer, context_aroun
 
 NEW = 2**31 - 1
 """The number of a new offer, which no offer of a job has."""
+
+SURE = 10.0
+"""Higher log-odds make no stronger a claim."""
 
 
 class Question(NamedTuple):
@@ -90,15 +95,32 @@ def _acquainted(
 ) -> tuple[SeenOffer, list[SeenOffer]]:
     """The new offer and its candidates, with each other among their partners."""
     seen = list(question.candidates)
+    others = {at: _claimed(seen[at], question.replaces) for at, _, _ in pairs}
+    claims = {at: odds - _choice(c for p, c in others[at] if p[1] == own_site) for at, odds, _ in pairs}
     for at, product, model in pairs:
-        products, models = (
-            [p for p in own if p[0] != question.replaces] for own in (seen[at].products, seen[at].models)
+        claim = product - _choice(c for other, c in claims.items() if other != at and sites[other] == sites[at])
+        models = [partner for partner in seen[at].models if partner[0] != question.replaces]
+        seen[at] = _with_partners(
+            seen[at], [*others[at], ((NEW, own_site, product), claim)], [*models, (NEW, own_site, model)]
         )
-        seen[at] = _with_partners(seen[at], [*products, (NEW, own_site, product)], [*models, (NEW, own_site, model)])
-    products = [(seen[at].number, sites[at], odds) for at, odds, _ in pairs]
+    products = [((seen[at].number, sites[at], odds), claims[at]) for at, odds, _ in pairs]
     return _with_partners(new, products, [(seen[at].number, sites[at], odds) for at, _, odds in pairs]), seen
 
 
-def _with_partners(offer: SeenOffer, products: list[Partner], models: list[Partner]) -> SeenOffer:
-    products, models = (sorted(own, key=lambda partner: -partner[2])[:NEIGHBOURS] for own in (products, models))
-    return SeenOffer(offer.number, offer.scope, offer.description, offer.telling, products, models)
+def _claimed(offer: SeenOffer, without: int | None) -> list[tuple[Partner, float]]:
+    return [pair for pair in zip(offer.products, offer.claims, strict=True) if pair[0][0] != without]
+
+
+def _choice(claims: Iterator[float]) -> float:
+    """What an offer's other choices on a site take from its claim to one there."""
+    return log1p(sum(exp(min(claim, SURE)) for claim in claims))
+
+
+def _with_partners(offer: SeenOffer, products: list[tuple[Partner, float]], models: list[Partner]) -> SeenOffer:
+    products = sorted(products, key=lambda pair: -pair[0][2])[:NEIGHBOURS]
+    return replace(
+        offer,
+        products=[partner for partner, _ in products],
+        claims=[claim for _, claim in products],
+        models=sorted(models, key=lambda partner: -partner[2])[:NEIGHBOURS],
+    )

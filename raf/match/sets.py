@@ -17,6 +17,10 @@ HASH_BITS = 0xFFFFFFFF
 """Takes the hash out of a key that `within` made."""
 
 
+DENSE_CELLS = 100_000
+"""Up to so many pairs times texts, as in a look-up, a plain array is quicker: a sparse one has high fixed costs."""
+
+
 class Members(NamedTuple):
     """Some members of the sets of many pairs."""
 
@@ -68,7 +72,6 @@ class Sets:
         self.columns = np.fromiter(map(numbers.__getitem__, chain.from_iterable(sets)), np.int32, len(self.offers))
         self.texts = np.array(list(numbers), object)
         self._starts = np.concatenate([[0], self.sizes.cumsum()]).astype(np.int32)
-        self._entries = self.matrix(np.arange(1, len(self.offers) + 1, dtype=np.int32))
         self._each: dict[Callable[[str], float], Floats] = {}
         self._mapped: dict[Callable[[str], str], NDArray[np.object_]] = {}
 
@@ -112,11 +115,36 @@ class Sets:
 
     def overlaps(self, first: Indexes, second: Indexes) -> tuple[Overlap, Overlap]:
         """As the first offer of each pair sees it, and as the second does."""
+        if self._are_few(first):
+            return self._dense_overlap(first, second), self._dense_overlap(second, first)
         one, two = self._entries[first], self._entries[second]
         return _overlap(one, two), _overlap(two, one)
 
     def shared_count(self, first: Indexes, second: Indexes) -> Indexes:
+        if self._are_few(first):
+            return self._dense_overlap(first, second).shared.count()
         return np.diff(self._entries[first].astype(bool).multiply(self._entries[second]).indptr)
+
+    def _are_few(self, pairs: Indexes) -> bool:
+        return max(len(pairs), len(self.sizes)) * len(self.texts) <= DENSE_CELLS
+
+    def _dense_overlap(self, own: Indexes, other: Indexes) -> Overlap:
+        """With the members in the order that the sparse way gives."""
+        pairs, columns = np.divmod(np.flatnonzero(self._dense_entries[own] > 0), max(len(self.texts), 1))
+        members = Members(pairs, self._dense_entries[own[pairs], columns] - 1, len(own))
+        is_shared = self._dense_entries[other[pairs], columns] > 0
+        return Overlap(members.where(is_shared), members.where(~is_shared))
+
+    @cached_property
+    def _entries(self) -> csr_array:
+        """Offers by texts: one more than the place of each entry."""
+        return self.matrix(np.arange(1, len(self.offers) + 1, dtype=np.int32))
+
+    @cached_property
+    def _dense_entries(self) -> NDArray[np.int32]:
+        entries = np.zeros((len(self.sizes), len(self.texts)), np.int32)
+        entries[self.offers, self.columns] = np.arange(1, len(self.offers) + 1)
+        return entries
 
 
 class Tally(Struct, frozen=True):

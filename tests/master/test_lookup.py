@@ -12,7 +12,7 @@ import pytest
 from raf import RafError
 from raf.cli.main import main
 from raf.example import make_shop, product_page
-from raf.match import lookup_index
+from raf.match import lookup_index, sets
 from raf.match.lookup_index import Postings
 from raf.match.sets import Sets, hashes_of
 from raf.pipeline.job import Job
@@ -107,13 +107,28 @@ def test_the_command_prints_csv_or_json_and_changes_nothing(linked, tmp_path, ca
     assert state() == before
 
 
+@pytest.mark.parametrize("texts", [0, 12])
+def test_few_pairs_overlap_as_many_do(monkeypatch, texts):
+    random = np.random.default_rng(0)
+    table = Sets([[str(text) for text in random.permutation(texts)[: random.integers(6)]] for _ in range(20)])
+    pairs = random.integers(20, size=(2, 50))
+
+    def found():
+        members = [own for overlap in table.overlaps(*pairs) for own in overlap]
+        return [(own.pairs.tolist(), own.entries.tolist()) for own in members], table.shared_count(*pairs).tolist()
+
+    few = found()
+    monkeypatch.setattr(sets, "DENSE_CELLS", -1)
+    assert few == found()
+
+
 def test_the_index_keeps_a_few_holders_of_a_common_identifier_and_none_of_a_common_word(monkeypatch):
     monkeypatch.setattr(lookup_index, "SEARCH_BUDGET", 3)
-    sets = Sets([("common", "rare") if offer % 3 == 0 else ("common",) for offer in range(6)])
+    words = Sets([("common", "rare") if offer % 3 == 0 else ("common",) for offer in range(6)])
 
     def holders(postings, *texts):
         return postings.holding(postings.find(hashes_of(texts))).tolist()
 
-    assert holders(Postings.of(sets), "common", "unknown", "rare") == [0, 3]
-    assert holders(Postings.of(sets, kept_if_common=2), "common", "rare") == [0, 1, 0, 3]
-    assert np.all(Postings.of(sets).lengths > 0)
+    assert holders(Postings.of(words), "common", "unknown", "rare") == [0, 3]
+    assert holders(Postings.of(words, kept_if_common=2), "common", "rare") == [0, 1, 0, 3]
+    assert np.all(Postings.of(words).lengths > 0)
