@@ -95,14 +95,15 @@ def _codes(pairs: Pairs) -> list[Floats]:
     are_rivals = (_nearest_relation(codes, *long) > RELATIONS.index("the same but for the last letters")) & (
         pairs.longest_shared_code < LONG_CODE
     )
+    # The statistics have not counted an offer that is looked up.
+    own_sites = 1 + (pairs.table.sites[pairs.first] != pairs.table.sites[pairs.second])
+    sharing_sites = np.maximum(known.sites[codes.hashes[both.entries]], own_sites[both.pairs])
     return [
         first_true(are_rivals),
         -both.max(-pairs.corpus.statistics.series[codes.hashes[both.entries]], np.nan),
         only_if(is_shared, pairs.longest_shared_code),
         both.max(specificity[both.entries], np.nan),
-        both.max(
-            np.log2(known.sites[codes.hashes[both.entries]].clip(1)) * (specificity[both.entries] > SPECIFIC), np.nan
-        ),
+        both.max(np.log2(sharing_sites) * (specificity[both.entries] > SPECIFIC), np.nan),
         only_if(is_shared, rival),
         only_if(~is_shared, rival),
         *lower_and_higher(own.max(specificity[own.entries] * (lengths[own.entries] > 3)) for own in public),
