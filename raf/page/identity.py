@@ -11,7 +11,7 @@ from msgspec import Struct
 from raf.crawl.dates import without_dates
 from raf.page.model import Page
 from raf.page.summary import Summary
-from raf.values.goods import Goods
+from raf.values.goods import Goods, title_words
 from raf.values.gtin import long_gtin
 from raf.values.roles import Role, field_roles
 
@@ -24,7 +24,6 @@ MOST_PAGES_OF_A_TITLE = 2
 """A title on more pages is the site's own, or that of an error page."""
 
 _PRODUCT_NUMBER = re.compile(r"(?<!\d)(?!(?:40[0-9]|410|429|50[0-9])\b)\d+")  # Not an HTTP status.
-_words = re.compile(r"\w+").findall
 _plain_words = re.compile(r"\b[^\W\d]+\b").findall
 
 
@@ -59,7 +58,7 @@ def identify(page: Page, summary: Summary, goods: Goods | None, feed: str, parse
 
 
 def goods_in_title(title: str, gtin: str = "") -> Goods:
-    return Goods(gtin=gtin, title=" ".join(_words(title.casefold())))
+    return Goods(gtin=gtin, title=title_words(title))
 
 
 def goods_in_headings(site: Sequence[Identity]) -> dict[str, Goods]:

@@ -5,6 +5,7 @@ Variants share an id, two feeds of one shop both count from 1, and shops give an
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import compress, filterfalse
@@ -69,9 +70,18 @@ def goods_of(paths: Sequence[str], texts: Sequence[str], stated: StatedRoles = (
         said.get(Role.SKU, ""),
         said.get(Role.MPN, ""),
         variant,
-        " ".join(_words(said.get(Role.TITLE, "").casefold())),
+        title_words(said.get(Role.TITLE, "")),
         _digest(sorted(filterfalse(_MOMENT.match, details))),
     )
+
+
+def title_words(title: str) -> str:
+    """Equal however an accent is encoded.
+
+    >>> title_words("Lampe, GRU\\u0308N")
+    'lampe grün'
+    """
+    return " ".join(_words(unicodedata.normalize("NFC", title).casefold()))
 
 
 def _is_stated_detail(stated: Mapping[str, str], path: str) -> bool:
