@@ -34,13 +34,13 @@ class Postings(Struct, frozen=True):
     def of(sets: Sets, kept_if_common: int = 0) -> "Postings":
         by_column = np.zeros(len(sets.texts), np.int64)
         by_column[sets.columns] = sets.hashes
-        hashes, terms = np.unique(by_column, return_inverse=True)
-        terms, size = terms.astype(np.int32)[sets.columns], len(sets.sizes)
+        hashes, of_column = np.unique(by_column, return_inverse=True)
+        terms, size = of_column.astype(np.int32)[sets.columns], len(sets.sizes)
         lists = csr_array((np.ones(len(terms), bool), (terms, sets.offers)), (len(hashes), size))
         holders = np.diff(lists.indptr)
         kept = np.where(holders > SEARCH_BUDGET, kept_if_common, holders)
         starts = np.concatenate([[0], kept.cumsum()])
-        offers = lists.indices[np.repeat(lists.indptr[:-1] - starts[:-1], kept) + np.arange(starts[-1])]
+        offers = lists.indices[_ranges(lists.indptr[:-1], kept)]
         lengths = np.sqrt(np.bincount(sets.offers, (np.log1p(size / holders) ** 2)[terms], size))
         return Postings(hashes, holders, starts, offers.astype(np.int32), lengths.astype(np.float32))
 
@@ -48,12 +48,11 @@ class Postings(Struct, frozen=True):
         """The places of those that some offer has."""
         places = np.searchsorted(self.hashes, hashes)
         is_inside = places < len(self.hashes)
-        return places[is_inside][self.hashes[places[is_inside]] == hashes[is_inside]]
+        return np.extract(self.hashes[places[is_inside]] == hashes[is_inside], places[is_inside])
 
     def holding(self, places: Indexes) -> Indexes:
         """The offers of each of these texts in turn."""
-        starts, counts = self.starts[places], self.starts[places + 1] - self.starts[places]
-        return self.offers[np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())]
+        return self.offers[_ranges(self.starts[places], self.starts[places + 1] - self.starts[places])]
 
 
 class OfferIndex(Struct, frozen=True):
@@ -93,6 +92,14 @@ class OfferIndex(Struct, frozen=True):
         similarities = np.bincount(at, np.concatenate(scores), len(distinct))
         nearest = np.argsort(-similarities, kind="stable")[:MOST_HITS]
         return list(distinct[nearest[similarities[nearest] >= LEAST_SIMILARITY]].tolist())
+
+
+def _ranges(starts: Indexes, counts: Indexes) -> Indexes:
+    """
+    >>> _ranges(np.array([7, 2]), np.array([2, 3])).tolist()
+    [7, 8, 2, 3, 4]
+    """
+    return np.asarray(np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum()))
 
 
 def _texts(table: OfferTable) -> tuple[Sets, ...]:
