@@ -5,7 +5,13 @@ import pytest
 
 from raf.errors import RafError
 from raf.pipeline.publish import publish
-from raf.pipeline.review import export_decisions, has_waiting_decisions, import_decisions, read_corrections
+from raf.pipeline.review import (
+    decision_states,
+    export_decisions,
+    has_waiting_decisions,
+    import_decisions,
+    read_corrections,
+)
 from raf.review.decisions import Contradiction, Verdict
 from raf.store.review import DecisionLog
 from tests.review.test_decisions import different, not_identifier, same
@@ -116,3 +122,26 @@ def test_a_bad_row_is_named_and_stops_the_whole_import(linked, row, cause):
     with pytest.raises(RafError, match=f"line 3: .*{cause}"):
         import_text(linked, f"verdict,page,other_page,identifier,when\nnot an identifier,,,X1,\n{row}\n")
     assert DecisionLog(linked.collection).entries() == []
+
+
+@pytest.mark.parametrize(
+    ("column", "yes", "no"), [("same", "1", "0"), ("Match", "TRUE", "FALSE"), ("label", "yes", "non-match")]
+)
+def test_known_matches_and_non_matches_import_as_decisions(linked, column, yes, no):
+    import_text(linked, f"page,other_page,{column}\na.example/1,c.example/3,{yes}\na.example/1,b.example/=2,{no}\n")
+    assert [made.verdict for made in DecisionLog(linked.collection).holding()] == [Verdict.SAME, Verdict.DIFFERENT]
+
+
+def test_a_file_with_no_verdicts_is_refused(linked):
+    with pytest.raises(RafError, match="has no column verdict"):
+        import_text(linked, "page,other_page\na.example/1,c.example/3\n")
+
+
+def test_a_split_that_release_0_1_exported_is_one_decision_and_rests_without_its_pages(linked):
+    rows = (f"different products,x,{key},,ann,2026-05-31T14:00:00Z,s,x,s,{key}\n" for key in "yz")
+    header = "verdict,page,other_page,identifier,who,when,site,key,other_site,other_key\n"
+    assert import_text(linked, header + "".join(rows)) == 1
+    run_with_corrections(linked)
+    assert decision_states(linked.collection, DecisionLog(linked.collection).entries()) == {
+        1: "rests: a page is missing"
+    }
