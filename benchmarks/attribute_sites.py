@@ -76,7 +76,7 @@ def invented_site(topic: str, number: int) -> Iterator[tuple[Page, int, dict[str
     block, row = random.choice(_LAYOUTS)
     fields = FIELDS[topic]
     own = [(name, random.choice(fields[name].labels), "") for name in fields if random.random() >= _MISSING_SHARE]
-    aside = []
+    aside: list[tuple[str, str, str]] = []
     for name, field in fields.items():
         if random.random() < _LOOK_ALIKE_SHARE:
             label = random.choice(field.look_alike_labels)

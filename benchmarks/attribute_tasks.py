@@ -42,7 +42,8 @@ class Task(NamedTuple):
 
 
 def invented(topic: str) -> Task:
-    sites, truth, products = defaultdict(list), {}, {}
+    sites, products = defaultdict(list), {}
+    truth: dict[tuple[str, str], list[str]] = {}
     for number in range(FIRST_SITE, FIRST_SITE + INVENTED_SITES):
         for page, subject, values in invented_site(topic, number):
             sites[page.site].append(page)

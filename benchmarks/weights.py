@@ -87,8 +87,8 @@ def real_crawls(data_set: DataSet, crawl: IdentifiedCrawl, rows: Rows, rough: Ma
 
     def prepared(own: list[Example], pairs: int) -> TrainingCrawl:
         answers = _by_pair(own, rows) if "same" in rows[0] else _by_group(own, rows, "product", data_set.is_partial)
-        levels = (answers, None) if data_set.level == "product" else (None, answers)
-        return _prepare(own, Truth(*levels, data_set.splits_products), pairs, rough)
+        product, model = (answers, None) if data_set.level == "product" else (None, answers)
+        return _prepare(own, Truth(product, model, data_set.splits_products), pairs, rough)
 
     if not any(example.offer.title for example in examples[::10]):
         yield prepared(examples, size // 4)

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 Indexes = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 
 _BLOCK = 20_000
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from raf.arrays import pair_products
+from raf.arrays import Floats, pair_products
 from raf.catalog.values import AttributeValue, words
 from raf.values.measures import MAX_ROUNDING, Measure
 from raf.values.units import NO_UNIT
@@ -19,7 +19,6 @@ from raf.values.units import NO_UNIT
 Matrix = Any
 """A SciPy sparse array in CSR form."""
 Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 MAX_TOKENS = 24
 """Of one value. Beyond this it is prose, and more words add only cost."""

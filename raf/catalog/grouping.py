@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from raf.catalog.features import Floats, Integers, name_grams, renumbered, unit_rows, vectors
+from raf.arrays import Floats
+from raf.catalog.features import Integers, name_grams, renumbered, unit_rows, vectors
 from raf.catalog.fields import Profile
 
 MAX_ROUNDS = 12

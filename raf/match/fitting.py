@@ -116,4 +116,4 @@ def _apply(tree: Tree, values: Bytes) -> Floats:
     nodes, pairs = np.zeros(values.shape[1], np.intp), np.arange(values.shape[1])
     while len(nodes) and nodes[0] < SPLITS:
         nodes = 2 * nodes + 1 + is_inside[nodes, pairs]
-    return np.array([tree.product, tree.model])[:, nodes] / UNIT
+    return np.asarray(np.array([tree.product, tree.model])[:, nodes] / UNIT)

@@ -40,7 +40,7 @@ class Rate(Struct, frozen=True):
     def share(self, keys: Indexes, usual: float, own_failure: Floats | float = 0.0) -> Floats:
         """Without the failure of the pair that asks, which would otherwise vouch for itself."""
         held, failed = self.held[keys], np.maximum(0, self.failed[keys] - own_failure)
-        return (held + usual) / (held + failed + 1)
+        return np.asarray((held + usual) / (held + failed + 1))
 
 
 class Neighbours(Struct, frozen=True):
@@ -123,7 +123,7 @@ def _claims(offers: Indexes, partner_sites: Indexes, odds: Floats) -> Floats:
     for _ in range(CLAIM_ROUNDS):
         others = (np.bincount(choices, claims)[choices] - claims).clip(0)
         claims = weights / (1 + np.roll(others, len(odds) // 2))
-    return np.log(claims)
+    return np.asarray(np.log(claims))
 
 
 def _listed_twice(products: OddsOfPairs, is_across: Mask, size: int) -> Indexes:

@@ -52,7 +52,7 @@ class Forest(Struct, frozen=True, dict=True):
             self._values.take(self._leaves(values[:, block]) + leaves, axis=0).sum(axis=0)
             for block in blocks(values.shape[1], PAIRS_AT_ONCE)
         ]
-        return np.concatenate(sums).T / UNIT
+        return np.asarray(np.concatenate(sums).T / UNIT)
 
     def contributions(self, measured: Measurements, pair: int, level: Level) -> Iterator[tuple[str, float]]:
         """What the splits on the pair's way added, by their signal. The empty name has what holds for any pair."""

@@ -118,7 +118,7 @@ class Pairs:
         titles = self.table.texts(title_pieces)[others[asked.pairs]]
         ratios = cpdist(self.table.words.texts_of(asked), titles, scorer=partial_ratio, score_cutoff=80)
         is_asked[is_asked] = ratios / 100 > 1 - 1.1 / lengths[is_asked]
-        return is_asked
+        return np.asarray(is_asked)
 
 
 def only_if(is_known: Mask, values: Floats | Indexes | Mask) -> Floats:

@@ -36,8 +36,8 @@ class FirstPass(NamedTuple):
     """Of those that do."""
 
     def where(self, is_kept: Mask) -> "FirstPass":
-        first, second, product, model, is_open = (column[is_kept] for column in self[:5])
-        return FirstPass(first, second, product, model, is_open, rows_of(self.measured, is_kept[self.is_open]))
+        columns = self.first[is_kept], self.second[is_kept], self.product[is_kept], self.model[is_kept]
+        return FirstPass(*columns, self.is_open[is_kept], rows_of(self.measured, is_kept[self.is_open]))
 
     @staticmethod
     def join(parts: list["FirstPass"]) -> "FirstPass":

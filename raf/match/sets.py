@@ -21,7 +21,7 @@ DENSE_CELLS = 100_000
 """Up to so many pairs times texts, as in a look-up, a plain array is quicker: a sparse one has high fixed costs."""
 
 
-class Members(NamedTuple):
+class Members(Struct, frozen=True):
     """Some members of the sets of many pairs."""
 
     pairs: Indexes
@@ -123,7 +123,7 @@ class Sets:
     def shared_count(self, first: Indexes, second: Indexes) -> Indexes:
         if self._are_few(first):
             return self._dense_overlap(first, second).shared.count()
-        return np.diff(self._entries[first].astype(bool).multiply(self._entries[second]).indptr)
+        return np.diff(np.asarray(self._entries[first].astype(bool).multiply(self._entries[second]).indptr))
 
     def _are_few(self, pairs: Indexes) -> bool:
         return max(len(pairs), len(self.sizes)) * len(self.texts) <= DENSE_CELLS

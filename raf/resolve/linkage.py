@@ -40,10 +40,8 @@ def resolve(matched: Matched, corrections: Corrections, min_confidence: float = 
         if (number := main.get(page.number, -1)) < 0:
             links.append(PageLink(*head, "", "", "no product", None, identifiers, ()))
         else:
-            reasons = *book.basis(number), identifiers, book.evidence(number)
-            links.append(
-                PageLink(
-                    *head, *labels[number], *reasons, tuple(variants[page.number]), book.candidates(number), number
-                )
-            )
+            (product, model), (basis, confidence) = labels[number], book.basis(number)
+            reasons = basis, confidence, identifiers, book.evidence(number)
+            others = tuple(variants[page.number]), book.candidates(number)
+            links.append(PageLink(*head, product, model, *reasons, *others, number))
     return Linkage(sorted(links, key=attrgetter("ref")), matched.sources, matched.extractors, matched.similarities)

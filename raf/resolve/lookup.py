@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from raf.arrays import Indexes, numbered
+from raf.arrays import Indexes, Mask, numbered
 from raf.discover.identified import IdentifiedPage
 from raf.match.lookup import Scored
 from raf.match.model import Level
@@ -109,9 +109,9 @@ class OfferGroups(Struct, frozen=True, dict=True):
         return next((own for own in options if own.probability >= self.min_confidence and not own.obstacle), None)
 
     def _obstacles(self, products: Indexes, gtins: Sequence[str], group: str) -> Iterator[str]:
-        def have(tally: Tally, texts: Sequence[str]) -> Indexes:
+        def have(tally: Tally, texts: Sequence[str]) -> Mask:
             keys = within(products[:, None], hashes_of(texts))
-            return tally[keys.ravel()].reshape(keys.shape).any(axis=1)
+            return np.asarray(tally[keys.ravel()].reshape(keys.shape).any(axis=1))
 
         if gtins:
             is_other = have(self.barcodes, [""]) & ~have(self.barcodes, gtins)

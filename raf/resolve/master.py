@@ -113,12 +113,12 @@ def _shared(matched: Matched, one: int, other: int) -> str:
 
 def _likeliest_rows(matched: Matched) -> dict[int | None, list[Candidate]]:
     """By the number of a shop's offer."""
-    found = defaultdict(list)
+    found: dict[int | None, list[Candidate]] = defaultdict(list)
     for offer, row, probability in _pairs_with_rows(matched):
         if len(found[offer]) < MASTER_CANDIDATES:
             page = matched.pages[matched.offers[row].page]
             found[offer].append(Candidate(page.ref, page.page.name, round(probability, DECIMALS), is_linked=False))
-    return dict(found.items())
+    return dict(found)
 
 
 def _pairs_with_rows(matched: Matched) -> Iterator[tuple[int, int, float]]:

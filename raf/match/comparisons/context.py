@@ -165,7 +165,7 @@ RIVALS = Comparison(
 def _rival_variants(seen: InContext) -> list[Floats]:
     outlooks = list(_outlooks(seen.pairs, seen.context.products))
     leads = (_lead(seen.product_odds, _best(own.odds, own.agreed < 0)) for own in outlooks)
-    crowding = sum(_crowding(seen, offers, others) for offers, others in _both_ways(seen.pairs))
+    crowding = np.add(*(_crowding(seen, offers, others) for offers, others in _both_ways(seen.pairs)))
     on_site = _lead_on_site(seen, seen.product_odds, outlooks)
     repeats = np.maximum(*(_repeats(seen, offers) for offers in (seen.pairs.first, seen.pairs.second)))
     is_tied = (on_site[0] < TIE) & (seen.product_odds < crowding) & (repeats < SHOP_REPEATS)

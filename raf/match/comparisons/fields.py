@@ -82,7 +82,7 @@ def price_gap(pairs: Pairs) -> Floats:
     return only_if((currency == other) | (currency == 0) | (other == 0), np.abs(np.log(one / two)))
 
 
-PRICE = Comparison(
+PRICE: Comparison[Pairs] = Comparison(
     "price",
     (Scale("logarithm of the ratio of the prices", 0, 2, -1),),
     lambda pairs: [price_gap(pairs)],

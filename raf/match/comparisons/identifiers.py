@@ -71,7 +71,7 @@ def _nearest_relation(sets: Sets, one: Members, two: Members) -> Floats:
     return -Members(pairs, pairs, one.size).max(-np.fromiter(pairings, float, len(pairs)), np.nan)
 
 
-def _laid_out(sets: Sets, members: Members) -> tuple[Indexes, Indexes]:
+def _laid_out(sets: Sets, members: Members) -> tuple[Indexes, Mask]:
     """A row for each pair with the columns of its first few members, and which of the row's places are taken."""
     order = np.lexsort((members.entries, members.pairs))
     pairs = members.pairs[order]

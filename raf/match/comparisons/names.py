@@ -9,7 +9,7 @@ from raf.match.comparisons.comparison import Comparison
 from raf.match.comparisons.fields import price_gap
 from raf.match.comparisons.identifiers import shares_part_number
 from raf.match.comparisons.variants import is_bundle
-from raf.match.corpus import COLOUR, LETTERS, RARE_SPECIFICITY
+from raf.match.corpus import COLOUR, LETTERS
 from raf.match.description import Description
 from raf.match.pairs import Pairs, Side, first_true, lower_and_higher
 from raf.match.sets import Members
@@ -22,9 +22,6 @@ FEW_WORDS = 3
 
 LONG_CODE = 9
 """A shared code of this length is no standard or series."""
-
-OWN_CODE = 6
-"""A shorter code is too often one of those."""
 
 FAR_CHEAPER = 1.0
 """The logarithm of a ratio of prices."""
@@ -55,7 +52,7 @@ def _name(pairs: Pairs) -> list[Floats]:
     )
     return [
         pairs.if_titled(outcome),
-        pairs.if_titled(first_true(is_open & (one > 0) & is_for_colour & ~_share_a_name(pairs))),
+        pairs.if_titled(first_true(is_open & (one > 0) & is_for_colour)),
     ]
 
 
@@ -69,14 +66,6 @@ def _share_an_identifier(pairs: Pairs) -> Mask:
     shared = pairs.codes[0]
     is_number = shared.max(pairs.table.codes.each(str.isdigit)[shared.entries]) > 0
     return shares_part_number(pairs) | (pairs.longest_shared_code >= LONG_CODE) | is_number
-
-
-def _share_a_name(pairs: Pairs) -> Mask:
-    """An identifier, or a shorter code that no site gives to several offers. What one title adds to it describes."""
-    shared = pairs.codes[0]
-    is_long = pairs.table.codes.each(len)[shared.entries] >= OWN_CODE
-    is_specific = pairs.corpus.code_specificity[shared.entries] >= RARE_SPECIFICITY
-    return _share_an_identifier(pairs) | (shared.max(is_long & is_specific) > 0)
 
 
 _NAME_CONFLICTS = (
@@ -109,7 +98,7 @@ def _is_edition(word: str) -> bool:
 
 def _edition(pairs: Pairs) -> list[Floats]:
     both, one = _has_alone(pairs, pairs.table.words.each(_is_edition))
-    both, one = both * ~shares_part_number(pairs), one * ~_share_a_name(pairs)
+    both, one = both * ~shares_part_number(pairs), one * ~_share_an_identifier(pairs)
     return [
         pairs.if_titled(first_true(both > 0, (one > 0) & (lower_and_higher(pairs.own_words)[1] <= FEW_WORDS), one > 0))
     ]
@@ -153,7 +142,7 @@ def _accessory(pairs: Pairs) -> list[Floats]:
     kinds = first_true(
         only_one & (price_gap(pairs) > FAR_CHEAPER),
         only_one & is_extra,
-        only_one & is_added & ~_share_a_name(pairs),
+        only_one & is_added & ~_share_an_identifier(pairs),
         only_one,
         _has_alone(pairs, is_listed)[0] > 0,
     )
@@ -167,7 +156,7 @@ def _ends_in_mark(offer: Description) -> bool:
 def _follows_mark(side: Side, is_mark: Floats) -> Mask:
     """Whether the shared words come right after a word such as `for`, but for one, which may be the brand.
 
-    Other words in between name a purpose: `Liquid for dishes Fairy Lemon`.
+    More words in between name a purpose: `Liquid for washing dishes Fairy Lemon`.
     """
     marks = side.missing.plus(side.in_fields)
     marks = marks.where(is_mark[marks.entries] > 0)
@@ -176,7 +165,7 @@ def _follows_mark(side: Side, is_mark: Floats) -> Mask:
     target = side.shared.where(side.shared.entries > start[side.shared.pairs]).first()
     missing = side.missing
     between = missing.sum((missing.entries > start[missing.pairs]) & (missing.entries < target[missing.pairs]))
-    return np.asarray((after > 1) & (side.shared.count() - after <= 1) & (between == 0))
+    return np.asarray((after > 1) & (side.shared.count() - after <= 1) & (between <= 1))
 
 
 ACCESSORY = Comparison(

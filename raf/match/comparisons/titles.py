@@ -127,7 +127,7 @@ def _numbers(pairs: Pairs) -> list[Floats]:
     fewer, more = lower_and_higher(own.count() for own in numbers)
     shared = pairs.sides[0].shared.sum(corpus.kinds[pairs.sides[0].shared.entries] == NUMBER)
     shared += pairs.sides[1].shared.sum(corpus.kinds[pairs.sides[1].shared.entries] == NUMBER)
-    among = sum(own.max(_is_among_shared(side, own)) for side, own in zip(pairs.sides, numbers, strict=True))
+    among = np.add(*(own.max(_is_among_shared(side, own)) for side, own in zip(pairs.sides, numbers, strict=True)))
     is_plain = (np.maximum(*pairs.own_words) <= 1) & (pairs.longest_shared_code < NUMBER_CODE)
     outcome = first_true(
         is_plain & (fewer > 0), among == 2, (fewer > 0) & (shared == 0), fewer > 0, among == 1, more > 0, shared > 0
