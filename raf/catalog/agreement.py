@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from raf.arrays import Floats
 from raf.catalog.features import (
-    Floats,
     Integers,
     Matrix,
     by_rarity,

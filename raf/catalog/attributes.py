@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from raf.arrays import Floats
 from raf.catalog.agreement import NEIGHBOURS, Agreement, Statements
 from raf.catalog.features import (
-    Floats,
     Integers,
     Matrix,
     by_rarity,

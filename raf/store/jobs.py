@@ -143,9 +143,9 @@ class JobRecord:
             connection.execute(delete(iterations).where(*same))
             connection.execute(insert(iterations).values(job_id=self.id, number=report.number, report=pack(report)))
 
-    def _queued_before(self, connection: Connection) -> Sequence[Row[Any, Any, Any]]:
+    def _queued_before(self, connection: Connection) -> Sequence[Row[Any]]:
         earlier = (jobs.c.collection_id == self.collection.id, jobs.c.state == "queued", jobs.c.id < self.id)
-        return connection.execute(select(jobs.c.attended, jobs.c.created, jobs.c.heartbeat).where(*earlier)).all()
+        return connection.execute(select(jobs).where(*earlier)).all()
 
     def _holder(self) -> Any:
         return select(collections.c.holder_id).where(collections.c.id == self.collection.id)
