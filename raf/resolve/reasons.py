@@ -125,6 +125,7 @@ _TOPICS = {
     "model name": Topic("model name", lambda side, _: [_as_in_title(side, side.offer.believed.model_name.strip())]),
     "codes": Topic("codes", _codes, "they fit", "they do not fit"),
     "brand": Topic("brand", lambda side, _: [_as_in_title(side, side.offer.brand)]),
+    "community": Topic("the shops' kinds of goods"),
     "title": Topic("titles", speaks_for="much in common", speaks_against="too little in common"),
     **dict.fromkeys(("other words", "name", "sibling words", "words that shops keep"), _WORDS),
     "numbers": Topic("numbers", _numbers),

@@ -1,6 +1,7 @@
 from msgspec.structs import replace
 
 from raf.resolve.result import Candidate, Evidence, Identifier
+from raf.resolve.titles_apart import own_words
 from raf.review.decisions import Decision, NamedPage, Verdict, corrections
 from raf.review.kept import keeping_products
 from raf.review.queue import Question, in_turn, question_about
@@ -39,3 +40,7 @@ def test_why_a_page_is_unlinked():
     identified = replace(link("a1", "p1", b1=0.05), identifiers=(Identifier("X1", "X1", "part", "global", ""),))
     pages = [link("a1", ""), link("a1", "p1", b1=0.4), link("a1", "p1", b1=0.05), identified]
     assert list(map(why_unlinked, pages)) == list(Unlinked)
+
+
+def test_words_are_marked_only_if_the_other_title_lacks_them_in_any_spelling():
+    assert own_words("Nikon ENEL10 W370 - Black/Red grip", "NIKON EN-EL10 W350 370g red black") == ["W370", "grip"]
