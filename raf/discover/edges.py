@@ -6,16 +6,19 @@ from itertools import product
 import numpy as np
 from scipy.sparse import csr_array
 
-from raf.arrays import Floats, Indexes, Mask, blocks, extremes, incidence
+from raf.arrays import Floats, Indexes, Mask, blocks, extremes, incidence, pair_products
 from raf.discover.agreement import PageAgreement
 from raf.discover.chance import Chance
 from raf.discover.extractors import Extractor
 from raf.discover.reinforcement import id_weight, principal_beliefs
 from raf.discover.sightings import Sightings
-from raf.discover.title_matches import TitleMatches
+from raf.discover.title_matches import MARGIN, TitleMatches
 
 PARTNERS = 4
 """An identifier's page is compared with this many pages on either side of it, so popular ones cost nothing extra."""
+
+NEXT_NUMBERS = 6
+"""So many values on either side of one that counts up are its rivals."""
 
 PAIRS_AT_ONCE = 1_000_000
 """Bounds the memory in which pairs are added up."""
@@ -81,7 +84,29 @@ class Edges:
         chance[are_confirmed] = Chance.CONFIRMED
         pairs = ((self.pages[first[block]], self.pages[second[block]], chance[block]) for block in blocks(len(first)))
         agrees: Mask = np.concatenate([self._agreement.agree(*pair, self._printed) for pair in pairs])
+        counted = np.flatnonzero(agrees & (chance == Chance.COUNTER))
+        one, two = first[counted], second[counted]
+        agrees[counted] = ~(self._next_fits_better(one, two) | self._next_fits_better(two, one))
         return agrees | matches.include(self.pages[first], self.pages[second])
+
+    def _next_fits_better(self, own: Indexes, others: Indexes) -> Mask:
+        """Whether a title fits a page that is a few numbers away better than the page with its own number.
+
+        Two shops that number like ranges in turn give one number to siblings, whose titles agree.
+        """
+        edges = np.flatnonzero(np.isin(self.extractors, self.extractors[others]))
+        in_turn = np.array(sorted(edges, key=lambda e: (self.extractors[e], self.values[self.identifiers[e]])), int)
+        places = np.zeros(len(self.pages), int)
+        places[in_turn] = np.arange(len(in_turn))
+
+        def cosines(step: int) -> Floats:
+            near = in_turn.take(places[others] + step, mode="clip")
+            found = pair_products(self._agreement.titles.matrix, self.pages[own], self.pages[near])
+            return np.where(self.extractors[near] == self.extractors[others], found, 0)
+
+        return np.asarray(
+            np.max(list(map(cosines, range(-NEXT_NUMBERS, NEXT_NUMBERS + 1))), axis=0) > cosines(0) + MARGIN
+        )
 
     def head_first(self, is_believed: Mask, is_rejected: Mask) -> list[str]:
         kept = is_believed[self.extractors] & ~is_rejected[self.identifiers]

@@ -7,7 +7,7 @@ import raf
 from raf.discover.cell_codes import cell_codes
 from raf.example import chain_of_shops, shop_pages, write_crawl
 from raf.pipeline.loop_state import SavedLoopState
-from tests.discover.support import background, code, coded_title, gtin, html, record, run_loop, title
+from tests.discover.support import background, code, coded_title, gtin, html, record, run_loop, title, word
 
 
 def test_the_last_shop_of_a_chain_is_reached_late(tmp_path):
@@ -136,3 +136,14 @@ def test_a_loop_whose_every_step_reads_the_store_finds_what_one_in_memory_does(t
     found = [(tmp_path / out / "identifiers.csv").read_text() for out in ("remembering", "forgetting")]
     assert found[0] == found[1]
     assert "global" in found[0]
+
+
+@pytest.mark.parametrize(("shift", "is_believed"), [(0, True), (1, False)])
+def test_numbers_that_count_up_must_fit_their_own_pages_best(shift, is_believed):
+    def name(n):
+        return f"Velmora {word(n // 4)} {word(n // 4 + 50)} {word(n // 4 + 100)} syrup {word(n % 4 + 200)}"
+
+    pages = [record("a", n, name(n), ref=f"A{104300 + n}") for n in range(40)]
+    pages += [record("b", n, name(n), ref=f"A{104300 + n + shift}") for n in range(40)]
+
+    assert bool(run_loop(pages).believed("ref")) == is_believed

@@ -62,4 +62,4 @@ def test_the_last_two_jobs_keep_what_they_learnt(tmp_path):
 
     page = identify_page(load_knowledge(job), summarise(record("c", 1, f"{code(3)} kettle", ean=gtin(3))))
     assert (page.model_name, page.gtins) == (f"TANDRIK {code(3)}", ("0" + gtin(3),))
-    assert {name.rpartition("/")[2] for name in job.kept.names("learnt/")} == {"2", "3"}
+    assert {name.split("/")[2] for name in job.kept.names("learnt/")} == {"2", "3"}

@@ -7,8 +7,11 @@ from statistics import mean
 import biip.gtin
 import pytest
 
+import raf
 from raf.cli.main import main
 from raf.errors import RafError
+from raf.evaluation.scoring import score
+from raf.evaluation.truth import compare
 from raf.example import (
     accessory_for,
     chain_of_shops,
@@ -170,3 +173,10 @@ def test_half_of_a_large_examples_offers_have_no_identifier_and_its_words_grow_w
     (few, _), (many, share) = words_and_share(400), words_and_share(1_600)
     assert many > 1.5 * few
     assert share == pytest.approx(0.5, abs=0.1)
+
+
+def test_the_example_is_linked_with_few_wrong_links(tmp_path):
+    raf.link(write_example(tmp_path), tmp_path / "out")
+    found = score(compare(tmp_path / "out/links.csv", tmp_path / "truth.csv", "product").pages)
+    assert found.precision >= 0.99
+    assert found.recall >= 0.87
