@@ -118,6 +118,10 @@ _PRICE = Topic("price", _price, "close enough", "far apart")
 _RIVALS = Topic(
     "other candidates", speaks_for="none fits better", speaks_against="another offer fits about as well or better"
 )
+_SHOPS = Topic("the shops", speaks_for="their ranges overlap", speaks_against="few of their offers match")
+_ONE_SHOP = Topic(
+    "one shop", speaks_for="it may list a product twice", speaks_against="it seldom lists a product twice"
+)
 
 _TOPICS = {
     "barcode": Topic("barcode", _identifiers("gtin")),
@@ -136,7 +140,7 @@ _TOPICS = {
     **dict.fromkeys(("other fields", "fields that shops agree on"), _FIELDS),
     **dict.fromkeys(("price", "usual price gap"), _PRICE),
     **dict.fromkeys(("rivals", "rival variants"), _RIVALS),
-    "sites": Topic("the shops", speaks_for="their ranges overlap", speaks_against="few of their offers match"),
+    "sites": _SHOPS,
 }
 """By the name of the comparison. Any other is a topic of its own."""
 
@@ -144,7 +148,8 @@ _TOPICS = {
 def account_for(scored: ScoredPair, one: Side, other: Side) -> Account:
     findings: defaultdict[Topic, list[Finding]] = defaultdict(list)
     for finding in scored.product.findings:
-        findings[_TOPICS.get(finding.comparison) or Topic(finding.comparison)].append(finding)
+        topic = _TOPICS.get(finding.comparison) or Topic(finding.comparison)
+        findings[_ONE_SHOP if topic is _SHOPS and one.link.ref.site == other.link.ref.site else topic].append(finding)
     for_model = {finding.comparison: finding.weight for finding in scored.model.findings}
     reasons = []
     for topic, own in findings.items():

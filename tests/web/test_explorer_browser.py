@@ -66,3 +66,36 @@ def test_a_wrong_link_is_split_and_stays_split(page, market, tmp_path):
     assert run_raf("link", "--out", out).returncode == 0
     page.reload()
     expect(offers).to_have_count(4)
+
+
+def test_two_products_are_compared_joined_and_the_join_applied(page, market, tmp_path):
+    open_product(page, market.product.part_number)
+    page.locator("#relations").get_by_role("link", name="Compare").first.click()
+    expect(page.locator("#outcome")).to_contain_text("Kept apart: different barcodes")
+    expect(page.locator(".pair mark").first).to_be_visible()
+    assert page.locator("#waterfall rect.against").first.bounding_box()["width"] > 10
+
+    page.keyboard.press("s")
+    page.get_by_role("button", name="Apply now").click()
+    expect(page.locator("#changes")).to_contain_text("4 pages of", timeout=120_000)
+    page.screenshot(path=tmp_path / "changes.png")
+    page.locator("#changes a").last.click()
+    expect(page.locator("#offers tbody tr")).to_have_count(8)
+    expect(page.locator(".log tbody tr")).to_contain_text("applied")
+    page.set_viewport_size({"width": 375, "height": 700})
+    for part in (page.locator("#offers .price").first, page.get_by_role("button", name="Undo")):
+        box = part.bounding_box()
+        assert box["x"] + box["width"] <= 375
+    page.screenshot(path=tmp_path / "phone.png", full_page=True)
+
+
+def test_an_audit_is_answered_by_keyboard(page):
+    page.get_by_role("link", name="Audit").click()
+    page.get_by_label("Pairs").fill("4")
+    page.get_by_role("button", name="Draw a sample").click()
+    for judged, key in enumerate("sssd"):
+        expect(page.locator("#count")).to_have_text(f"{judged} of 4 pairs judged")
+        page.wait_for_load_state()
+        page.keyboard.press(key)
+    expect(page.locator("#estimates")).to_contain_text("75.0%")
+    expect(page.locator("#estimates")).to_contain_text("19.4% to 99.4%")

@@ -37,10 +37,11 @@ def price_order(listings: Sequence[Listing]) -> list[int]:
 
 
 def cheapest_in_stock(in_order: Sequence[Listing]) -> list[PageLink]:
-    """For each currency, its first offer that says it is in stock, and not that it is used or refurbished."""
+    """For each currency with several prices, its first offer that is in stock, and not used or refurbished."""
+    counts = Counter(one.terms.currency for one in in_order if one.terms and one.terms.price)
     cheapest: dict[str, PageLink] = {}
     for listing in in_order:
         terms = listing.terms
         if terms and terms.price and terms.availability in _IN_STOCK and terms.condition in ("", "New"):
             cheapest.setdefault(terms.currency, listing.link)
-    return list(cheapest.values())
+    return [link for currency, link in cheapest.items() if counts[currency] > 1]
