@@ -16,7 +16,12 @@ import raf
 from benchmarks.measure import Targets
 from benchmarks.sets import read_labels, read_rows
 
-CASES = ("grocery-pl-records/frisco.pl", "grocery-pl-records/leclerc.rzeszow.pl", "abt-buy-records/abt")
+CASES = (
+    "grocery-pl-records/frisco.pl",
+    "grocery-pl-records/leclerc.rzeszow.pl",
+    "abt-buy-records/abt",
+    "chemicals-ru-records/bafus",
+)
 TOLERATED_LOSS = 0.03
 """Of F1, to a look-up that sees one offer where a job sees its whole shop."""
 

@@ -70,11 +70,10 @@ class OfferIndex(Struct, frozen=True):
         """For each new offer, those that share an identifier and those with a like title, the nearest first."""
         for offer in range(len(new)):
             alike = self._alike([_hashes(sets, offer) for sets in _texts(new)])
-            ranks = {other: rank for rank, other in enumerate(alike)}
             sharing: list[int] = []
             for postings, sets in zip(self.identifiers, _identifiers(new), strict=True):
                 found = postings.holding(postings.find(_hashes(sets, offer))).tolist()
-                sharing += sorted(found, key=lambda other: ranks.get(other, MOST_HITS))[:MOST_HITS]
+                sharing += [*filter(set(found).__contains__, alike), *found[:MOST_HITS]]
             yield sharing, alike
 
     def _alike(self, hashes: list[Indexes]) -> list[int]:
