@@ -12,13 +12,16 @@ from raf.match.comparisons.identifiers import BARCODES
 from raf.match.fitting import Boosting, Examples, fit
 from raf.match.model import MatchModel
 from raf.match.passes import SECOND_PASS, may_be_variants
-from raf.match.scoring import shares_barcode
+from raf.match.scoring import FirstPass, shares_barcode
 from raf.match.signals import MISSING, Measurements
 
 ADAPTING = Boosting(trees=30, rate=0.15, caution=5)
 
 PERSONS_LABEL = 2.0
 """How many pairs a decision counts as."""
+
+JUDGED_SAME, JUDGED_DIFFERENT = 6.0, -8.0
+"""The log-odds of a judged pair: about the surest that the first pass gets, and those of no rival at all."""
 
 LEAST_PAIRS = 10
 """Barcodes teach only if they settle this many pairs either way."""
@@ -40,6 +43,14 @@ def labelled_by_people(measured: Measurements, keys: Indexes, known: KnownPairs)
     importance = np.full(len(keys), PERSONS_LABEL)
     examples = Examples(measured, is_same.astype(float), np.where(is_same, 1, np.nan), importance)
     return examples.where((is_same | is_different) & ~shares_barcode(measured))
+
+
+def as_judged(found: FirstPass, known: KnownPairs) -> FirstPass:
+    """With people's answers for its odds. A judged match then outdoes its rivals, and a non-match is nobody's rival."""
+    keys = Candidates(found.first, found.second).keys
+    verdicts = [np.isin(keys, Candidates.listed(pairs).keys) for pairs in known]
+    product, model = (np.select(verdicts, [JUDGED_SAME, JUDGED_DIFFERENT], own) for own in (found.product, found.model))
+    return found._replace(product=product, model=model)
 
 
 def settled_by_barcodes(measured: Measurements, is_found_without: Mask) -> Examples:

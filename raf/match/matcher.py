@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from raf.arrays import Floats, Indexes
-from raf.match.adaptation import KnownPairs, adapt, labelled_by_people, settled_by_barcodes
+from raf.match.adaptation import KnownPairs, adapt, as_judged, labelled_by_people, settled_by_barcodes
 from raf.match.candidates import Candidates
 from raf.match.ceilings import lowest_reached
 from raf.match.corpus import Corpus
@@ -59,6 +59,9 @@ def score_candidates(
     keys = Candidates(found.first, found.second).keys[found.is_open]
     by_barcodes = settled_by_barcodes(measured, np.isin(keys, search.without_barcodes.keys) & use_barcodes)
     model = adapt(model, Examples.join([by_barcodes, labelled_by_people(measured, keys, known)]))
+    if len(judged.first):  # Only now, or the examples would have shown the trees their own answers.
+        context = context_of(corpus, as_judged(found, known))
+        measured = compare_in_context(corpus, found, context)
     product, same_model = expit(final_odds(found, measured, model))
     ceiling = np.full(len(product), -1, np.int8)
     ceiling[found.is_open] = lowest_reached(model.ceilings, measured)

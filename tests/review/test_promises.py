@@ -4,6 +4,7 @@ import shutil
 from collections import defaultdict
 from contextlib import suppress
 from random import Random
+from statistics import mean
 
 import pytest
 
@@ -119,3 +120,21 @@ def test_a_page_can_still_leave_a_confirmed_product(reviewer):
     reviewer.apply()
     assert second in reviewer.product[first]
     assert reviewer.product[leaver].isdisjoint(group[:-1])
+
+
+def test_decisions_change_the_probabilities_of_like_pairs_that_nobody_judged(reviewer):
+    judged = reviewer.shared[::2]
+    seen = {ref for group in judged for ref in group}
+
+    def unjudged():
+        links = (link for link in reviewer.links.values() if link.ref not in seen)
+        return {
+            (link.ref, one.ref): one.probability for link in links for one in link.candidates if one.ref not in seen
+        }
+
+    before = unjudged()
+    for page, *rest in judged:
+        reviewer.decide(Verdict.DIFFERENT, page, *rest)
+    reviewer.apply()
+    after = unjudged()
+    assert mean(after.get(pair, 0) - was for pair, was in before.items() if was > 0.5) < -0.05
