@@ -11,7 +11,7 @@ from rapidfuzz.fuzz import partial_ratio
 from rapidfuzz.process import cpdist
 
 from raf.arrays import Floats, Indexes, Mask, pair_products
-from raf.match.corpus import LETTERS, Corpus
+from raf.match.corpus import LETTERS, NUMBER, Corpus
 from raf.match.description import Description
 from raf.match.sets import Members
 from raf.match.table import squashed_title
@@ -102,12 +102,22 @@ class Pairs:
     def _side(self, offers: Indexes, others: Indexes, shared: Members, own: Members) -> Side:
         words, table = self.table.words, self.table
         is_spelt = found_in(table.texts(title_pieces)[others[own.pairs]], words.mapped(_as_pieces, own))
+        is_spelt &= ~self._is_other_number(offers, others, own, is_spelt)
         spelt, rest = own.where(is_spelt), own.where(~is_spelt)
         is_alike = found_in(table.texts(_pieces_and_squashed)[others[rest.pairs]], words.mapped(_stem, rest))
         is_alike |= self._is_misspelt(others, rest, ~is_alike)
         alike, rest = rest.where(is_alike), rest.where(~is_alike)
         is_in_fields = table.all_words.has(others[rest.pairs], words.hashes[rest.entries])
         return Side(offers, others, shared.plus(spelt), alike, rest.where(is_in_fields), rest.where(~is_in_fields))
+
+    def _is_other_number(self, offers: Indexes, others: Indexes, words: Members, is_asked: Mask) -> Mask:
+        """Whether the other title has a number only as a part of something else."""
+        is_asked = is_asked & (self.corpus.kinds[words.entries] == NUMBER)
+        asked, pieces = words.where(is_asked), self.table.texts(title_pieces)
+        theirs = others[asked.pairs]
+        texts = self.table.words.texts_of(asked), pieces[offers[asked.pairs]], pieces[theirs]
+        is_asked[is_asked] = list(map(_is_taken, *texts, self.table.texts(_spaced_words)[theirs]))
+        return np.asarray(is_asked)
 
     def _is_misspelt(self, others: Indexes, words: Members, is_asked: Mask) -> Mask:
         """Whether the other title has the word but for one letter. Only a rare word can be a typing error."""
@@ -142,6 +152,15 @@ def found_in(texts: NDArray[np.object_], parts: NDArray[np.object_]) -> Mask:
 
 def title_pieces(offer: Description) -> str:
     return offer.pieces
+
+
+def _spaced_words(offer: Description) -> str:
+    return " " + " ".join(offer.words)
+
+
+def _is_taken(number: str, own_pieces: str, other_pieces: str, other_words: str) -> bool:
+    """`50ml` does not answer for both numbers of `SPF 50, 50ml`, nor `42.5` for `42`."""
+    return f" {number}." in other_words or other_pieces.split("|").count(number) < own_pieces.split("|").count(number)
 
 
 def _as_pieces(word: str) -> str:

@@ -8,6 +8,7 @@ from sys import intern
 from anyascii import anyascii
 
 from raf.values.gtin import any_gtin
+from raf.values.words import AUDIENCES
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u309f\u3400-\u9fff\uf900-\ufaff"
 """Thai, Lao, Burmese, Khmer, Hiragana and Han, which put no spaces between words."""
@@ -20,13 +21,22 @@ _find_words = re.compile(r"\d+[.,]\d{1,2}(?![\da-z])|[a-z0-9]+").findall
 _find_tokens = re.compile(r"[a-z0-9]+(?:[-/.#_][a-z0-9]+)*").findall
 _find_pieces = re.compile(r"[a-z]+|\d+").findall
 _spell_plus = re.compile(r"(?<=[a-z0-9])\+(?![a-z0-9])").sub
-_NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8"}
+_find_spaced_numbers = re.compile(r"(?<![\w.,/-])\d{1,4}(?: \d{2,4}){2,4}(?![\w/-]|[.,]\d)").findall
+_NUMERALS = {
+    "ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8",
+    "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8",
+}
+_SYNONYMS = _NUMERALS | {anyascii(word).lower(): name.lower() for name, words in AUDIENCES.items() for word in words}
+_HAN_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
+_respell_han_ordinals = re.compile("(?<=第)[一二三四五六七八九](?![十百])").sub
 _SOUNDS = str.maketrans("cqyjwz", "kkiivs")
 _NO_APOSTROPHES = str.maketrans("", "", "'`")
 
 SHORTEST_CODE = 3
 SHORTEST_NUMERIC_CODE = 5
 """A shorter number is more often a year, a size or a count."""
+SHORTEST_SPACED_CODE = 9
+"""Fewer digits in groups are more often measures."""
 LONGEST_CODE = 32
 
 
@@ -38,6 +48,7 @@ def latin(text: str) -> str:
     """
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.replace("™", " ").replace("®", " "))
+        text = _respell_han_ordinals(lambda digit: digit[0].translate(_HAN_DIGITS), text)
         text = anyascii(_find_runs(_spaced, text))
     return text.lower().translate(_NO_APOSTROPHES)
 
@@ -58,8 +69,12 @@ def codes_of(latin_text: str) -> list[str]:
 
     >>> codes_of("sony dsc-w370/b 2010 usb 2.0 nm10844/nm10844")
     ['dscw370b', 'nm10844', 'nm10844']
+    >>> codes_of("brake pads 0 986 494 019, 205 55 16")
+    ['0986494019']
     """
-    return [code for token in _find_tokens(latin_text) if not token.isalpha() for code in _codes(token)]
+    joined = (number.replace(" ", "") for number in _find_spaced_numbers(latin_text))
+    tokens = (*_find_tokens(latin_text), *(number for number in joined if len(number) >= SHORTEST_SPACED_CODE))
+    return [code for token in tokens if not token.isalpha() for code in _codes(token)]
 
 
 def pieces_of(latin_text: str) -> str:
@@ -94,7 +109,7 @@ def _spaced(run: re.Match[str]) -> str:
 @lru_cache(maxsize=1 << 16)
 def _normal_word(word: str) -> str:
     if not word[0].isdigit():
-        return intern(_NUMERALS.get(word, word))
+        return intern(_SYNONYMS.get(word, word))
     if is_barcode(word):
         return ""
     if "." in word or "," in word:

@@ -83,4 +83,7 @@ def _why_no_links(counts: ResultCounts, has_identifiers: bool) -> str:
         return "no page shows a single product. They look like listings, error pages or articles"
     if has_identifiers:
         return "identifiers were found, but no two sites share one. The sites may sell different products"
-    return "no identifier repeats across sites. If you know some that these shops print, give them with --seeds"
+    return (
+        "no identifier repeats across sites, and no two offers are alike enough. "
+        "candidates.csv has the nearest. If these shops print identifiers, give some with --seeds"
+    )

@@ -32,6 +32,7 @@ _PIECES = _PACKS | frozenset(
         "τεμ τμχ τεμάχια قطعة قطع حبة حبات عبوات كبسولة قرص عدد יח יחידות טבליות כמוסות viên gói cái chiếc buah"
     )
 )
+_COMPOUND_ENDS = ("tabletten", "kapseln", "beutel", "flaschen", "dosen")
 _NUMBER_WORDS = {
     "2": "twin_pack twinpack double_pack duo_pack duopack two_pack doppelpack zweierpack dwupak dvojbalení",
     "3": "triple_pack three_pack tripack dreierpack trójpak",
@@ -132,7 +133,7 @@ def _written_count(text: str, lowered: str) -> PackCount | None:
         if not any(mention.start == match.start(1) for mention in mentions):  # Not `box of 500 g`.
             packs = packs or PackCount(int(match[1]), *match.span())
     for match in _COUNT_THEN_WORD.finditer(lowered):
-        is_count = (match["word"] is None or match["word"] in _PIECES) and int(match[1]) <= LARGEST_COUNT
+        is_count = (match["word"] is None or _names_pieces(match["word"])) and int(match[1]) <= LARGEST_COUNT
         is_count = is_count and not match[0].endswith("1st")
         if is_count and not _is_inside_code(lowered, max(0, match.start() - _NEARBY), match.start()):
             count = PackCount(int(match[1]), *match.span())
@@ -143,6 +144,11 @@ def _written_count(text: str, lowered: str) -> PackCount | None:
     if pieces and packs and pieces.count != packs.count:
         return packs._replace(count=pieces.count * packs.count)
     return packs or pieces or _bare_count(lowered)
+
+
+def _names_pieces(word: str) -> bool:
+    """Also at the end of a compound: `Filmtabletten`."""
+    return word in _PIECES or word.endswith(_COMPOUND_ENDS)
 
 
 def _counts_modules(lowered: str, count: PackCount) -> bool:

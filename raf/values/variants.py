@@ -54,6 +54,7 @@ _UNLABELLED = [
     for pattern in (
         rf"(?<![\w/-])(?P<system>eur?|uk|us)[ :]?(?P<size>{_NUMBER}){_END}(?![-/]|[ ]pin)",
         rf"(?<![\w/.,-])(?P<size>{_NUMBER})[ ]?(?P<system>eu|uk|us){_END}(?![ -]?[{LATIN}])",
+        r"(?<![\w/.,-])(?P<size>(?:2[4-9]|3\d|4[0-4])/(?:28|3[02468]))(?![\w/.,-])",  # Waist and length.
         rf"{_START}(?P<size>{_LETTERS}|\d\d?)[ ]?(?:サイズ|사이즈|码|碼|号(?=$|\s)|beden\b)",
         r"(?<![\w-])(?P<size>x{2,5}[sl]|[2-8]xl|x{1,3}-(?:small|large)|one size)(?![\w-])",
         # These also end models' names, so they count only as a part of their own: `Shirt - XL`, `Shirt (M)`.

@@ -115,6 +115,15 @@ EDITIONS = _words("II III IV VI VII PRO PLUS MAX MINI ULTRA LITE XL TI V2 V3 V4 
 RECIPES = _words("ZERO LIGHT")
 """These do the same to the name of a food or a drink."""
 
+AUDIENCES = {
+    "MEN": _words("MEN MENS HERREN HOMME HOMMES UOMO HOMBRE HEREN MASCULINO MĘSKIE MĘSKA МУЖСКИЕ МУЖСКАЯ ERKEK メンズ"),
+    "WOMEN": _words(
+        "WOMEN WOMENS LADIES DAMEN FEMME FEMMES DONNA MUJER DAMES FEMININO DAMSKIE DAMSKA ЖЕНСКИЕ ЖЕНСКАЯ "
+        "KADIN レディース"
+    ),
+}
+"""The men's and the women's are two models. A title that names neither may be either."""
+
 EDITION_MARKS = _words("MARK MK GEN")
 
 ROMAN = {"2": "II", "3": "III", "4": "IV", "5": "V", "6": "VI", "7": "VII"}

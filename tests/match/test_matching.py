@@ -18,12 +18,16 @@ ONE_PRODUCT = [
     ("Evara Mineral Water 6 x 1.5L", "Evara Mineral Water 6x1.5 l", {}),
     ("Просепт Clean Duty 5 л", "Prosept Clean Duty 5л", {}),
     ("Brevik electric kettle 1.7 l", "Brevik Wasserkocher 1,7 Liter", EAN),
+    ("Borsk brake pad set 0 986 494 019", "Borsk brake pads 0986494019", {}),
+    ("Tide Atlas Volume Two", "Tide Atlas Volume 2", {}),
+    ("Rice cooker", "炊飯器", EAN),
     ("象印 炊飯器 極め炊き 5.5合", "極め炊き炊飯器 象印 5.5合", {}),
 ]
 ONE_MODEL = [
     ("Urbo BP330 backpack navy", "Urbo BP330 backpack teal", {}),
     ("Norda Fleece Jacket, S", "Norda Fleece Jacket, XL", MPN),
     ("Velmora W370 camera black", "Velmora W370 camera red", EAN),
+    ("Norda Slim Jeans 32/34", "Norda Slim Jeans 34/32", MPN),
     ("Nimbo Flip Console", "Nimbo Flip Console + Kart Racer", MPN),
 ]
 TWO_MODELS = [
@@ -36,6 +40,13 @@ TWO_MODELS = [
     ("Motrol Edge Engine Oil 5W-30", "Motrol Magnum Engine Oil 5W-30", {}),
     ("Borsk GWS 18V-10 angle grinder", "Borsk GAS 18V-10 vacuum cleaner", {}),
     ("Velmora E170Sc monitor", "Velmora E170Sc monitor stand", {}),
+    ("Vitalo Vitamin B6 Tabletten", "Vitalo Vitamin B1 Tabletten", {}),
+    ("Vitalo Zink 100 Filmtabletten", "Vitalo Zink 50 Stk.", {}),
+    ("Dermo Retinol Serum 0.5% 30ml", "Dermo Retinol Serum 0.2% 30ml", {}),
+    ("Dermo Sun Fluid SPF 50 50ml", "Dermo Sun Fluid SPF 30 50ml", {}),
+    ("Tide Atlas Vol. 7", "Tide Atlas Vol. 8 (Paperback)", {}),
+    ("Tide Atlas Volume One", "Tide Atlas Volume Two", {}),
+    ("Norda Trail Runner Herren", "Norda Trail Runner Women", {}),
     ("Velmora Nova 15 Pro 256GB", "Velmora Nova 15 Pro Max 256GB", {}),
 ]
 

@@ -37,6 +37,8 @@ RELATIONS = (
 )
 """Of two codes that are not equal, the nearest first."""
 
+_EXTENDS, _UNRELATED = map(RELATIONS.index, ("the same but for a suffix with digits", "unrelated"))
+
 _digits = re.compile(r"\d+").findall
 
 
@@ -169,7 +171,11 @@ def _part_number(pairs: Pairs) -> list[Floats]:
         own.sum(pairs.table.codes.has(others[own.pairs], numbers.hashes[own.entries])) for own, others in sides
     )
     nearest = _nearest_relation(numbers, one, two)
-    return [first_true(shared.count() > 0, np.asarray(quoted) > 0, nearest <= 3, nearest <= 6, nearest == 7)]
+    return [
+        first_true(
+            shared.count() > 0, np.asarray(quoted) > 0, nearest <= _EXTENDS, nearest < _UNRELATED, nearest == _UNRELATED
+        )
+    ]
 
 
 PART_NUMBER = Comparison(

@@ -15,12 +15,12 @@ from raf.match.pairs import Pairs, Side, first_true, lower_and_higher
 from raf.match.sets import Members
 from raf.match.signals import Outcomes
 from raf.match.words import latin
-from raf.values.words import ACCESSORY_WORDS, EDITIONS, OFFER_WORDS, RECIPES, TARGET_MARKS
+from raf.values.words import ACCESSORY_WORDS, AUDIENCES, EDITIONS, OFFER_WORDS, RECIPES, TARGET_MARKS
 
 FEW_WORDS = 3
 """Titles that differ in no more words were written alike, so what differs was meant to."""
 
-LONG_CODE = 9
+PRODUCT_CODE = 9
 """A shared code of this length is no standard or series."""
 
 FAR_CHEAPER = 1.0
@@ -65,7 +65,7 @@ def _precedes_code(pairs: Pairs, side: Side, words: Members) -> Mask:
 def _share_an_identifier(pairs: Pairs) -> Mask:
     shared = pairs.codes[0]
     is_number = shared.max(pairs.table.codes.each(str.isdigit)[shared.entries]) > 0
-    return shares_part_number(pairs) | (pairs.longest_shared_code >= LONG_CODE) | is_number
+    return shares_part_number(pairs) | (pairs.longest_shared_code >= PRODUCT_CODE) | is_number
 
 
 _NAME_CONFLICTS = (
@@ -96,8 +96,13 @@ def _is_edition(word: str) -> bool:
     return word.lstrip(digits) in _EDITIONS
 
 
+def _is_audience(word: str) -> bool:
+    return word.upper() in AUDIENCES
+
+
 def _edition(pairs: Pairs) -> list[Floats]:
     both, one = _has_alone(pairs, pairs.table.words.each(_is_edition))
+    both = np.maximum(both, _has_alone(pairs, pairs.table.words.each(_is_audience))[0])
     both, one = both * ~shares_part_number(pairs), one * ~_share_an_identifier(pairs)
     return [
         pairs.if_titled(first_true(both > 0, (one > 0) & (lower_and_higher(pairs.own_words)[1] <= FEW_WORDS), one > 0))

@@ -4,13 +4,19 @@ import numpy as np
 
 from raf.arrays import Floats, Mask, pair_products
 from raf.match.comparisons.comparison import Comparison
-from raf.match.corpus import AMOUNT, LETTERS, NUMBER
+from raf.match.corpus import AMOUNT, CODE, LETTERS, NUMBER
 from raf.match.pairs import Pairs, Side, first_true, lower_and_higher
 from raf.match.sets import Members, within
 from raf.match.signals import Outcomes, Scale
 
 NUMBER_CODE = 6
 """A shared code of this length says more than a bare number that differs."""
+
+NUMBERED_WORD = 4
+"""A code of at most this length counts as a number: `R17`, `B6`, `12th`."""
+
+ADDED_WORDS = 3
+"""A title that only adds so many words to the other is still written alike."""
 
 
 def _likeness(pairs: Pairs) -> list[Floats]:
@@ -122,16 +128,22 @@ SIBLING_WORDS = Comparison(
 )
 
 
+def _is_numbered_word(word: str) -> bool:
+    return len(word) <= NUMBERED_WORD
+
+
 def _numbers(pairs: Pairs) -> list[Floats]:
     corpus, numbers = pairs.corpus, pairs.missing(NUMBER)
     fewer, more = lower_and_higher(own.count() for own in numbers)
     shared = pairs.sides[0].shared.sum(corpus.kinds[pairs.sides[0].shared.entries] == NUMBER)
     shared += pairs.sides[1].shared.sum(corpus.kinds[pairs.sides[1].shared.entries] == NUMBER)
     among = np.add(*(own.max(_is_among_shared(side, own)) for side, own in zip(pairs.sides, numbers, strict=True)))
-    is_plain = (np.maximum(*pairs.own_words) <= 1) & (pairs.longest_shared_code < NUMBER_CODE)
-    outcome = first_true(
-        is_plain & (fewer > 0), among == 2, (fewer > 0) & (shared == 0), fewer > 0, among == 1, more > 0, shared > 0
-    )
+    least, most = lower_and_higher(pairs.own_words)
+    is_plain = ((most <= 1) | ((least == 0) & (most <= ADDED_WORDS))) & (pairs.longest_shared_code < NUMBER_CODE)
+    is_short = pairs.table.words.each(_is_numbered_word)
+    numbered = np.minimum(*(own.max(is_short[own.entries]) for own in pairs.missing(CODE)))
+    differs = is_plain & ((fewer > 0) | (numbered > 0))
+    outcome = first_true(differs, among == 2, (fewer > 0) & (shared == 0), fewer > 0, among == 1, more > 0, shared > 0)
     return [pairs.if_titled(outcome)]
 
 

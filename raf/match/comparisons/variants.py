@@ -113,12 +113,11 @@ def _amounts(pairs: Pairs) -> list[Floats]:
     has_conflict = conflicts.any(axis=(1, 2))
     agreeing = is_equal.any(axis=2).sum(axis=1)
     is_one_sided = (units[pairs.first, 0] > 0) != (units[pairs.second, 0] > 0)
+    counts = [(units[offers] > 0).sum(axis=1) for offers in (pairs.first, pairs.second)]
+    is_only_difference = (counts[0] == counts[1]) & (agreeing == counts[0] - 1)
     return [
         first_true(*kinds, is_far.any(axis=(1, 2)), has_conflict),
-        only_if(
-            is_far.any(axis=(1, 2)) & (units[pairs.first, 1] + units[pairs.second, 1] == 0) & ~_totals_agree(pairs),
-            np.zeros(len(pairs)),
-        ),
+        first_true(is_far.any(axis=(1, 2)) & is_only_difference & ((agreeing > 0) | ~_totals_agree(pairs))),
         only_if(is_comparable.any(axis=(1, 2)), agreeing),
         only_if(is_one_sided, np.zeros(len(pairs))),
     ]
@@ -140,8 +139,8 @@ AMOUNTS = Comparison(
         ),
         Outcomes(
             "only amount",
-            ("each title has one amount, and they differ",),
-            ("each title has one amount, and they differ",),
+            ("the titles differ in one amount",),
+            ("the titles differ in one amount",),
         ),
         Scale("amounts that agree", 0, 3, 1),
         Outcomes("amounts", ("only one gives any",)),
