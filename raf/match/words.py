@@ -21,7 +21,6 @@ _find_words = re.compile(r"\d+[.,]\d{1,2}(?![\da-z])|[a-z0-9]+").findall
 _find_tokens = re.compile(r"[a-z0-9]+(?:[-/.#_][a-z0-9]+)*").findall
 _find_pieces = re.compile(r"[a-z]+|\d+").findall
 _spell_plus = re.compile(r"(?<=[a-z0-9])\+(?![a-z0-9])").sub
-_find_spaced_numbers = re.compile(r"(?<![\w.,/-])\d{1,4}(?: \d{2,4}){2,4}(?![\w/-]|[.,]\d)").findall
 _NUMERALS = {
     "ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8",
     "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8",
@@ -35,8 +34,6 @@ _NO_APOSTROPHES = str.maketrans("", "", "'`")
 SHORTEST_CODE = 3
 SHORTEST_NUMERIC_CODE = 5
 """A shorter number is more often a year, a size or a count."""
-SHORTEST_SPACED_CODE = 9
-"""Fewer digits in groups are more often measures."""
 LONGEST_CODE = 32
 
 
@@ -69,12 +66,8 @@ def codes_of(latin_text: str) -> list[str]:
 
     >>> codes_of("sony dsc-w370/b 2010 usb 2.0 nm10844/nm10844")
     ['dscw370b', 'nm10844', 'nm10844']
-    >>> codes_of("brake pads 0 986 494 019, 205 55 16")
-    ['0986494019']
     """
-    joined = (number.replace(" ", "") for number in _find_spaced_numbers(latin_text))
-    tokens = (*_find_tokens(latin_text), *(number for number in joined if len(number) >= SHORTEST_SPACED_CODE))
-    return [code for token in tokens if not token.isalpha() for code in _codes(token)]
+    return [code for token in _find_tokens(latin_text) if not token.isalpha() for code in _codes(token)]
 
 
 def pieces_of(latin_text: str) -> str:

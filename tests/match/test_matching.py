@@ -18,7 +18,6 @@ ONE_PRODUCT = [
     ("Evara Mineral Water 6 x 1.5L", "Evara Mineral Water 6x1.5 l", {}),
     ("Просепт Clean Duty 5 л", "Prosept Clean Duty 5л", {}),
     ("Brevik electric kettle 1.7 l", "Brevik Wasserkocher 1,7 Liter", EAN),
-    ("Borsk brake pad set 0 986 494 019", "Borsk brake pads 0986494019", {}),
     ("Tide Atlas Volume Two", "Tide Atlas Volume 2", {}),
     ("Rice cooker", "炊飯器", EAN),
     ("象印 炊飯器 極め炊き 5.5合", "極め炊き炊飯器 象印 5.5合", {}),
