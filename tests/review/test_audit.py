@@ -64,7 +64,7 @@ def test_each_answer_stands_for_its_share_of_its_stratum():
 
 def test_the_command_draws_a_sample_and_reads_its_answers(tmp_path, capsys, database_url):
     def audit(*options):
-        status = main(["audit", "--out", str(out), *map(str, options)])
+        status = main(["audit", "--out", str(out), "--db", database_url, *map(str, options)])
         output = capsys.readouterr()
         return output.err if status else output.out
 
@@ -72,7 +72,7 @@ def test_the_command_draws_a_sample_and_reads_its_answers(tmp_path, capsys, data
     assert "No sample has been drawn" in audit("--answers", "answers.csv")
     assert "0 of 20 pairs are judged" in audit("--size", 20)
     rows = read_table(out / "audit-1.csv", ["page", "other_page", "verdict"])
-    result = raf.open_result(out)
+    result = raf.open_result(out, db=database_url)
     products = [{result.named(row[side])[0].product for side in ("page", "other_page")} for row in rows]
     verdicts = ["Same" if len(both) == 1 else "" for both in products]
     answered = [(verdict, row["page"], row["other_page"]) for verdict, row in zip(verdicts, rows, strict=True)]

@@ -125,7 +125,8 @@ def test_a_bad_row_is_named_and_stops_the_whole_import(linked, row, cause):
 
 
 @pytest.mark.parametrize(
-    ("column", "yes", "no"), [("same", "1", "0"), ("Match", "TRUE", "FALSE"), ("label", "yes", "non-match")]
+    ("column", "yes", "no"),
+    [("same", "1", "0"), ("same", "1.00", "-1"), ("Match", "TRUE", "FALSE"), ("label", "yes", "non-match")],
 )
 def test_known_matches_and_non_matches_import_as_decisions(linked, column, yes, no):
     import_text(linked, f"page,other_page,{column}\na.example/1,c.example/3,{yes}\na.example/1,b.example/=2,{no}\n")
