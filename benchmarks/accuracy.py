@@ -36,8 +36,26 @@ from benchmarks.weights import Origins, generated_crawls, real_crawls, train_wit
 from raf.pipeline.workers import available_cores, no_garbage_collection, parallel_map
 from raf.resolve.result import PageLink
 
-FLOORS: dict[str, tuple[float, float]] = {}
-"""Of precision and F1 with the shipped weights: a little under what is measured."""
+FLOORS = {
+    "grocery-pl-records": (0.976, 0.897),
+    "grocery-pl-mixed-records": (0.981, 0.914),
+    "books-br-records": (0.942, 0.891),
+    "books-br-mixed-records": (0.944, 0.906),
+    "chemicals-ru-records": (0.941, 0.786),
+    "appliance-records": (0.881, 0.759),
+    "shoe-records": (0.864, 0.684),
+    "promap-en-records": (0.811, 0.645),
+    "amazon-google-records": (0.771, 0.639),
+    "abt-buy-records": (0.988, 0.894),
+    "phone-records": (0.706, 0.76),
+    "memory-records": (0.821, 0.148),
+    "modern-pages": (0.99, 0.885),
+    "monitor-records": (0.987, 0.94),
+    "camera-records": (0.97, 0.976),
+    "camera-pages": (0.99, 0.88),
+    "monitor-at-records": (0.988, 0.094),
+}
+"""Of precision and F1 with the shipped weights: 0.01 under what is measured."""
 
 CONFIDENCE_BANDS = 0, 0.7, 0.85, 0.95
 
