@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, triu, vstack
 from scipy.sparse.csgraph import connected_components
 
-from raf.arrays import Floats, Indexes, incidence, pair_products
+from raf.arrays import Floats, Indexes, blocks, incidence, pair_products
 
 NEIGHBOURS = 20
 """The paper's graph is complete. Ours joins each source to the ones that share most identifiers with it."""
@@ -23,22 +23,21 @@ BORDER_SHARE = 0.1
 shared identifiers is in both."""
 
 _BLOCK = 500
+"""Sources whose overlaps with all others are in memory at once, and pairs of them whose kept overlaps are."""
 
 
 class Communities:
     def __init__(self, sources_by_identifiers: csr_array) -> None:
         self.edges = source_graph(sources_by_identifiers)
         self.of_source = louvain(sources_by_identifiers.shape[0], *self.edges)
-        self._neighbours = _same_market(sources_by_identifiers, np.array(self.of_source, np.int64))
+        self._market_of_community = _join_into_markets(sources_by_identifiers, np.array(self.of_source, np.int64))
 
     def markets(self) -> Indexes:
         """For each source, a number for its community together with those that sell the same things.
 
         It is 0 for a source that is alone, of which nothing is known.
         """
-        first, second = np.array(sorted(self._neighbours), np.int64).reshape(-1, 2).T
-        size = len(self.of_source)
-        markets = connected_components(incidence(first, second, (size, size)), directed=False)[1][self.of_source]
+        markets = self._market_of_community[self.of_source]
         return np.where(np.bincount(markets)[markets] > 1, markets + 1, 0)
 
 
@@ -50,7 +49,7 @@ def g_beta(matrix: csr_array, overlaps: csr_array, first: Indexes, second: Index
     """
     sizes = matrix.sum(axis=1).astype(float)
     weighted = csr_array(matrix.multiply(matrix.sum(axis=0)).T)
-    together = pair_products(overlaps, first, second)
+    together = pair_products(overlaps, first, second, at_once=_BLOCK)
     for start in range(0, matrix.shape[0], _BLOCK):
         if len(pairs := np.flatnonzero((start <= first) & (first < start + _BLOCK))):
             product = matrix[start : start + _BLOCK] @ weighted
@@ -64,8 +63,8 @@ def source_graph(matrix: csr_array) -> tuple[Indexes, Indexes, Floats]:
     """The edges between sources that share identifiers, each with its G-beta."""
     matrix = csr_array(matrix[:, matrix.sum(axis=0) <= MOST_SOURCES], dtype=float)
     transposed = csr_array(matrix.T)
-    blocks = (matrix[start : start + _BLOCK] @ transposed for start in range(0, max(matrix.shape[0], 1), _BLOCK))
-    overlaps = csr_array(vstack([_largest_in_rows(block, OVERLAPS_KEPT + 1) for block in blocks]))
+    parts = (matrix[block] @ transposed for block in blocks(matrix.shape[0], _BLOCK))
+    overlaps = csr_array(vstack([_largest_in_rows(part, OVERLAPS_KEPT + 1) for part in parts]))
     nearest = _largest_in_rows(overlaps, NEIGHBOURS + 1)
     first, second = (np.asarray(side, np.int64) for side in triu(nearest + nearest.T, k=1, format="csr").nonzero())
     weights = g_beta(matrix, overlaps, first, second)
@@ -93,13 +92,19 @@ def _largest_in_rows(matrix: csr_array, count: int) -> csr_array:
     return matrix
 
 
-def _same_market(matrix: csr_array, communities: Indexes) -> set[tuple[int, int]]:
+def _join_into_markets(matrix: csr_array, communities: Indexes) -> Indexes:
+    """The market of each community. Thousands may all sell one product, so their pairs are never listed together."""
     shared = matrix[:, matrix.sum(axis=0) > 1]
     members = csr_array(
         (np.ones(len(communities)), (communities, np.arange(len(communities)))), shape=(len(communities),) * 2
     )
     sold = csr_array((members @ shared) > 0, dtype=np.int32)
     sold = sold[:, sold.sum(axis=0) <= MOST_SOURCES]
-    sizes, common = sold.sum(axis=1), (sold @ sold.T).tocoo()
-    is_near = common.data >= BORDER_SHARE * np.minimum(sizes[common.row], sizes[common.col])
-    return set(zip(common.row[is_near].tolist(), common.col[is_near].tolist(), strict=True))
+    sizes, sellers, markets = sold.sum(axis=1), csr_array(sold.T), np.arange(len(communities))
+    for block in blocks(len(markets), _BLOCK):
+        common = (sold[block] @ sellers).tocoo()
+        first, second = common.row + block.start, common.col
+        is_near = common.data >= BORDER_SHARE * np.minimum(sizes[first], sizes[second])
+        borders = incidence(markets[first[is_near]], markets[second[is_near]], (len(markets), len(markets)))
+        markets = connected_components(borders, directed=False)[1][markets]
+    return markets

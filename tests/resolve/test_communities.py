@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import combinations, product
 
 import networkx
@@ -5,7 +6,7 @@ import numpy as np
 import pytest
 
 from raf.arrays import incidence
-from raf.resolve.communities import Communities, g_beta, source_graph
+from raf.resolve.communities import NEIGHBOURS, Communities, g_beta, source_graph
 from tests.discover.support import BRANDS, code, record, word
 from tests.resolve.shops import Linked
 
@@ -107,3 +108,16 @@ def test_one_category_loses_nothing_to_the_partition():
     assert len({source.community for source in linked.linkage.sources}) == 2
     assert linked.pairs() == Linked(pages, use_communities=False).pairs()
     assert linked.same("a0/45", "b2/45")
+
+
+def test_thousands_of_sources_of_one_product_are_one_market_without_a_list_of_their_pairs():
+    matrix = matrix_of([{f"product {number % 3}"} for number in range(3000)])
+    tracemalloc.start()
+    try:
+        communities = Communities(matrix)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert communities.markets().tolist() == [1, 2, 3] * 1000
+    assert len(communities.edges[0]) <= (NEIGHBOURS + 1) * 3000
+    assert peak < 100e6  # A list of the three million pairs takes several times as much.
