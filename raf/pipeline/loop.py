@@ -19,8 +19,7 @@ def seed(job: Job) -> None:
     """Group the pages into sources, learn the lexicon, and choose the first identifiers."""
     loop = _loop(job)
     if not loop.is_seeded:
-        sites = sorted(job.pages.sites())
-        sources = [source for site in sites for source in group_sources(job.pages.summaries(site))]
+        sources = [source for summaries in job.pages.summaries_by_site() for source in group_sources(summaries)]
         loop.seed(sources + master_sources(job), job.seeds)
     save_lexicon(job, loop.lexicon())
 

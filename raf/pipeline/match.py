@@ -8,7 +8,7 @@ from raf.pipeline.learnt import save_matcher
 from raf.pipeline.loop import identify, take_discovery
 from raf.pipeline.loop_state import SavedLoopState
 from raf.pipeline.master_file import master_offers
-from raf.pipeline.offers import site_offers
+from raf.pipeline.offers import offers_of_sites
 from raf.pipeline.review import read_corrections
 from raf.pipeline.workers import no_garbage_collection
 from raf.resolve import matched
@@ -22,7 +22,7 @@ _MATCHED, _CORRECTIONS = "matched", "corrections"
 def match(job: Job, model: MatchModel | None = None) -> None:
     discovery, corrections = take_discovery(job), read_corrections(job)
     pages = identify(job, discovery, corrections.not_identifiers)
-    offers = chain((offer for site in job.pages.sites() for offer in site_offers(job, site)), master_offers(job))
+    offers = chain(offers_of_sites(job, job.pages.sites()), master_offers(job))
     result, scoring = matched.match(discovery, pages, offers, model or default_model(), corrections)
     save_matcher(job, scoring)
     state = SavedLoopState.of(job)

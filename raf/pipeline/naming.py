@@ -19,7 +19,7 @@ from raf.page.successors import EarlierSites, Successors, is_same_offer
 from raf.page.version import PARSER_VERSION
 from raf.pipeline.job import Job
 from raf.store.capture_list import CaptureList
-from raf.store.capture_log import CaptureLog, Content
+from raf.store.capture_log import Captured, CaptureLog, Content
 from raf.store.chunks import ChunkPosition
 from raf.store.continuity import decided_titles
 from raf.store.pages import StoredPages
@@ -28,9 +28,9 @@ from raf.values.goods import Goods, tell_apart
 
 
 class _Site:
-    def __init__(self, job: Job, log: CaptureLog, name: str) -> None:
+    def __init__(self, job: Job, log: CaptureLog, name: str, captured: Captured | None = None) -> None:
         self._job, self._log, self.name = job, log, name
-        self.lists, self.contents = log.read(name)
+        self.lists, self.contents = captured or log.read(name)
         lasting = self.lists.content_ids([shard for shard in self.lists if not log.shards[shard].is_replaced])
         self.superseded = {c.id for c in self.contents if c.identity.parser != PARSER_VERSION or c.id not in lasting}
         """The contents that an earlier parser named, or whose bytes the job has read anew."""
@@ -66,8 +66,9 @@ def name_pages(job: Job, log: CaptureLog) -> None:
     claims: defaultdict[str, dict[str, Goods]] = defaultdict(dict)
     for ref, title in decided_titles(job.record).items():
         claims[ref.site][ref.key] = goods_in_title(title)
-    for name in sorted(new_sites.difference(*joined.values()).union(joined)):
-        site = _Site(job, log, name)
+    for name, captured in log.read_each(sorted(new_sites.difference(*joined.values()).union(joined))):
+        # An old site may have lost pages to another since it was read ahead.
+        site = _Site(job, log, name, None if name in old_sites else captured)
         site.rename(list(_told_apart(site, claims[name])))
         paths = [path for _, listed in site.new_lists() for path in listed.paths]
         own = sorted(old_sites.intersection([name, *joined.get(name, ())]))

@@ -3,10 +3,11 @@
 Offers are kept chunk by chunk, under a name that says what they were made from, so a later job reads only new chunks.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from functools import partial
 from heapq import heapreplace
+from itertools import chain, islice, tee
 from typing import NoReturn, TypeVar
 
 import msgspec
@@ -22,12 +23,14 @@ from raf.page.model import Page
 from raf.page.sources import Membership, memberships
 from raf.page.summary import summarise
 from raf.pipeline import released_offers
-from raf.pipeline.history import forget_other_sites, record_history, sale_days
+from raf.pipeline.history import forget_other_sites, record_histories, sale_days
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import load_lexicon
 from raf.pipeline.offer_wrappers import source_wrappers
-from raf.store.columns import fingerprint
-from raf.store.pages import Chunk
+from raf.pipeline.timelines import PageTimeline, read_timelines
+from raf.store.bulk import site_groups
+from raf.store.columns import decode, fingerprint
+from raf.store.pages import Chunk, StoredPages
 from raf.wrappers.export import WrapperRow, product_rows
 
 T = TypeVar("T")
@@ -54,7 +57,8 @@ class _Index(Struct, frozen=True):
 def extract_offers(job: Job) -> None:
     """The whole stage, on the job's workers."""
     sizes = job.pages.sites()
-    list(job.map(_follow_site, sorted(sizes, key=lambda site: -sizes[site]), sum(sizes.values())))
+    groups = list(site_groups(dict(sorted(sizes.items(), key=lambda item: -item[1]))))
+    list(job.map(_follow_sites, groups, sum(sizes.values())))
     finish_offers(job)
 
 
@@ -73,17 +77,17 @@ def offer_batches(job: Job) -> list[list[str]]:
 
 def extract_batch(job: Job, number: int) -> None:
     """One of the `offer_batches`. After the last comes `finish_offers`."""
-    for site in offer_batches(job)[number]:
-        _follow_site(job, site)
+    sizes = job.pages.sites()
+    for sites in site_groups({site: sizes[site] for site in offer_batches(job)[number]}):
+        _follow_sites(job, sites)
 
 
 def finish_offers(job: Job) -> None:
     """Make the job's offers readable, and drop those that neither it nor the last finished job has."""
     sites = list(job.pages.sites())
     blobs = [_index_name(job.id)]
-    for site in sites:
-        offers = (_load(job, _site_name(job.id, site), _Site) or _missing(job)).offers
-        blobs += [_site_name(job.id, site), *offers]
+    for site, saved in zip(sites, _saved_sites(job, job.id, sites), strict=True):
+        blobs += [_site_name(job.id, site), *(saved or _missing(job)).offers]
     job.kept.put(_index_name(job.id), msgspec.msgpack.encode(_Index(sites, blobs)))
     earlier = job.collection.last_result()
     before = _load(job, _index_name(earlier.job_id), _Index) if earlier else None
@@ -95,7 +99,12 @@ def finish_offers(job: Job) -> None:
 
 def site_offers(job: Job, site: str) -> list[Offer]:
     """In order of key. Every page has a main offer, even one that shows no product, and its variants follow it."""
-    return list(_read_site(job, site))
+    return list(offers_of_sites(job, [site]))
+
+
+def offers_of_sites(job: Job, sites: Iterable[str]) -> Iterator[Offer]:
+    """The `site_offers` of each in turn."""
+    return chain.from_iterable(_read_sites(job, sites))
 
 
 def read_offers(job: Job) -> Iterator[Offer]:
@@ -104,9 +113,8 @@ def read_offers(job: Job) -> Iterator[Offer]:
     if index is None:
         yield from released_offers.read(job) or _missing(job)
         return
-    for site in index.sites:
-        for offer in _read_site(job, site):
-            yield replace(offer, brand=lexicon.brand_in(offer.title)) if lexicon and not offer.brand else offer
+    for offer in offers_of_sites(job, index.sites):
+        yield replace(offer, brand=lexicon.brand_in(offer.title)) if lexicon and not offer.brand else offer
 
 
 def offer_reader(job: Job, site: str) -> Callable[[Page, date], list[Offer]]:
@@ -129,54 +137,73 @@ def site_wrappers(job: Job, site: str) -> list[ProductWrappers]:
 def wrapper_rows(job: Job) -> Iterator[WrapperRow]:
     """Of the sources that have a product page."""
     selling = {link.source for link in job.result().links() if link.product}
-    for site in (_load(job, _index_name(job.id), _Index) or _missing(job)).sites:
-        for source, learnt in sorted(_site(job, job.id, site).sources.items()):
+    sites = (_load(job, _index_name(job.id), _Index) or _missing(job)).sites
+    for site, saved in zip(sites, _saved_sites(job, job.id, sites), strict=True):
+        for source, learnt in sorted((saved or _Site()).sources.items()):
             if source in selling:
                 yield from product_rows(site, source, learnt.wrappers)
 
 
-def _follow_site(job: Job, site: str) -> None:
-    _extract_site(job, site)
-    record_history(job, site, _read_site(job, site), partial(offer_reader, job, site))
+def _follow_sites(job: Job, sites: list[str]) -> None:
+    """One of the `site_groups`."""
+    timelines = read_timelines(job, sites)
+    if undone := [site for site, saved in zip(sites, _saved_sites(job, job.id, sites), strict=True) if not saved]:
+        _extract_sites(job, undone, timelines)
+    record_histories(job, timelines, _read_sites(job, sites), partial(offer_reader, job))
 
 
-def _extract_site(job: Job, site: str) -> None:
-    if job.kept.get(_site_name(job.id, site)) is not None:
-        return
+def _extract_sites(job: Job, sites: list[str], timelines: Mapping[str, list[PageTimeline]]) -> None:
     last = job.collection.last_result()
-    earlier = _site(job, last.job_id, site) if last else _Site()
-    if earlier.version != READER_VERSION:
+    earlier = dict(zip(sites, _saved_sites(job, last.job_id, sites), strict=True)) if last else {}
+    pages = {site: memberships(summaries) for site, summaries in job.pages.summaries_of(sites).items()}
+    chunks = job.pages.chunks_of(sites)
+    # A site that is alone in its group may be of any size.
+    stored = job.pages.preloaded(chain.from_iterable(chunks.values())) if len(sites) > 1 else job.pages
+    blobs: dict[str, bytes] = {}
+    for site in sites:
+        found, new = _extract_site(stored, pages[site], chunks[site], sale_days(timelines[site]), earlier.get(site))
+        blobs |= {**new, _site_name(job.id, site): msgspec.msgpack.encode(found)}
+    job.kept.put_many(blobs)
+
+
+def _extract_site(
+    stored: StoredPages, pages: dict[str, Membership], chunks: list[Chunk], days: dict[str, date], earlier: _Site | None
+) -> tuple[_Site, dict[str, bytes]]:
+    """With those of its blobs of offers that the earlier job does not have."""
+    if earlier is None or earlier.version != READER_VERSION:
         earlier = _Site()
-    pages, chunks = memberships(job.pages.summaries(site)), job.pages.chunks(site)
-    days, read_before = sale_days(job, site), set(earlier.offers.values())
-    sources = source_wrappers(job, pages, chunks, earlier.sources, [c for c in chunks if c.id not in read_before])
+    read_before = set(earlier.offers.values())
+    sources = source_wrappers(stored, pages, chunks, earlier.sources, [c for c in chunks if c.id not in read_before])
     digests = {source: fingerprint(repr(learnt.wrappers)) for source, learnt in sources.items()}
-    offers = {}
+    offers, new = {}, {}
     for chunk in chunks:
         made_from = [(key, digests[pages[key].source], pages[key].title, days.get(key)) for key in chunk.keys]
         name = f"{_PREFIX}chunks/{chunk.id}/{fingerprint(repr((READER_VERSION, made_from))).hex()}"
         if name not in earlier.offers:
-            job.kept.put(name, msgspec.msgpack.encode(_chunk_offers(job, chunk, pages, sources, days)))
+            new[name] = msgspec.msgpack.encode(_read_pages(stored.read(chunk), pages, sources, days))
         offers[name] = chunk.id
-    job.kept.put(_site_name(job.id, site), msgspec.msgpack.encode(_Site(sources, offers, READER_VERSION)))
+    return _Site(sources, offers, READER_VERSION), new
 
 
-def _chunk_offers(
-    job: Job, chunk: Chunk, pages: dict[str, Membership], sources: dict[str, Learnt], days: dict[str, date]
+def _read_pages(
+    parsed: Iterable[Page], pages: dict[str, Membership], sources: dict[str, Learnt], days: dict[str, date]
 ) -> list[Offer]:
     found: list[Offer] = []
-    for page in job.pages.read(chunk):
+    for page in parsed:
         source, title = pages[page.key]
         found += page_offers(page, title, sources[source].wrappers, days.get(page.key))
     return found
 
 
-def _read_site(job: Job, site: str) -> Iterator[Offer]:
-    """The site's offers stay encoded until their turn, so that sorting a large site takes little memory."""
-    encoded: list[msgspec.Raw] = []
-    for name in (_load(job, _site_name(job.id, site), _Site) or _missing(job)).offers:
-        encoded += msgspec.msgpack.decode(job.kept.get(name) or _missing(job), type=list[msgspec.Raw])
-    return map(_decode_offer, sorted(encoded, key=lambda raw: _decode_ref(raw).ref))
+def _read_sites(job: Job, sites: Iterable[str]) -> Iterator[Iterator[Offer]]:
+    """A site's offers stay encoded until their turn, so that sorting a large site takes little memory."""
+    names, ahead = tee((saved or _missing(job)).offers for saved in _saved_sites(job, job.id, sites))
+    blobs = job.kept.get_each(chain.from_iterable(ahead))
+    for of_site in names:
+        encoded: list[msgspec.Raw] = []
+        for data in islice(blobs, len(of_site)):
+            encoded += decode(data or _missing(job), list[msgspec.Raw])
+        yield map(_decode_offer, sorted(encoded, key=lambda raw: _decode_ref(raw).ref))
 
 
 class _Ref(Struct, gc=False):
@@ -191,6 +218,11 @@ _decode_offer = msgspec.msgpack.Decoder(Offer).decode
 
 def _site(job: Job, job_id: int, site: str) -> _Site:
     return _load(job, _site_name(job_id, site), _Site) or _Site()
+
+
+def _saved_sites(job: Job, job_id: int, sites: Iterable[str]) -> Iterator[_Site | None]:
+    blobs = job.kept.get_each(_site_name(job_id, site) for site in sites)
+    return (None if data is None else decode(data, _Site) for data in blobs)
 
 
 def _load(job: Job, name: str, kind: type[T]) -> T | None:

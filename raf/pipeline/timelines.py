@@ -27,9 +27,9 @@ from raf.catalog.history.visits import spans_of
 from raf.page.successors import is_same_offer
 from raf.page.version import PARSER_VERSION
 from raf.pipeline.job import Job
-from raf.store.bulk import batched
+from raf.store.bulk import SITES_PER_GROUP, batched
 from raf.store.capture_list import CONTENT, ORDINAL, TIME, Miss
-from raf.store.capture_log import CaptureLog, Content, StoredEdition
+from raf.store.capture_log import Captured, CaptureLog, Content, StoredEdition
 from raf.store.columns import decode, fingerprint
 from raf.store.newest import Choice, CurrentChunk, current_chunks, save_current_pages
 from raf.store.shards import SeenShard
@@ -41,8 +41,6 @@ BLOCKED_SHARE = 0.5
 
 LEAST_REFUSALS = 10
 """Of a site that has never given a page. With fewer it may be a tracker or an image server that a crawler met."""
-
-SITES_PER_WRITE = 100
 
 
 class PageTimeline(Struct, frozen=True, array_like=True, gc=False):
@@ -58,10 +56,10 @@ def save_timelines(job: Job, log: CaptureLog) -> int:
     """Fix the pages that the job works on, and count them."""
     current: list[CurrentChunk] = []
     older, blocked = sum(shard.entries for shard in log.shards.values() if shard.is_own), []
-    for names in batched(log.sites(), SITES_PER_WRITE):
+    for names in batched(log.sites(), SITES_PER_GROUP):
         blobs = {}
-        for name in names:
-            site = _Site(log, name)
+        for name, captured in log.read_each(names):
+            site = _Site(log, captured)
             newest = site.timeline.newest
             current += current_chunks(name, (site.contents[index].place for index in newest["content"].tolist()))
             older -= int((np.isin(newest["shard"], site.own_shards) & ~newest["is_skip"]).sum())
@@ -72,16 +70,17 @@ def save_timelines(job: Job, log: CaptureLog) -> int:
     return sum(len(positions) for _, _, positions in current)
 
 
-def read_timelines(job: Job, site: str) -> list[PageTimeline]:
-    """In order of key."""
-    return decode(data, list[PageTimeline]) if (data := job.scratch.get(_blob_name(site))) else []
+def read_timelines(job: Job, sites: Sequence[str]) -> dict[str, list[PageTimeline]]:
+    """Each site's in order of key."""
+    blobs = zip(sites, job.scratch.get_each(map(_blob_name, sites)), strict=True)
+    return {site: decode(data, list[PageTimeline]) if data else [] for site, data in blobs}
 
 
 class _Site:
     """Numbers a site's pages in order of key, and its contents in order of id."""
 
-    def __init__(self, log: CaptureLog, name: str) -> None:
-        self._lists, self.contents = log.read(name)
+    def __init__(self, log: CaptureLog, captured: Captured) -> None:
+        self._lists, self.contents = captured
         self.own_shards = [shard for shard in self._lists if log.shards[shard].is_own]
         self._keys = sorted({content.key for content in self.contents})
         numbers = {key: number for number, key in enumerate(self._keys)}

@@ -1,6 +1,6 @@
 """Bytes by name, for the state that a stage keeps in a format of its own."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from functools import partial
 
@@ -31,11 +31,20 @@ class Blobs:
 
     def get_many(self, names: Iterable[str]) -> dict[str, bytes]:
         """Those of the names that have a blob."""
+        return {name: zstandard.decompress(data) for name, data in self._compressed(names).items()}
+
+    def get_each(self, names: Iterable[str]) -> Iterator[bytes | None]:
+        """The blob of each name in turn, or None. They are fetched many at a time, and wait compressed."""
+        for some in batched(names, NAMES_PER_QUERY):
+            found = self._compressed(some)
+            yield from (zstandard.decompress(found[name]) if name in found else None for name in some)
+
+    def _compressed(self, names: Iterable[str]) -> dict[str, bytes]:
         table, found = self._table, {}
         with self._database.read() as connection:
             for hashes in batched(map(fingerprint, names), NAMES_PER_QUERY):
                 query = select(table.c.name, table.c.data).where(self._owned, table.c.name_hash.in_(hashes))
-                found.update({name: zstandard.decompress(data) for name, data in connection.execute(query)})
+                found.update({row.name: row.data for row in connection.execute(query)})
         return found
 
     def names(self, prefix: str = "") -> list[str]:

@@ -1,6 +1,6 @@
 """Many rows at once, without SQLAlchemy's cost for each."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -14,11 +14,29 @@ T = TypeVar("T")
 
 ROWS_PER_STATEMENT = 2000
 
+SITES_PER_GROUP = 200
+PAGES_PER_GROUP = 1000
+"""A query costs as much as all other work on a site of one page. So small sites are read and written in groups."""
+
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
     rest = iter(items)
     while batch := list(islice(rest, size)):
         yield batch
+
+
+def site_groups(sizes: Mapping[str, int]) -> Iterator[list[str]]:
+    """The sites in the order given, by their numbers of pages. Small ones come together, and a large one alone."""
+    group: list[str] = []
+    pages = 0
+    for site, size in sizes.items():
+        if group and (len(group) == SITES_PER_GROUP or pages + size > PAGES_PER_GROUP):
+            yield group
+            group, pages = [], 0
+        group.append(site)
+        pages += size
+    if group:
+        yield group
 
 
 def upsert(database: Database, table: Table) -> sqlite.Insert | postgresql.Insert:

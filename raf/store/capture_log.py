@@ -1,7 +1,7 @@
 """Reading all that a collection has captured, site by site."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from sqlalchemy import Connection, delete, select
 
 from raf.page.identity import Identity
-from raf.store.bulk import ROWS_PER_STATEMENT, batched
+from raf.store.bulk import ROWS_PER_STATEMENT, batched, site_groups
 from raf.store.capture_list import CONTENT, CaptureList, CaptureLists
 from raf.store.chunks import ChunkPosition
 from raf.store.columns import text_hash, unpack
@@ -27,6 +27,14 @@ class Content(NamedTuple):
     key: str
     identity: Identity
     place: ChunkPosition
+
+
+class Captured(NamedTuple):
+    """All that was captured of one site."""
+
+    lists: CaptureLists
+    contents: list[Content]
+    """In order of id."""
 
 
 class StoredEdition(NamedTuple):
@@ -51,6 +59,7 @@ class CaptureLog:
             for shard in edition.shards:
                 self._editions_of[shard.id].append(number)
         self._chunks: defaultdict[str, list[int]] = defaultdict(list)
+        self._sizes: Counter[str] = Counter()
         self._last_chunk = 0
 
     def sites(self, shard_ids: Collection[int] | None = None) -> list[str]:
@@ -69,26 +78,45 @@ class CaptureLog:
                 held[number].append(self.shards[shard_id])
         return [self._editions[number]._replace(shards=held[number]) for number in sorted(held)]
 
-    def read(self, site: str) -> tuple[CaptureLists, list[Content]]:
-        """The site's captures by shard, and their contents in order of id."""
-        with self._job.collection.database.read() as connection:
-            packed = capture_lists(connection, self._job.collection.id, site).packed
-            lists = CaptureLists({shard_id: data for shard_id, data in packed.items() if shard_id in self.shards})
-            captured = lists.content_ids(lists)
-            return lists, sorted(content for content in self._contents(connection, site) if content.id in captured)
+    def read(self, site: str) -> Captured:
+        return self._read_group([site])[site]
 
-    def _contents(self, connection: Connection, site: str) -> Iterator[Content]:
+    def read_each(self, sites: Iterable[str]) -> Iterator[tuple[str, Captured]]:
+        """Small sites are read ahead of their turn, and do not show what is written in between."""
+        with self._job.collection.database.read() as connection:
+            self._note_new_chunks(connection)
+        for group in site_groups({site: self._sizes[site] for site in sites}):
+            yield from self._read_group(group).items()
+
+    def _read_group(self, sites: Sequence[str]) -> dict[str, Captured]:
+        stored, found = defaultdict(list), {}
+        with self._job.collection.database.read() as connection:
+            self._note_new_chunks(connection)
+            for site, content in self._contents(connection, sites):
+                stored[site].append(content)
+            packed = _packed_lists(connection, self._job.collection.id, sites)
+        for site in sites:
+            lists = CaptureLists({shard_id: data for shard_id, data in packed[site].items() if shard_id in self.shards})
+            captured = lists.content_ids(lists)
+            found[site] = Captured(lists, sorted(content for content in stored[site] if content.id in captured))
+        return found
+
+    def _note_new_chunks(self, connection: Connection) -> None:
         newer = (chunks.c.collection_id == self._job.collection.id, chunks.c.id > self._last_chunk)
-        for chunk_id, chunk_site in connection.execute(select(chunks.c.id, chunks.c.site).where(*newer)):
-            self._chunks[chunk_site].append(chunk_id)
+        for chunk_id, site, pages in connection.execute(select(*chunks.c["id", "site", "page_count"]).where(*newer)):
+            self._chunks[site].append(chunk_id)
+            self._sizes[site] += pages
             self._last_chunk = max(self._last_chunk, chunk_id)
-        for ids in batched(self._chunks[site], ROWS_PER_STATEMENT):
+
+    def _contents(self, connection: Connection, sites: Sequence[str]) -> Iterator[tuple[str, Content]]:
+        site_of = {chunk_id: site for site in sites for chunk_id in self._chunks[site]}
+        for ids in batched(site_of, ROWS_PER_STATEMENT):
             rows = connection.execute(select(*chunks.c["id", "page_keys", "identities"]).where(chunks.c.id.in_(ids)))
             lists = {id_: (unpack(keys, list[str]), unpack(data, list[Identity])) for id_, keys, data in rows}
             query = select(*contents.c["id", "chunk_id", "position"]).where(contents.c.chunk_id.in_(ids))
             for id_, chunk_id, position in connection.execute(query):
                 keys, identities = lists[chunk_id]
-                yield Content(id_, keys[position], identities[position], (chunk_id, position))
+                yield site_of[chunk_id], Content(id_, keys[position], identities[position], (chunk_id, position))
 
     def _read_editions(self, connection: Connection) -> Iterator[StoredEdition]:
         by_arrival = defaultdict(list)
@@ -105,9 +133,17 @@ class CaptureLog:
 
 def capture_lists(connection: Connection, collection_id: int, site: str) -> CaptureLists:
     """By shard, whichever job read it."""
-    query = select(site_captures.c.shard_id, site_captures.c.captures).select_from(_BY_CRAWL)
-    query = query.where(crawls.c.collection_id == collection_id, site_captures.c.site_hash == text_hash(site))
-    return CaptureLists({row.shard_id: row.captures for row in connection.execute(query.order_by(shards.c.id))})
+    return CaptureLists(_packed_lists(connection, collection_id, [site])[site])
+
+
+def _packed_lists(connection: Connection, collection_id: int, sites: Sequence[str]) -> dict[str, dict[int, bytes]]:
+    """By site, and in order of shard."""
+    by_hash: dict[int, dict[int, bytes]] = {text_hash(site): {} for site in sites}
+    query = select(*site_captures.c["site_hash", "shard_id", "captures"]).select_from(_BY_CRAWL)
+    query = query.where(crawls.c.collection_id == collection_id, site_captures.c.site_hash.in_(list(by_hash)))
+    for site_hash, shard_id, data in connection.execute(query.order_by(shards.c.id)):
+        by_hash[site_hash][shard_id] = data
+    return {site: by_hash[text_hash(site)] for site in sites}
 
 
 def drop_uncaptured(connection: Connection, collection_id: int) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 
 from raf.catalog.history.offers import OfferHistory
 from raf.page.model import PageRef
-from raf.store.bulk import batched, insert_rows
+from raf.store.bulk import batched, insert_rows, site_groups
 from raf.store.columns import pack, text_hash, unpack
 from raf.store.jobs import JobRecord
 from raf.store.result import Result
@@ -20,26 +20,30 @@ PAGES_PER_BLOCK = 128
 _column = offer_histories.c
 
 
-def save_histories(job: JobRecord, site: str, histories: Iterable[OfferHistory]) -> None:
-    """In order of key."""
-    pages = (list(of_page) for _, of_page in groupby(histories, attrgetter("key")))
-    rows = [
-        (job.id, text_hash(site), block[0][0].key.encode(), pack(list(chain.from_iterable(block))))
-        for block in batched(pages, PAGES_PER_BLOCK)
-    ]
+def save_histories(job: JobRecord, by_site: Iterable[tuple[str, Iterable[OfferHistory]]]) -> None:
+    """Of one of the `site_groups`. Each site's are in order of key."""
+    hashes, rows = [], []
+    for site, histories in by_site:
+        hashes.append(text_hash(site))
+        pages = (list(of_page) for _, of_page in groupby(histories, attrgetter("key")))
+        for block in batched(pages, PAGES_PER_BLOCK):
+            rows.append((job.id, hashes[-1], block[0][0].key.encode(), pack(list(chain.from_iterable(block)))))
     with job.write() as connection:
-        connection.execute(
-            delete(offer_histories).where(_column.job_id == job.id, _column.site_hash == text_hash(site))
-        )
+        connection.execute(delete(offer_histories).where(_column.job_id == job.id, _column.site_hash.in_(hashes)))
         insert_rows(connection, offer_histories, rows, or_ignore=True)
 
 
-def site_histories(result: Result, site: str) -> Iterator[OfferHistory]:
-    """In order of key and variant. A result of release 0.1.0 has none."""
-    query = select(_column.histories).where(_column.job_id == result.job_id, _column.site_hash == text_hash(site))
-    with result.database.read() as connection:
-        blocks = connection.scalars(query.order_by(_column.first_key)).all()
-    return (history for block in blocks for history in unpack(block, list[OfferHistory]))
+def histories_by_site(result: Result) -> Iterator[tuple[str, Iterator[OfferHistory]]]:
+    """Every site of the result in order, with its histories by key and variant. A result of release 0.1.0 has none."""
+    query = select(_column.site_hash, _column.histories).where(_column.job_id == result.job_id)
+    query = query.order_by(_column.site_hash, _column.first_key)
+    for sites in site_groups({site: len(positions) for site, positions in result.site_positions.items()}):
+        blocks: dict[int, list[bytes]] = {text_hash(site): [] for site in sites}
+        with result.database.read() as connection:
+            for site_hash, block in connection.execute(query.where(_column.site_hash.in_(list(blocks)))):
+                blocks[site_hash].append(block)
+        for site in sites:
+            yield site, (past for block in blocks[text_hash(site)] for past in unpack(block, list[OfferHistory]))
 
 
 def page_histories(result: Result, ref: PageRef) -> list[OfferHistory]:
@@ -53,5 +57,5 @@ def page_histories(result: Result, ref: PageRef) -> list[OfferHistory]:
 
 def gone_pages(result: Result) -> set[PageRef]:
     """The pages whose main offer is gone."""
-    histories = ((site, history) for site in result.site_positions for history in site_histories(result, site))
+    histories = ((site, history) for site, of_site in histories_by_site(result) for history in of_site)
     return {PageRef(site, history.key) for site, history in histories if history.is_gone and not history.variant}

@@ -9,7 +9,7 @@ import pytest
 from raf.catalog.history.offers import changes
 from raf.pipeline.export import export_parquet
 from raf.pipeline.job import Job
-from raf.store.histories import site_histories
+from raf.store.histories import histories_by_site
 from tests.store.days import BLOCK_PAGE, SITES, State, date_of, name, response, write_days, write_site
 from tests.store.helpers import Workbench
 
@@ -41,7 +41,7 @@ def gone(bench):
 
 def history(bench):
     result = bench.collection.result()
-    return {(site, past.key): past.periods for site in result.site_positions for past in site_histories(result, site)}
+    return {(site, past.key): past.periods for site, of_site in histories_by_site(result) for past in of_site}
 
 
 def all_changes(bench):
