@@ -1,6 +1,7 @@
 """Time, memory and accuracy as generated crawls grow: `python -m benchmarks.scale [--pages N...] [--postgres]`.
 
 With `--skew` a last crawl has one huge source, and one identifier on very many of its pages.
+`--small-shops` measures what each site costs instead: see `benchmarks.small_sites`.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.measure import Targets, folder_bytes, measure_raf
+from benchmarks.small_sites import measure_small_sites
 from raf.evaluation.scoring import Score, score
 from raf.evaluation.truth import LEVELS, compare
 from raf.example import write_large_example
@@ -86,7 +88,13 @@ def main() -> int:
     parser.add_argument("--postgres", action="store_true", help="store in a private Postgres, not in SQLite")
     parser.add_argument("--skew", action="store_true", help="add a source of 100,000 pages, 20,000 with one id")
     parser.add_argument("--folder", type=Path, help="keep the generated crawls here, for the next run")
+    parser.add_argument("--small-shops", action="store_true", help="link 300 and 6,000 shops of one page instead")
+    parser.add_argument(
+        "--records", type=Path, help="with --small-shops: also link this folder of JSON lines with a site for each"
+    )
     options = parser.parse_args()
+    if options.small_shops:
+        return 0 if measure_small_sites(options.records).all_met else 1
     cases = [Case(pages, options.sources, padding=options.padding) for pages in options.pages]
     cases += [SKEWED._replace(padding=options.padding)] if options.skew else []
 
