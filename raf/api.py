@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from raf.meter import Meter, unmetered
 from raf.page.model import PageRef
 from raf.pipeline.folder import create_collection, find_collection, find_to_write
 from raf.pipeline.plan import make_request
@@ -28,6 +29,7 @@ def link(
     min_confidence: float | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
+    meter: Meter | None = None,
 ) -> JobSummary:
     """Add the crawls to the collection, link all its pages, and write the result to `out`, as `raf link` does."""
     if listed := _listed(crawls):
@@ -36,7 +38,7 @@ def link(
     else:
         found, folder = find_to_write(out, db, collection)
         request = make_request((), folder, seeds, columns_file=columns, min_confidence=min_confidence, master=master)
-    return run_job(found, request, workers, progress or _ignore)
+    return run_job(found, request, workers, progress or _ignore, meter or unmetered)
 
 
 def withdraw(
@@ -47,11 +49,12 @@ def withdraw(
     collection: str | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
+    meter: Meter | None = None,
 ) -> JobSummary:
     """Take the crawls out of the collection, which brings back the captures that they replaced, and link again."""
     found, folder = find_to_write(out, db, collection)
     request = make_request((), folder, withdraw=_listed(crawls))
-    return run_job(found, request, workers, progress or _ignore)
+    return run_job(found, request, workers, progress or _ignore, meter or unmetered)
 
 
 def open_result(out: str | Path | None = None, *, db: str | None = None, collection: str | None = None) -> Result:

@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> None:
     from raf.store.catalog import read_summary
 
     collection, folder = find_to_write(options.out, options.db, options.collection)
-    with showing_progress(quiet=False) as progress, between_jobs(collection, progress):
+    with showing_progress(quiet=False) as shown, between_jobs(collection, shown.progress):
         job = Job.last_finished(collection)
         leave_note(folder, collection)
         names = publish_catalog(job, folder, json_ld=options.json_ld)

@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> None:
 
         gc.freeze()  # The modules stay, so no search for cycles needs to visit them.
 
-    with showing_progress(options.quiet) as progress:
+    with showing_progress(options.quiet) as shown:
         summary = link(
             options.crawls,
             options.out,
@@ -60,6 +60,7 @@ def run(options: argparse.Namespace) -> None:
             master=options.master,
             min_confidence=options.min_confidence,
             workers=options.workers,
-            progress=progress,
+            progress=shown.progress,
+            meter=shown.meter,
         )
     print_summary(summary)

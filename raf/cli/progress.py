@@ -4,35 +4,59 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from raf.text import printable
 
 if TYPE_CHECKING:
+    from raf.meter import Meter
     from raf.pipeline.turns import Progress
     from raf.store.model import JobSummary
 
 LOG_SECONDS = 30
 """Where a line cannot be redrawn, a long stage adds one this often."""
 
+REDRAW_SECONDS = 0.1
+"""A count may change thousands of times a second, and nobody reads that fast."""
+
+
+class Listeners(NamedTuple):
+    progress: "Progress | None" = None
+    meter: "Meter | None" = None
+
 
 class _StageLines:
-    """A line for each stage, on standard error. A terminal shows it change."""
+    """A line for each stage, on standard error. A terminal shows it change, with a bar while a step is counted."""
 
     def __init__(self) -> None:
-        self._stage = self._detail = ""
-        self._started = self._logged = time.monotonic()
+        self._stage = self._detail = self._step = ""
+        self._started = self._step_started = self._logged = time.monotonic()
 
     def __call__(self, stage: str, detail: str) -> None:
         if stage != self._stage:
             self.end_stage()
             self._started = self._logged = time.monotonic()
+            self._step = ""
         is_new_wait = stage == "queued" != self._stage
         self._stage, self._detail = stage, detail
         if sys.stderr.isatty():
-            self._draw(end="")
+            if not self._step:
+                self._draw(end="")
         elif is_new_wait or time.monotonic() - self._logged > LOG_SECONDS:
             self._draw(end="\n")
+
+    def meter(self, step: str, done: int, total: int) -> None:
+        """For a terminal only."""
+        from raf.cli.bar import Count, bar_line
+
+        now = time.monotonic()
+        if step != self._step:
+            self._step, self._step_started = step, now
+        elif done < total and now - self._logged < REDRAW_SECONDS:
+            return
+        self._logged = now
+        line = bar_line(self._head(), Count(step, done, total), now - self._step_started)
+        print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
 
     def end_stage(self) -> None:
         if self._stage:
@@ -40,15 +64,18 @@ class _StageLines:
 
     def _draw(self, end: str) -> None:
         self._logged = time.monotonic()
-        line = f"{self._stage:<13}{self._logged - self._started:7.1f} s  {self._detail}".rstrip()
+        line = f"{self._head()}  {self._detail}".rstrip()
         print(f"\r\x1b[K{line}" if sys.stderr.isatty() else line, end=end, file=sys.stderr, flush=True)
+
+    def _head(self) -> str:
+        return f"{self._stage:<13}{self._logged - self._started:7.1f} s"
 
 
 @contextmanager
-def showing_progress(quiet: bool) -> Iterator["Progress | None"]:
+def showing_progress(quiet: bool) -> Iterator[Listeners]:
     lines = _StageLines()
     try:
-        yield None if quiet else lines
+        yield Listeners() if quiet else Listeners(lines, lines.meter if sys.stderr.isatty() else None)
     except BaseException:
         if sys.stderr.isatty():
             print("\r\x1b[K", end="", file=sys.stderr)

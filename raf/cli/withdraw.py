@@ -21,13 +21,14 @@ def add_parser(commands: Commands) -> None:
 def run(options: argparse.Namespace) -> None:
     from raf.api import withdraw
 
-    with showing_progress(options.quiet) as progress:
+    with showing_progress(options.quiet) as shown:
         summary = withdraw(
             options.crawls,
             options.out,
             db=options.db,
             collection=options.collection,
             workers=options.workers,
-            progress=progress,
+            progress=shown.progress,
+            meter=shown.meter,
         )
     print_summary(summary)

@@ -18,6 +18,7 @@ from raf.match.model import MatchModel
 from raf.match.scoring import compare_in_context, context_of, final_odds, first_pass
 from raf.match.search import Search
 from raf.match.statistics import Statistics
+from raf.meter import Meter, unmetered
 
 
 class Matcher(Struct, frozen=True):
@@ -48,14 +49,22 @@ class Scoring(NamedTuple):
 
 
 def score_candidates(
-    search: Search, scopes: Indexes, model: MatchModel, known: KnownPairs, *, use_barcodes: bool = True
+    search: Search,
+    scopes: Indexes,
+    model: MatchModel,
+    known: KnownPairs,
+    *,
+    use_barcodes: bool = True,
+    meter: Meter = unmetered,
 ) -> Scoring:
     """`scopes` has the community of each offer. Without `use_barcodes` they teach nothing, to measure what they add."""
     corpus = search.corpus(scopes)
     judged = Candidates.listed([*known.same, *known.different])
-    found = first_pass(corpus, search.candidates, model, keep=judged)
+    found = first_pass(corpus, search.candidates, model, keep=judged, meter=meter)
+    meter("learning from the likely pairs", 0, 0)
     context = context_of(corpus, found)
-    measured = compare_in_context(corpus, found, context)
+    measured = compare_in_context(corpus, found, context, meter)
+    meter("adapting the model", 0, 0)
     keys = Candidates(found.first, found.second).keys[found.is_open]
     by_barcodes = settled_by_barcodes(measured, np.isin(keys, search.without_barcodes.keys) & use_barcodes)
     model = adapt(model, Examples.join([by_barcodes, labelled_by_people(measured, keys, known)]))

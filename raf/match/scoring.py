@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from raf.arrays import Floats, Indexes, Mask, blocks
+from raf.arrays import Floats, Indexes, Mask
 from raf.match.candidates import Candidates, by_walking
 from raf.match.ceilings import capped
 from raf.match.comparisons.comparison import measure
@@ -16,6 +16,7 @@ from raf.match.model import MatchModel
 from raf.match.pairs import Pairs
 from raf.match.passes import DIRECT, IN_CONTEXT
 from raf.match.signals import Measurements, joined, rows_of
+from raf.meter import Meter, metered_blocks, unmetered
 
 HOPELESS = -5.0
 """A pair with lower log-odds after the first pass gets no second one."""
@@ -45,14 +46,17 @@ class FirstPass(NamedTuple):
         return FirstPass(first, second, product, model, is_open, joined([part.measured for part in parts]))
 
 
-def first_pass(corpus: Corpus, candidates: Candidates, model: MatchModel, keep: Candidates) -> FirstPass:
+def first_pass(
+    corpus: Corpus, candidates: Candidates, model: MatchModel, keep: Candidates, meter: Meter = unmetered
+) -> FirstPass:
     """Of the candidates, and of the further pairs that the likely ones lead to. Those to `keep` stay open."""
     parts = (
-        compare_directly(corpus, *candidates.without(keep), model),
+        compare_directly(corpus, *candidates.without(keep), model, meter=meter),
         compare_directly(corpus, *keep, model, keep_all=True),
     )
     found = FirstPass.join(list(parts))
-    return FirstPass.join([found, compare_directly(corpus, *further_candidates(corpus, found), model)])
+    further = further_candidates(corpus, found)
+    return FirstPass.join([found, compare_directly(corpus, *further, model, meter=meter, step="further pairs")])
 
 
 def further_candidates(corpus: Corpus, found: FirstPass) -> Candidates:
@@ -63,9 +67,16 @@ def further_candidates(corpus: Corpus, found: FirstPass) -> Candidates:
 
 
 def compare_directly(
-    corpus: Corpus, first: Indexes, second: Indexes, model: MatchModel, *, keep_all: bool = False
+    corpus: Corpus,
+    first: Indexes,
+    second: Indexes,
+    model: MatchModel,
+    *,
+    keep_all: bool = False,
+    meter: Meter = unmetered,
+    step: str = "pairs compared",
 ) -> FirstPass:
-    parts = ((first[block], second[block]) for block in blocks(len(first)))
+    parts = ((first[block], second[block]) for block in metered_blocks(len(first), step, meter))
     return FirstPass.join(
         [weigh_directly(*part, measure(DIRECT, Pairs(corpus, *part)), model, keep_all) for part in parts]
     )
@@ -84,10 +95,10 @@ def context_of(corpus: Corpus, found: FirstPass) -> Context:
     return learn_context(corpus, *(OddsOfPairs(*pairs, odds[found.is_open]) for odds in (found.product, found.model)))
 
 
-def compare_in_context(corpus: Corpus, found: FirstPass, context: Context) -> Measurements:
+def compare_in_context(corpus: Corpus, found: FirstPass, context: Context, meter: Meter = unmetered) -> Measurements:
     """All signals of the open pairs."""
     places, parts = np.flatnonzero(found.is_open), []
-    for own in (places[block] for block in blocks(len(places))):
+    for own in (places[block] for block in metered_blocks(len(places), "pairs in context", meter)):
         pairs = Pairs(corpus, found.first[own], found.second[own])
         parts.append(measure(IN_CONTEXT, InContext(pairs, found.product[own], found.model[own], context)))
     return {**found.measured, **joined(parts)}

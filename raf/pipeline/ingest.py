@@ -11,6 +11,7 @@ from raf.crawl.read import read_shard
 from raf.crawl.shards import SHARD_BYTES, Shard
 from raf.crawl.sites import Namesakes, key_on_host
 from raf.errors import RafError
+from raf.meter import Meter, unmetered
 from raf.page.identity import identify
 from raf.page.parse import parse_capture
 from raf.page.summary import summarise
@@ -72,15 +73,16 @@ def ingest_shard(job: Job, shard_id: int, parsers: int = 1) -> None:
     writer.finish(unread + unparsed)
 
 
-def choose_pages(job: Job) -> int:
+def choose_pages(job: Job, meter: Meter = unmetered) -> int:
     """After the last shard: settle which page each capture shows and which counts. Gives the number of pages."""
     if unread := unread_shards(job.record):
         raise RafError(f"Job {job.id} has {len(unread)} shards still to read: run its ingest again")
+    meter("naming the pages", 0, 0)
     list(job.map(_identify, unidentified_chunks(job.record)))
     list(job.map(_merge, plan_merges(job.record)))
     log = CaptureLog(job.record)
     name_pages(job, log)
-    pages = save_timelines(job, log)
+    pages = save_timelines(job, log, meter)
     if not pages and not job.request.withdrawn:
         raise RafError(explain_no_pages(job.request, job.reading(), (skip for _, skip in read_skips(job.record))))
     return pages

@@ -3,6 +3,7 @@
 from itertools import chain
 
 from raf.match.model import MatchModel, default_model
+from raf.meter import Meter, unmetered
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import save_matcher
 from raf.pipeline.loop import identify, take_discovery
@@ -19,11 +20,13 @@ _MATCHED, _CORRECTIONS = "matched", "corrections"
 
 
 @no_garbage_collection()
-def match(job: Job, model: MatchModel | None = None) -> None:
+def match(job: Job, model: MatchModel | None = None, meter: Meter = unmetered) -> None:
+    meter("identifying the pages", 0, 0)
     discovery, corrections = take_discovery(job), read_corrections(job)
     pages = identify(job, discovery, corrections.not_identifiers)
     offers = chain(offers_of_sites(job, job.pages.sites()), master_offers(job))
-    result, scoring = matched.match(discovery, pages, offers, model or default_model(), corrections)
+    result, scoring = matched.match(discovery, pages, offers, model or default_model(), corrections, meter=meter)
+    meter("saving the scores", 0, 0)
     save_matcher(job, scoring)
     state = SavedLoopState.of(job)
     state.put(_CORRECTIONS, corrections)

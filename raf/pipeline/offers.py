@@ -15,6 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from raf.errors import RafError
+from raf.meter import Meter, unmetered
 from raf.offers.drift import Learnt
 from raf.offers.model import Offer
 from raf.offers.reading import READER_VERSION, page_offers
@@ -54,11 +55,15 @@ class _Index(Struct, frozen=True):
     blobs: list[str]
 
 
-def extract_offers(job: Job) -> None:
+def extract_offers(job: Job, meter: Meter = unmetered) -> None:
     """The whole stage, on the job's workers."""
     sizes = job.pages.sites()
     groups = list(site_groups(dict(sorted(sizes.items(), key=lambda item: -item[1]))))
-    list(job.map(_follow_sites, groups, sum(sizes.values())))
+    done, total = 0, sum(sizes.values())
+    meter("pages read", done, total)
+    for sites, _ in zip(groups, job.map(_follow_sites, groups, total), strict=True):
+        done += sum(sizes[site] for site in sites)
+        meter("pages read", done, total)
     finish_offers(job)
 
 

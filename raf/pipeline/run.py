@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 from raf.errors import RafError
+from raf.meter import Meter
 from raf.pipeline import loop
 from raf.pipeline.catalog import build_catalog, keeps_catalog
 from raf.pipeline.folder import leave_note
@@ -23,21 +24,23 @@ from raf.store.jobs import JobRecord
 from raf.store.model import JobSummary, Request
 
 
-def run_job(collection: Collection, request: Request, workers: int | None, progress: Progress) -> JobSummary:
+def run_job(
+    collection: Collection, request: Request, workers: int | None, progress: Progress, meter: Meter
+) -> JobSummary:
     check_withdrawals(collection, request)
     if workers is not None and workers < 1:
         raise RafError(f"A job needs at least one worker, not {workers}")
     job = Job(JobRecord.create(collection, request, "", attended=True), workers or available_cores())
     with closing(job.database), _recording_failure(job), job_turn(job, progress), rare_garbage_collection():
         leave_note(job.out, collection)
-        read_crawls(job, progress)
+        read_crawls(job, progress, meter)
         _enter(job, "offers", progress)
-        extract_offers(job)
+        extract_offers(job, meter)
         _enter(job, "seed", progress)
         loop.seed(job)
         loop.run(job, partial(_tell_iteration, job, progress))
         _enter(job, "match", progress)
-        match(job)
+        match(job, meter=meter)
         _enter(job, "resolve", progress)
         resolve(job)
         if keeps_catalog(job):
@@ -47,14 +50,16 @@ def run_job(collection: Collection, request: Request, workers: int | None, progr
         return publish(job)
 
 
-def read_crawls(job: Job, progress: Progress) -> None:
+def read_crawls(job: Job, progress: Progress, meter: Meter) -> None:
     """Plan and ingest."""
     _enter(job, "plan", progress)
     shards = sum(map(len, plan(job)))
     _enter(job, "ingest", progress)
+    meter("shards read", 0, shards)
     for done, _ in enumerate(ingest_all(job), 1):
         progress("ingest", f"{done:,} of {shards:,} shards")
-    choose_pages(job)
+        meter("shards read", done, shards)
+    choose_pages(job, meter)
 
 
 def _tell_iteration(job: Job, progress: Progress, number: int, words: str) -> None:

@@ -24,6 +24,7 @@ from raf.catalog.history.sightings import (
 from raf.catalog.history.stand_ins import block_pages, stand_ins
 from raf.catalog.history.timeline import Timeline, timeline
 from raf.catalog.history.visits import spans_of
+from raf.meter import Meter
 from raf.page.successors import is_same_offer
 from raf.page.version import PARSER_VERSION
 from raf.pipeline.job import Job
@@ -42,6 +43,8 @@ BLOCKED_SHARE = 0.5
 LEAST_REFUSALS = 10
 """Of a site that has never given a page. With fewer it may be a tracker or an image server that a crawler met."""
 
+_STEP = "sites put in order"
+
 
 class PageTimeline(Struct, frozen=True, array_like=True, gc=False):
     key: str
@@ -52,11 +55,13 @@ class PageTimeline(Struct, frozen=True, array_like=True, gc=False):
     """Without the job's own crawls. None if that makes no difference."""
 
 
-def save_timelines(job: Job, log: CaptureLog) -> int:
+def save_timelines(job: Job, log: CaptureLog, meter: Meter) -> int:
     """Fix the pages that the job works on, and count them."""
     current: list[CurrentChunk] = []
     older, blocked = sum(shard.entries for shard in log.shards.values() if shard.is_own), []
-    for names in batched(log.sites(), SITES_PER_GROUP):
+    sites, done = log.sites(), 0
+    meter(_STEP, done, len(sites))
+    for names in batched(sites, SITES_PER_GROUP):
         blobs = {}
         for name, captured in log.read_each(names):
             site = _Site(log, captured)
@@ -65,6 +70,7 @@ def save_timelines(job: Job, log: CaptureLog) -> int:
             older -= int((np.isin(newest["shard"], site.own_shards) & ~newest["is_skip"]).sum())
             blocked += [name] if site.is_blocked() else []
             blobs[_blob_name(name)] = msgspec.msgpack.encode(list(site.page_timelines()))
+            meter(_STEP, done := done + 1, len(sites))
         job.scratch.put_many(blobs)
     save_current_pages(job.record, current, Choice(older, tuple(blocked)))
     return sum(len(positions) for _, _, positions in current)

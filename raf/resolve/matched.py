@@ -1,6 +1,6 @@
 """The match stage as one pure function: from the loop's pages and the offers to scored pairs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from raf.match.matcher import ScoredPairs, Scoring, score_candidates
 from raf.match.model import MatchModel
 from raf.match.passes import conflict_in_words
 from raf.match.search import search
+from raf.meter import Meter, unmetered
 from raf.offers.model import Offer
 from raf.page.model import PageRef
 from raf.resolve.communities import Communities
@@ -65,18 +66,20 @@ def match(
     model: MatchModel,
     corrections: Corrections,
     parts: MatchParts = ALL_PARTS,
+    meter: Meter = unmetered,
 ) -> tuple[Matched, Scoring]:
     joined = {ref for pair in corrections.same for ref in pair}
     pages = [replace(page, is_product=True) if page.ref in joined else page for page in pages]
-    identified = list(identify_offers(pages, offers, corrections.not_identifiers))
+    identified = list(identify_offers(pages, _metered(offers, len(pages), meter), corrections.not_identifiers))
     matched = list(map(_matched, identified))
+    meter("finding candidates", 0, 0)
     found = search([offer.description for offer in identified])
     sources = np.array([pages[offer.page].source for offer in identified], np.int64)
     communities = Communities(found.shared_goods(sources, len(discovery.sources)))
     scopes = communities.markets()[sources] * parts.use_communities
     numbers = main_offer_numbers(pages, matched)
     known = KnownPairs(known_pairs(corrections.same, numbers), known_pairs(corrections.different, numbers))
-    scoring = score_candidates(found, scopes, model, known, use_barcodes=parts.use_barcodes_to_adapt)
+    scoring = score_candidates(found, scopes, model, known, use_barcodes=parts.use_barcodes_to_adapt, meter=meter)
     keys = [source.key for source in discovery.sources]
     edges = zip(*(side.tolist() for side in communities.edges), strict=True)
     result = Matched(
@@ -98,6 +101,16 @@ def main_offer_numbers(pages: Sequence[IdentifiedPage], offers: Sequence[Matched
 def known_pairs(pairs: Iterable[tuple[PageRef, PageRef]], numbers: dict[PageRef, int]) -> list[tuple[int, int]]:
     """Decisions about pages that are gone wait for them to come back."""
     return [(numbers[one], numbers[other]) for one, other in pairs if one in numbers and other in numbers]
+
+
+def _metered(offers: Iterable[Offer], pages: int, meter: Meter) -> Iterator[Offer]:
+    """Every page has one main offer."""
+    done = 0
+    meter("pages described", done, pages)
+    for offer in offers:
+        yield offer
+        if not offer.variant:
+            meter("pages described", done := done + 1, pages)
 
 
 def _matched(offer: IdentifiedOffer) -> MatchedOffer:
