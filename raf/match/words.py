@@ -22,8 +22,19 @@ _find_tokens = re.compile(r"[a-z0-9]+(?:[-/.#_][a-z0-9]+)*").findall
 _find_pieces = re.compile(r"[a-z]+|\d+").findall
 _spell_plus = re.compile(r"(?<=[a-z0-9])\+(?![a-z0-9])").sub
 _NUMERALS = {
-    "ii": "2", "iii": "3", "iv": "4", "vii": "7", "viii": "8",
-    "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8",
+    "ii": "2",
+    "iii": "3",
+    "iv": "4",
+    "vii": "7",
+    "viii": "8",
+    "one": "1",
+    "two": "2",
+    "three": "3",
+    "four": "4",
+    "five": "5",
+    "six": "6",
+    "seven": "7",
+    "eight": "8",
 }
 _SYNONYMS = _NUMERALS | {anyascii(word).lower(): name.lower() for name, words in AUDIENCES.items() for word in words}
 _HAN_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
