@@ -37,6 +37,11 @@ def page_key(url: str) -> str:
     return f"{host}{port}{_canonical(parts.path, parts.query)}{route}"
 
 
+def path_of(url: str) -> str:
+    """Nothing if the URL is malformed, as `https://[shop]/a` is."""
+    return parts.path if (parts := _split(url)) else ""
+
+
 @lru_cache(maxsize=1 << 12)
 def is_host(name: str) -> bool:
     """Whether a folder or file is named after a host, as `shop.example` is and `index.php` is not."""

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import compress
 from typing import Literal
-from urllib.parse import urlsplit
 from zlib import crc32
 
 from msgspec import Struct
 
+from raf.crawl.urls import path_of
 from raf.page.cells import Cell, html_cells, record_cells, stated_cells
 from raf.page.labelled import stated_brand
 from raf.page.model import Page, PageRef
@@ -91,7 +91,7 @@ def _category(page: Page) -> str:
         index = texts.index(mark)
         if page.regions.in_link[index - 1 : index + 2 : 2] == [True, True]:
             return texts[index + 1]
-    address = urlsplit(page.url).path if page.url else "" if page.is_record else page.name
+    address = path_of(page.url) if page.url else "" if page.is_record else page.name
     folders = address.split("/")[1:-1]
     return folders[0] if folders else ""
 
