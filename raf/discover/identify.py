@@ -40,6 +40,8 @@ class IdentifierRules(Struct, frozen=True):
     classifier: Classifier
     model_names: ModelNames
     gtin_aliases: dict[str, str]
+    ruled_out: frozenset[str] = frozenset()
+    """The values that reviewers have called no identifiers."""
 
     def complete(self, page: IdentifiedPage) -> IdentifiedPage:
         """A classified page with its `model_name`, `gtins` and `parts`."""
@@ -77,6 +79,7 @@ def identify_and_learn(
         classifier,
         ModelNames.learn(pages),
         learn_gtin_aliases(pages),
+        not_identifiers,
     )
     for page in pages:  # In place, as a second list of a large crawl's pages would take much memory.
         pages[page.number] = rules.complete(page)

@@ -34,6 +34,7 @@ RUNNERS_UP = 3
 MOST_REASONS = 8
 
 SAME_PAGE = Reason("page", "the collection has this page, with the same goods", "", "", 0.0)
+ONLY_HOLDER = Reason("barcode", "the same, and no other product has it", "", "", 0.0)
 
 
 class _Choice(NamedTuple):
@@ -122,6 +123,11 @@ class Lookup:
         for number, at in enumerate(questions):
             new, scored = offers[at], scores.of(number)
             options = self._groups.options("product", scored, new.description.believed.gtins, variant_group(new.page))
+            if new.is_bare_barcode:
+                holders = self._groups.by_barcode(options, new.description.believed.gtins)
+                only = self._groups.chosen(holders)
+                yield at, _Choice(only, only, () if only else holders[:RUNNERS_UP])
+                continue
             product = self._groups.chosen(options)
             model = product or self._groups.chosen(self._groups.options("model", scored))
             others = [own for own in options if own is not product and own.probability >= LEAST_CANDIDATE][:RUNNERS_UP]
@@ -175,6 +181,11 @@ def _match(new: NewOffer, choice: _Choice, near: Mapping[int, _Known]) -> Match:
         probability = round(option.probability, DECIMALS)
         return replace(near[option.offer].product, probability=probability, obstacle=option.obstacle or None)
 
+    reasons: tuple[Reason, ...] = ()
+    if choice.pair:
+        reasons = _reasons(choice.pair, new, near[(choice.product or choice.others[0]).offer].side)
+    elif new.is_bare_barcode and choice.product:
+        reasons = (ONLY_HOLDER,)
     match = Match(
         0,
         new.offer.name,
@@ -182,9 +193,7 @@ def _match(new: NewOffer, choice: _Choice, near: Mapping[int, _Known]) -> Match:
         new.offer.variant or None,
         model=near[choice.model.offer].product.model if choice.model else None,
         runners_up=tuple(map(named, choice.others)),
-        reasons=_reasons(choice.pair, new, near[(choice.product or choice.others[0]).offer].side)
-        if choice.pair
-        else (),
+        reasons=reasons,
     )
     if choice.product is None:
         return match

@@ -17,7 +17,7 @@ from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
 from raf.discover.identified import IdentifiedPage
 from raf.discover.new_page import identify_page
-from raf.match.description import Description, describe
+from raf.match.description import Description
 from raf.offers.model import Offer
 from raf.offers.reading import page_offers
 from raf.offers.wrappers import Sampled, learn_wrappers
@@ -28,7 +28,7 @@ from raf.pipeline.columns import rules_in_force
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import load_knowledge
 from raf.pipeline.offers import site_wrappers
-from raf.resolve.identified_offers import believed_of
+from raf.resolve.identified_offers import describe_offer
 
 NEW_SITE = "(new)"
 """Of an offer that names no site."""
@@ -44,6 +44,13 @@ class NewOffer(NamedTuple):
     page: IdentifiedPage
     offer: Offer
     description: Description
+
+    @property
+    def is_bare_barcode(self) -> bool:
+        """Whether a GTIN is all that tells its goods from others of their brand, as in a price list."""
+        said = self.description
+        details = said.words, said.pack_count, said.net_quantity, said.colours, said.size
+        return bool(said.believed.gtins) and not any(details)
 
 
 class OfferReader:
@@ -67,8 +74,8 @@ class OfferReader:
         identified = identify_page(self._knowledge, summarise(page))
         if not identified.is_product:
             return Skip(NO_PRODUCT, capture.where, "it looks like a listing or an error page")
-        found = self._read(page, identified.page.title)
-        new = [NewOffer(identified, offer, describe(offer, believed_of(identified, offer, {}))) for offer in found]
+        found, ruled_out = self._read(page, identified.page.title), self._knowledge.rules.ruled_out
+        new = [NewOffer(identified, offer, describe_offer(identified, offer, {}, ruled_out)) for offer in found]
         if not (new[0].description.words or new[0].description.fields or identified.identifiers):
             return Skip(NO_PRODUCT, capture.where, "it has no title, identifier or specification")
         return new

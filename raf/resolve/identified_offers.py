@@ -26,8 +26,15 @@ def identify_offers(
     by_ref, twins = {page.ref: page for page in pages if page.is_product}, _printed_together(pages)
     for offer in offers:
         if page := by_ref.get(offer.ref):
-            said = _without(offer, not_identifiers) if not_identifiers else offer
-            yield IdentifiedOffer(page.number, offer.variant, describe(said, believed_of(page, offer, twins)))
+            yield IdentifiedOffer(page.number, offer.variant, describe_offer(page, offer, twins, not_identifiers))
+
+
+def describe_offer(
+    page: IdentifiedPage, offer: Offer, twins: Mapping[str, Iterable[str]], not_identifiers: frozenset[str]
+) -> Description:
+    """As the matcher sees it, in a job and in a look-up alike."""
+    said = _without(offer, not_identifiers) if not_identifiers else offer
+    return describe(said, believed_of(page, offer, twins))
 
 
 def believed_of(page: IdentifiedPage, offer: Offer, twins: Mapping[str, Iterable[str]]) -> Believed:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -105,18 +105,22 @@ class OfferGroups(Struct, frozen=True, dict=True):
             found.append(Option(max(pairs)[1], sum(own for own, _ in pairs) / max(len(pairs), expected), obstacle))
         return sorted(found, key=lambda option: -option.probability)
 
+    def by_barcode(self, options: Sequence[Option], gtins: Sequence[str]) -> list[Option]:
+        """For an offer that says nothing else. Its silence is no sign of a single item, so scores cannot choose."""
+        has_it = _have(self.barcodes, self.products[[own.offer for own in options]], gtins)
+        holders = list(compress(options, has_it))
+        obstacle = "another product has this GTIN too" if len(holders) > 1 else ""
+        return [Option(own.offer, 1 / len(holders), obstacle) for own in holders]
+
     def chosen(self, options: Iterable[Option]) -> Option | None:
         return next((own for own in options if own.probability >= self.min_confidence and not own.obstacle), None)
 
     def _obstacles(self, products: Indexes, gtins: Sequence[str], group: str) -> Iterator[str]:
-        def have(tally: Tally, texts: Sequence[str]) -> Mask:
-            keys = within(products[:, None], hashes_of(texts))
-            return np.asarray(tally[keys.ravel()].reshape(keys.shape).any(axis=1))
-
         if gtins:
-            is_other = have(self.barcodes, [""]) & ~have(self.barcodes, gtins)
+            is_other = _have(self.barcodes, products, [""]) & ~_have(self.barcodes, products, gtins)
             return ("it has another GTIN" if own else "" for own in is_other)
-        return ("it has another variant of this shop's" if own else "" for own in have(self.variant_groups, [group]))
+        has_sibling = _have(self.variant_groups, products, [group])
+        return ("it has another variant of this shop's" if own else "" for own in has_sibling)
 
     def _members(self, product: int) -> Indexes:
         order, starts = self._by_product
@@ -129,6 +133,12 @@ class OfferGroups(Struct, frozen=True, dict=True):
     @cached_property
     def _model_sizes(self) -> Indexes:
         return np.bincount(self.models)
+
+
+def _have(tally: Tally, products: Indexes, texts: Sequence[str]) -> Mask:
+    """For each product, whether it has any of the texts."""
+    keys = within(products[:, None], hashes_of(texts))
+    return np.asarray(tally[keys.ravel()].reshape(keys.shape).any(axis=1))
 
 
 def ids_of(link: PageLink, variant: str) -> tuple[str, str]:

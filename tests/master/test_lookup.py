@@ -17,7 +17,7 @@ from raf.match.lookup_index import Postings
 from raf.match.sets import Sets, hashes_of
 from raf.pipeline.job import Job
 from raf.store.collection import list_collections
-from tests.master.market import PRODUCTS, TITLES, record, write_rows
+from tests.master.market import PRODUCTS, TITLES, own_rows, record, write_rows
 
 STRANGER = {"title": "Wooden garden bench for three"}
 
@@ -55,6 +55,42 @@ def test_an_html_page_is_looked_up(linked):
 def test_another_gtin_is_no_match_whatever_the_title(linked):
     (match,) = linked.result().match(record(5, gtin="4006381333931"))
     assert (match.product, match.master_id, match.probability) == (None, None, None)
+
+
+@pytest.mark.parametrize("wording", ["{} 6 Pack", "{} (Pack of 6)", "6 x {}"])
+def test_a_pack_is_not_the_single_item(linked, wording):
+    single, pack = linked.result().match([{"title": TITLES[5]}, {"title": wording.format(TITLES[5])}])
+    assert (single.master_id, pack.master_id, pack.product) == ("OWN-5", None, None)
+
+
+def test_a_bare_barcode_matches_the_one_product_that_has_it(market):
+    packs = [record(n, "570.00", id=f"PACK-{n}", title=f"{TITLES[n]} 6 Pack") for n in (5, 11)]
+    market.link(market.crawl, master=market.write_master([*own_rows([5, 6]), *packs]))
+    asked = [{"gtin": PRODUCTS[n].gtin, "brand": PRODUCTS[n].brand, "price": "9.00"} for n in (6, 11, 5, 10)]
+    single, pack, shared, unknown = matches = market.result().match(asked)
+    assert [match.master_id for match in matches] == ["OWN-6", "PACK-11", None, None]
+    assert (single.product, pack.reasons[0].topic) == (market.product_of("a6"), "barcode")
+    assert (shared.product, {other.master_id for other in shared.runners_up}) == (None, {"OWN-5", "PACK-5"})
+    assert (unknown.product, unknown.runners_up) == (None, ())
+
+
+def test_a_value_that_is_not_an_identifier_counts_for_nothing(market):
+    market.link(market.crawl)
+    ruled_out = write_rows(market.folder / "said.csv", [{"verdict": "not an identifier", "identifier": "ZX-90210"}])
+    assert main(["decisions", "import", str(ruled_out), "--out", str(market.out)]) == 0
+    market.link()
+    plain, marked = market.result().match([{"title": TITLES[5]}, {"title": f"{TITLES[5]} ZX-90210"}])
+    assert [(r.topic, r.weight) for r in marked.reasons] == [(r.topic, r.weight) for r in plain.reasons] != []
+    assert marked.probability == plain.probability
+
+
+def test_a_malformed_url_stops_neither_a_job_nor_a_look_up(market):
+    broken = record(5, id="d5", site="dogwood.example", url="https://[shop]/monitors/5")
+    write_rows(market.crawl / "dogwood.example.csv", [broken])
+    market.link(market.crawl)
+    assert market.product_of("d5") == market.product_of("a5")
+    (match,) = market.result().match({"url": "http://[", "html": f"<h1>{TITLES[5]}</h1>"})
+    assert match.problem is None
 
 
 def test_a_page_of_the_collection_keeps_its_product_unless_it_shows_other_goods(linked):
