@@ -8,8 +8,9 @@ import numpy as np
 
 from raf.catalog.overview import Hit, Overview, Survey
 from raf.catalog.search import INITIALS, PAGES_PER_SEGMENT, Lookup, Positions, index_segment, readings
+from raf.crawl.captures import short
 from raf.crawl.urls import page_key, site_of
-from raf.page.model import PageRef
+from raf.page.model import MASTER_SITE, PageRef
 from raf.resolve.result import PageLink
 from raf.store.catalog_index import read_overview, read_terms, save_overview, save_terms
 from raf.store.result import Result
@@ -39,9 +40,14 @@ def search(result: Result, query: str, window: slice) -> tuple[int, list[Hit]]:
     return index.search(ways, find, window)
 
 
+def pages_and_rows_named(result: Result, name: str) -> list[PageLink]:
+    """The pages that `links.csv` calls so, and the row of the master that has this id."""
+    return [*result.named(name), *filter(None, [result.page(PageRef(MASTER_SITE, short(name)))])]
+
+
 def pages_called(result: Result, text: str) -> list[PageLink]:
-    """By their name in `links.csv`, or by their URL with or without its tracking parameters."""
-    if named := result.named(text):
+    """By their name in `links.csv` or the master, or by their URL with or without its tracking parameters."""
+    if named := pages_and_rows_named(result, text):
         return named
     url = text if "://" in text else f"https://{text}"
     link = result.page(PageRef(site_of(url), page_key(url))) if site_of(url) else None

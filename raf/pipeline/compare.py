@@ -11,9 +11,11 @@ from raf.errors import RafError
 from raf.match.matcher import Matcher
 from raf.match.single_pairs import score_pair
 from raf.offers.model import Offer
-from raf.pipeline.browse import pages_called
+from raf.page.model import MASTER_SITE
+from raf.pipeline.browse import pages_and_rows_named, pages_called
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import load_matcher, load_seen_offers
+from raf.pipeline.master_file import master_offers
 from raf.pipeline.offers import site_offers
 from raf.resolve.reasons import Account, Side, account_for
 from raf.resolve.result import PageLink
@@ -39,11 +41,15 @@ class PageComparer:
     def offer_of(self, link: PageLink) -> Offer:
         """The page's main offer, or only its title if the job kept none."""
         with suppress(RafError):
-            offers = site_offers(self._job, link.ref.site)
+            offers = self._master_offers if link.ref.site == MASTER_SITE else site_offers(self._job, link.ref.site)
             for offer in offers[bisect_left(offers, link.ref, key=attrgetter("ref")) :][:1]:
                 if offer.ref == link.ref:
                     return offer
         return Offer(link.ref, link.name, link.url, title=link.title)
+
+    @cached_property
+    def _master_offers(self) -> list[Offer]:
+        return master_offers(self._job)
 
     @cached_property
     def _matcher(self) -> Matcher | None:
@@ -54,7 +60,7 @@ def pages_meant(result: Result, text: str) -> list[PageLink]:
     """One page, by its name, URL or `SITE:NAME`, or else a product's pages, by its id or explorer address."""
     text = text.strip()
     site, _, name = text.partition(":")
-    pages = pages_called(result, text) or [link for link in result.named(name) if link.ref.site == site]
+    pages = pages_called(result, text) or [link for link in pages_and_rows_named(result, name) if link.ref.site == site]
     if len(pages) > 1:
         choices = " or ".join(f"{link.ref.site}:{text}" for link in pages[:3])
         raise RafError(f"{len(pages)} sites have a page {text}. Write {choices}.")

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from raf.page.model import PageRef
+from raf.pipeline.browse import pages_and_rows_named
 from raf.pipeline.job import Job
 from raf.resolve.result import Corrections, PageLink
 from raf.review.decisions import Decision, Entry, admit, corrections
@@ -52,7 +53,7 @@ def import_decisions(collection: Collection, path: Path, who: str, *, skip_unans
     result = collection.last_result()
 
     def find_pages(name: str) -> list[PageRef]:
-        return [link.ref for link in result.named(name)] if result else []
+        return [link.ref for link in pages_and_rows_named(result, name)] if result else []
 
     decisions = read_decisions(path, find_pages, who, now(), skip_unanswered=skip_unanswered)
     return enter_decisions(collection, _under_todays_names(collection, decisions), who)

@@ -78,6 +78,9 @@ class Explainer:
         return Outcome("Not linked.", apart)
 
     def _description(self, link: PageLink) -> Iterator[str]:
+        if link.ref.site == MASTER_SITE:
+            yield from _master_row(link)
+            return
         source, siblings = self._sources[link.source], self._siblings(link)
         community = "in no community" if source.community is None else f"community {source.community}"
         reached = f"reached in iteration {source.iteration}" if source.iteration else "never reached"
@@ -152,6 +155,17 @@ class Explainer:
         if not reasons and account and account.scored.product.probability > 0.5:
             reasons.append("the other pages of their products are too unlike, or the cut-off is higher")
         return list(dict.fromkeys(reasons)) or ["too little speaks for one product"]
+
+
+def _master_row(link: PageLink) -> Iterator[str]:
+    """The result keeps no source or extractors of the master."""
+    matches = f"product {link.product}, model {link.model}" if link.product else "no shop's offer matches it"
+    yield link.name
+    yield f"  Title    {link.title}"
+    yield "  Source   the master catalogue"
+    yield f"  Result   {matches}"
+    yield "  Identifiers" if link.identifiers else "  No identifier"
+    yield from (f"    {found.text}  ({KINDS[found.kind]})" for found in link.identifiers)
 
 
 def _reasons(account: Account) -> Iterator[str]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from raf.errors import RafError
-from raf.page.model import PageRef
+from raf.page.model import MASTER_SITE, PageRef
 from raf.resolve.result import Corrections
 
 
@@ -120,19 +120,29 @@ def admit(new: Iterable[Decision], holding: Sequence[Decision]) -> list[Decision
 
 
 def _check(decisions: Sequence[Decision]) -> None:
-    """Sameness is transitive, so no chain of it may join two pages that differ."""
+    """Sameness is transitive, so no chain of it may join two pages that differ, or two rows of the master."""
     import networkx  # Every job reads decisions, and should not wait for this import.
 
     same = networkx.Graph()
     for page, other, decision in _pairs(decisions, Verdict.SAME):
         same.add_edge(page.ref, other.ref, said=_said(page, other, decision))
     product = {ref: number for number, refs in enumerate(networkx.connected_components(same)) for ref in refs}
+
+    def chain(start: PageRef, end: PageRef) -> str:
+        return "; ".join(same.edges[edge]["said"] for edge in pairwise(networkx.shortest_path(same, start, end)))
+
     for page, other, decision in _pairs(decisions, Verdict.DIFFERENT):
         if page.ref in product and product[page.ref] == product.get(other.ref):
-            chain = [same.edges[edge]["said"] for edge in pairwise(networkx.shortest_path(same, page.ref, other.ref))]
             raise Contradiction(
-                f"These decisions cannot all hold: {'; '.join(chain)}; but {_said(page, other, decision)}. "
+                f"These decisions cannot all hold: {chain(page.ref, other.ref)}; but {_said(page, other, decision)}. "
                 "Undo one of the earlier ones first."
+            )
+    rows: dict[int, PageRef] = {}
+    for row in sorted(ref for ref in product if ref.site == MASTER_SITE):
+        if (first := rows.setdefault(product[row], row)) != row:
+            raise Contradiction(
+                f"Two rows of the master never share a product, but this would join them: {chain(first, row)}. "
+                "Undo an earlier decision, or take one row out of your file."
             )
 
 

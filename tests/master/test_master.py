@@ -1,18 +1,17 @@
 """Matching offers to the user's own catalogue."""
 
 import json
-from datetime import UTC, datetime
 from decimal import Decimal
 
 import pytest
 
 from raf import PageRef, RafError
 from raf.catalog.master import MasterCounts, MasterProduct, ShopOffer
+from raf.cli.main import main
 from raf.page.model import MASTER_SITE
 from raf.pipeline.folder import find_collection
 from raf.pipeline.master_file import read_master
-from raf.review.decisions import Decision, NamedPage, Verdict
-from raf.store.review import DecisionLog
+from raf.pipeline.review import import_decisions
 from tests.master.market import SOLD, TITLES, expected_matches, own_rows, record, write_rows
 
 
@@ -77,15 +76,23 @@ def test_a_repeated_row_is_reported_and_splits_no_product(market):
 def test_decisions_match_an_offer_to_a_row_but_never_join_two_rows(market):
     market.link(market.crawl, master=market.write_master())
 
-    def same(page, own):
-        pair = NamedPage(market.result().named(page)[0].ref, page), NamedPage(PageRef(MASTER_SITE, own), own)
-        return Decision(verdict=Verdict.SAME, pairs=(pair,), identifier="", who="me", when=datetime.now(UTC))
+    def decide(*pairs):
+        rows = [{"page": page, "other_page": other, "same": 1} for page, other in pairs]
+        import_decisions(find_collection(market.out), write_rows(market.folder / "known.csv", rows), "me")
 
-    DecisionLog(find_collection(market.out)).add([same("a0", "OWN-10"), same("a0", "OWN-11")], "me")
+    decide(("a0", "OWN-10"), ("a5", "OWN-11"))
+    for pair in [("a0", "OWN-9"), ("a0", "a5"), ("OWN-6", "OWN-7")]:
+        with pytest.raises(RafError, match="never share a product"):
+            decide(pair)
     market.link()
-    products = [market.result().page(PageRef(MASTER_SITE, own)).product for own in ("OWN-10", "OWN-11")]
-    assert sorted(products) == ["", market.product_of("a0")]
-    assert market.matches()["a0"] in ("OWN-10", "OWN-11")
+    assert [market.matches()[page] for page in ("a0", "b0", "a5", "a6")] == ["OWN-10", "OWN-10", "OWN-11", "OWN-6"]
+
+
+def test_a_row_is_explained_by_its_id(linked, capsys):
+    assert main(["explain", "OWN-11", "--out", str(linked.out)]) == 0
+    assert "no shop's offer matches it" in capsys.readouterr().out
+    assert main(["explain", "a5", "(master):OWN-5", "--out", str(linked.out)]) == 0
+    assert f"Linked: both are product {linked.product_of('a5')}." in capsys.readouterr().out
 
 
 def test_a_gone_offer_keeps_its_match_but_no_longer_competes(market):

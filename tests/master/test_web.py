@@ -1,5 +1,7 @@
 """The endpoint, and the explorer's pages of the master."""
 
+import json
+
 import pytest
 from fastapi.testclient import TestClient
 
@@ -7,6 +9,7 @@ from raf.pipeline.folder import find_collection
 from raf.web.explorer.local import create_local_app
 from raf.web.lookup import MOST_MEBIBYTES, MOST_OFFERS
 from tests.master.market import TITLES, own_rows, record
+from tests.web.test_explorer import HOME, open_client, read
 
 JSON = {"Content-Type": "application/json"}
 
@@ -93,3 +96,30 @@ def test_the_explorer_sets_my_prices_beside_the_shops_and_lists_what_has_no_coun
     assert "No two rows" in shown("master/duplicates")
     assert all(shown(path) for path in ("", "sites", "map", "review", "audit", "master/product?id=OWN-11"))
     assert client.get("/explore/1/master/product?id=OWN-0").status_code == 404
+
+
+def test_a_comparison_shows_the_price_of_a_master_row(client):
+    shown = client.get("/explore/1/compare", params={"page": "a5", "other": "OWN-5"}).text
+    assert "<td>95.00 EUR</td><td>100.00 EUR</td>" in shown
+
+
+@pytest.mark.parametrize(
+    ("path", "label", "own_id"),
+    [
+        ("master/unmatched", "This is it", "OWN-0"),
+        ("master/product?id=OWN-0", "This is it", "OWN-0"),
+        ("master/product?id=OWN-5", "Not mine", ""),
+    ],
+)
+def test_the_buttons_change_an_offers_match(market, path, label, own_id):
+    near_miss = record(0, id="OWN-0", gtin="4006381333931")
+    market.link(market.crawl, master=market.write_master([near_miss, *own_rows()]))
+    client = open_client(market.out)
+    button = read(client.get(HOME + path)).xpath("//main//button[. = $label]", label=label)[0]
+    form = next(button.iterancestors("form"))
+    fields = dict(form.form_values())
+    read(client.post(form.action, data=fields | {"verdict": button.get("value")}))
+    page = json.loads(fields["page"])[1]
+    assert market.matches()[page] != own_id
+    market.link()
+    assert market.matches()[page] == own_id
