@@ -129,29 +129,39 @@ def _is_target_mark(word: str) -> bool:
 
 
 def _accessory(pairs: Pairs) -> list[Floats]:
+    return [pairs.if_titled(_accessory_words(pairs)), pairs.if_titled(first_true(_is_for_the_other(pairs)))]
+
+
+def _accessory_words(pairs: Pairs) -> Floats:
     words, table = pairs.table.words, pairs.table
     is_listed = words.each(_is_accessory_word)
     is_accessory = np.bincount(words.offers, is_listed, len(table)) > 0
-    has_extras = table.column(is_bundle) > 0
     only_one = is_accessory[pairs.first] != is_accessory[pairs.second]
-    is_extra = has_extras[np.where(is_accessory[pairs.first], pairs.first, pairs.second)]
-    follows_offer_word = np.roll(words.each(_is_offer_word), 1) * (np.diff(words.offers, prepend=-1) == 0)
-    is_mark = words.each(_is_target_mark) * (1 - follows_offer_word)
-    has_mark = (np.bincount(words.offers, is_mark, len(table)) > 0) | (ends := table.column(_ends_in_mark) > 0)
-    follows = [
-        ~has_mark[side.others] & (theirs <= 1) & (_follows_mark(side, is_mark) | ends[side.offers])
-        for side, theirs in zip(pairs.sides, pairs.own_words[::-1], strict=True)
-    ]
+    is_extra = table.column(is_bundle)[np.where(is_accessory[pairs.first], pairs.first, pairs.second)] > 0
     own, others = np.where(is_accessory[pairs.first], pairs.own_words, pairs.own_words[::-1])
-    is_added = (own <= FEW_WORDS) & (others <= 1) & (_has_alone(pairs, is_listed)[1] > 0)
-    kinds = first_true(
+    both, one = _has_alone(pairs, is_listed)
+    is_added = (own <= FEW_WORDS) & (others <= 1) & (one > 0)
+    return first_true(
         only_one & (price_gap(pairs) > FAR_CHEAPER),
         only_one & is_extra,
         only_one & is_added & ~_share_an_identifier(pairs),
         only_one,
-        _has_alone(pairs, is_listed)[0] > 0,
+        both > 0,
     )
-    return [pairs.if_titled(kinds), pairs.if_titled(first_true((follows[0] | follows[1]) & ~shares_part_number(pairs)))]
+
+
+def _is_for_the_other(pairs: Pairs) -> Mask:
+    """As `Lid for Brevik KT-200` is, with no need to know what a lid is."""
+    words, table = pairs.table.words, pairs.table
+    follows_offer_word = np.roll(words.each(_is_offer_word), 1) * (np.diff(words.offers, prepend=-1) == 0)
+    is_mark = words.each(_is_target_mark) * (1 - follows_offer_word)
+    ends_in_mark = table.column(_ends_in_mark) > 0
+    has_mark = (np.bincount(words.offers, is_mark, len(table)) > 0) | ends_in_mark
+    one, two = (
+        ~has_mark[side.others] & (theirs <= 1) & (_follows_mark(side, is_mark) | ends_in_mark[side.offers])
+        for side, theirs in zip(pairs.sides, pairs.own_words[::-1], strict=True)
+    )
+    return np.asarray((one | two) & ~shares_part_number(pairs))
 
 
 def _ends_in_mark(offer: Description) -> bool:
