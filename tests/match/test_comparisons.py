@@ -43,6 +43,7 @@ OUTCOMES = [
     ("net quantity", "Water 6 x 1.5 l", "Water 9 l", "the same"),
     ("unit of an amount that conflicts", "Storix SSD 500GB", "Storix SSD 2TB", "another capacity"),
     ("unit of an amount that conflicts", 'Corvo TV 55"', "Corvo TV 139,7 cm", None),
+    ("for", "Case for Niseti Kilgose 8", "Niseti Kilgose 8 Smartphone Dual SIM", "one is for the other"),
     ("only amount", "Linko cable 2 m", "Linko cable 5 m", "the titles differ in one amount"),
     ("pack count", "Cola 330ml", "Cola 24 x 330ml", "one is a pack of the other's amount"),
     ("pack count", "Tissue 9 rolls", "Tissue 24 rolls", "different"),

@@ -151,14 +151,22 @@ def _accessory_words(pairs: Pairs) -> Floats:
 
 
 def _is_for_the_other(pairs: Pairs) -> Mask:
-    """As `Lid for Brevik KT-200` is, with no need to know what a lid is."""
+    """As `Lid for Brevik KT-200` is, with no need to know what a lid is. After `Case for`, the rest may differ."""
     words, table = pairs.table.words, pairs.table
     follows_offer_word = np.roll(words.each(_is_offer_word), 1) * (np.diff(words.offers, prepend=-1) == 0)
     is_mark = words.each(_is_target_mark) * (1 - follows_offer_word)
     ends_in_mark = table.column(_ends_in_mark) > 0
     has_mark = (np.bincount(words.offers, is_mark, len(table)) > 0) | ends_in_mark
+    is_listed = words.each(_is_accessory_word)
+    is_accessory = np.bincount(words.offers, is_listed, len(table)) > 0
+
+    def starts_as_accessory(side: Side) -> Mask:
+        named, marks = (side.missing.where(kind[side.missing.entries] > 0).first() for kind in (is_listed, is_mark))
+        return np.asarray((named < marks) & (marks < side.shared.first()) & ~is_accessory[side.others])
+
     one, two = (
-        ~has_mark[side.others] & (theirs <= 1) & (_follows_mark(side, is_mark) | ends_in_mark[side.offers])
+        starts_as_accessory(side)
+        | (~has_mark[side.others] & (theirs <= 1) & (_follows_mark(side, is_mark) | ends_in_mark[side.offers]))
         for side, theirs in zip(pairs.sides, pairs.own_words[::-1], strict=True)
     )
     return np.asarray((one | two) & ~shares_part_number(pairs))
