@@ -155,7 +155,8 @@ def test_the_users_own_files_are_not_replaced(command, crawl, linked, tmp_path):
     own.rename(notes := tmp_path / "notes.txt")
     assert command("link", crawl, "--out", ".")[0] == command("catalog", "--json-ld", "--out", ".")[0] == 0
     written = {file.name for file in tmp_path.glob("[!.]*.*") if not file.name.startswith("raf")}
-    assert (written, notes.read_text()) == ({*RESULT_FILES, notes.name}, "mine")
+    need_a_master = {"matches.csv", "master_duplicates.csv"}
+    assert (written, notes.read_text()) == ({*RESULT_FILES, notes.name} - need_a_master, "mine")
 
 
 def test_crawls_are_listed_and_withdrawn_in_a_folder_that_was_moved(command, tmp_path):
