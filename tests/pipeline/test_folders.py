@@ -159,7 +159,8 @@ def test_a_copy_with_its_own_store_goes_its_own_way(link, tmp_path):
 def test_a_file_that_jobs_begin_to_write_does_not_replace_the_users_own(link, tmp_path, monkeypatch):
 
     with monkeypatch.context() as earlier_release:
-        earlier_release.setattr(outputs, "RESULT_TABLES", [t for t in outputs.RESULT_TABLES if t is not outputs.offers])
+        tables = tuple(table for table in outputs.RESULT_TABLES if table is not outputs.offers)
+        earlier_release.setattr(outputs, "RESULT_TABLES", tables)
         link("a", "out")
     (own := tmp_path / "out" / "offers.csv").write_text("mine")
     with pytest.raises(RafError, match=r"would replace offers\.csv"):

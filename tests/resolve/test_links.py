@@ -7,7 +7,7 @@ import pytest
 
 from raf.page.model import PageRef
 from raf.resolve.result import Corrections
-from tests.discover.support import background, code, coded_title, gtin, html, record, title
+from tests.discover.support import background, code, coded_title, gtin, html, record, title, word
 from tests.resolve.shops import Linked
 
 
@@ -137,7 +137,7 @@ def test_variants_are_products_of_one_model(first, second):
 @pytest.mark.parametrize("printed", ["271P4QPJ/00", "C9V75AA#ABA"])
 def test_a_part_number_with_and_without_its_regional_suffix_is_one_model(printed):
     plain = printed.replace("#", "/").partition("/")[0]
-    pages = [record("a", "x", title(70), mpn=printed), record("b", "x", "Velmora Bildschirm", mpn=plain)]
+    pages = [record("a", "x", title(70), mpn=printed), record("b", "x", f"Velmora {word(70)} Bildschirm", mpn=plain)]
     assert Linked([*background(), *pages]).same("a/x", "b/x", level="model")
 
 
@@ -156,7 +156,7 @@ def test_a_gtin_and_a_part_number_seen_together_are_aliases():
     pages = [record(site, "x", title(70), ean=gtin(70), mpn="PQ-99812") for site in "ab"]
     pages += [
         record("c", "gtin", "Velmora Wasserkocher", ean=gtin(70)),
-        record("d", "part", "Velmora bouilloire", mpn="PQ99812"),
+        record("d", "part", f"Bouilloire Velmora {word(70)}", mpn="PQ99812"),
     ]
     assert Linked([*background("abcd"), *pages]).same("c/gtin", "d/part")
 

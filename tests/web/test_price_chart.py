@@ -34,7 +34,7 @@ def test_a_products_page_charts_each_currency_apart(bench):
     euros, kronor = page.xpath("//section[contains(@class, 'prices')]")
     assert texts(page, "//section[contains(@class, 'prices')]/h3") == ["In EUR", "In SEK"]
     assert texts(euros, ".//tbody/tr") == [
-        f"{ALDER} 27.50 27.50 30.00 OutOfStock 2024-05-03 06:00 UTC",
+        f"{ALDER} 27.50 27.50 30.00 out of stock 2024-05-03 06:00 UTC",
         f"{BIRCH} 29.00 29.00 29.00 gone 2024-05-02 00:00 UTC",
     ]
     first, cut, sold_out, steady = (float(y) for y in euros.xpath(".//circle/@cy"))
@@ -56,7 +56,8 @@ def test_a_gone_offer_is_no_live_offer_in_the_catalogue(bench):
         CEDAR,
     ]
     page = read(open_client(bench.out).get(f"/explore/1/products/{product}"))
-    assert texts(page, "//table[@id='offers']//td[contains(@class, 'num')]") == ["27.50 EUR", "gone", "310.00 SEK"]
+    prices = texts(page, "//table[@id='offers']//td[contains(@class, 'num')]")
+    assert prices == ["27.50 EUR out of stock", "310.00 SEK in stock", "gone"]
 
 
 @pytest.mark.parametrize(
