@@ -38,10 +38,16 @@ def learn_ceilings(signals: Sequence[Signal], look_alikes: Sequence[Examples]) -
         return float((weights @ np.nan_to_num(answers) + ASSUMED_MATCHES) / (weights.sum() + ASSUMED_MATCHES))
 
     def ceiling(signal: Outcomes, label: str, level: Level) -> float:
+        """What parts two products, and is no mark of a variant, parts their models too."""
         if level == "model" and signal.is_of_variants:
             return NO_CEILING
-        share = min(matching(own, getattr(own, level), signal.is_any(own.measured, label)) for own in look_alikes)
-        return round(float(logit(np.clip(share, LOWEST, HIGHEST))), 2) if share < LEFT_TO_TREES else NO_CEILING
+        shares = {
+            name: min(matching(own, getattr(own, name), signal.is_any(own.measured, label)) for own in look_alikes)
+            for name in LEVELS
+        }
+        if min(shares[level], shares["product"]) >= LEFT_TO_TREES:
+            return NO_CEILING
+        return round(float(logit(np.clip(shares[level], LOWEST, HIGHEST))), 2)
 
     conflicts = ((signal, label) for signal in signals if isinstance(signal, Outcomes) for label in signal.conflicts)
     learnt = (

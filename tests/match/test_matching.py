@@ -46,6 +46,7 @@ TWO_MODELS = [
     ("Tide Atlas Vol. 7", "Tide Atlas Vol. 8 (Paperback)", {}),
     ("Tide Atlas Volume One", "Tide Atlas Volume Two", {}),
     ("Norda Trail Runner Herren", "Norda Trail Runner Women", {}),
+    ("Emsi Graphics RTZ4070 Ventra 2X", "Emsi Graphics RTZ4070 Gamer X Trio", {}),
     ("Velmora Nova 15 Pro 256GB", "Velmora Nova 15 Pro Max 256GB", {}),
 ]
 
