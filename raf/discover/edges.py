@@ -104,9 +104,8 @@ class Edges:
             found = pair_products(self._agreement.titles.matrix, self.pages[own], self.pages[near])
             return np.where(self.extractors[near] == self.extractors[others], found, 0)
 
-        return np.asarray(
-            np.max(list(map(cosines, range(-NEXT_NUMBERS, NEXT_NUMBERS + 1))), axis=0) > cosines(0) + MARGIN
-        )
+        by_step = np.array([cosines(step) for step in range(-NEXT_NUMBERS, NEXT_NUMBERS + 1)])
+        return np.asarray(by_step.max(axis=0) > by_step[NEXT_NUMBERS] + MARGIN)
 
     def head_first(self, is_believed: Mask, is_rejected: Mask) -> list[str]:
         kept = is_believed[self.extractors] & ~is_rejected[self.identifiers]

@@ -14,6 +14,7 @@ from raf.match.description import Description
 from raf.match.pairs import Pairs, Side, first_true, lower_and_higher
 from raf.match.sets import Members
 from raf.match.signals import Outcomes
+from raf.match.table import OfferTable
 from raf.match.words import latin
 from raf.values.words import ACCESSORY_WORDS, AUDIENCES, EDITIONS, OFFER_WORDS, RECIPES, TARGET_MARKS
 
@@ -128,6 +129,11 @@ def _is_target_mark(word: str) -> bool:
     return word in _TARGET_MARKS
 
 
+def _has_any(table: OfferTable, is_listed: Floats) -> Mask:
+    """For each offer, whether its title has such a word."""
+    return np.bincount(table.words.offers, is_listed, len(table)) > 0
+
+
 def _accessory(pairs: Pairs) -> list[Floats]:
     return [pairs.if_titled(_accessory_words(pairs)), pairs.if_titled(first_true(_is_for_the_other(pairs)))]
 
@@ -135,7 +141,7 @@ def _accessory(pairs: Pairs) -> list[Floats]:
 def _accessory_words(pairs: Pairs) -> Floats:
     words, table = pairs.table.words, pairs.table
     is_listed = words.each(_is_accessory_word)
-    is_accessory = np.bincount(words.offers, is_listed, len(table)) > 0
+    is_accessory = _has_any(table, is_listed)
     only_one = is_accessory[pairs.first] != is_accessory[pairs.second]
     is_extra = table.column(is_bundle)[np.where(is_accessory[pairs.first], pairs.first, pairs.second)] > 0
     own, others = np.where(is_accessory[pairs.first], pairs.own_words, pairs.own_words[::-1])
@@ -156,9 +162,9 @@ def _is_for_the_other(pairs: Pairs) -> Mask:
     follows_offer_word = np.roll(words.each(_is_offer_word), 1) * (np.diff(words.offers, prepend=-1) == 0)
     is_mark = words.each(_is_target_mark) * (1 - follows_offer_word)
     ends_in_mark = table.column(_ends_in_mark) > 0
-    has_mark = (np.bincount(words.offers, is_mark, len(table)) > 0) | ends_in_mark
+    has_mark = _has_any(table, is_mark) | ends_in_mark
     is_listed = words.each(_is_accessory_word)
-    is_accessory = np.bincount(words.offers, is_listed, len(table)) > 0
+    is_accessory = _has_any(table, is_listed)
 
     def starts_as_accessory(side: Side) -> Mask:
         named, marks = (side.missing.where(kind[side.missing.entries] > 0).first() for kind in (is_listed, is_mark))
