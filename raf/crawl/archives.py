@@ -109,6 +109,7 @@ def _member(archive: CrawlEntry, path: str) -> CrawlEntry:
         column_rules=archive.column_rules,
         shops=archive.shops,
         default_site=archive.default_site,
+        owners=archive.owners,
     )
 
 

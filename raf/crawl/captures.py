@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 
+from msgspec.structs import replace
 from w3lib.encoding import html_to_unicode
 
 from raf.crawl import reasons
@@ -37,9 +38,11 @@ def looks_like_html(body: bytes) -> bool:
 def file_capture(entry: CrawlEntry, body: bytes) -> Capture:
     """An HTML file, named by its path."""
     html = html_to_unicode(None, body, url=f"https://{entry.page_site}/")[1]
-    site = _site_of_file(entry, html)
+    declared_url = "" if is_host(entry.page_site) else _declared_url(html)
+    site = _site_of_file(entry, site_of(declared_url))
     key, captured = entry.page_key_and_date()
-    return make_capture(site, key, entry.page_name, "", captured, body, html)
+    capture = make_capture(site, key, entry.page_name, "", captured, body, html)
+    return capture if is_host(site) else replace(capture, declared_url=storable(declared_url))
 
 
 def response_capture(url: str, captured: datetime | None, content_type: str, body: bytes) -> Capture:
@@ -76,17 +79,17 @@ def short(key: str) -> str:
     return f"{key[: MAX_KEY_LENGTH - 33]}~{hashlib.sha256(key.encode()).hexdigest()[:32]}"
 
 
-def _site_of_file(entry: CrawlEntry, html: str) -> str:
+def _site_of_file(entry: CrawlEntry, declared: str) -> str:
     """Its folder's. Where it has none, or the crawl is one shop's folder, the site that it gives as its own address."""
     if is_host(site := entry.page_site):
         return site
-    declared = _declared_site(html)
     if not site:
-        return declared or entry.outer_site
+        return declared or entry.owner_of(entry.outer_site)
     is_one_shop = is_named_after(declared, entry.outer_site) and not is_named_after(declared, site)
-    return declared if is_one_shop else site
+    return declared if is_one_shop else entry.owner_of(site)
 
 
-def _declared_site(html: str) -> str:
-    urls = (url for tag in _OWN_ADDRESS.finditer(html) for url in _URL.findall(tag[0]))
-    return site_of(next(urls, ""))
+def _declared_url(html: str) -> str:
+    """A `base` tells the site, but seldom the page."""
+    tags = sorted(_OWN_ADDRESS.findall(html), key=lambda tag: tag.lower().startswith("<base"))
+    return next((url.replace("&amp;", "&") for tag in tags for url in _URL.findall(tag)), "")

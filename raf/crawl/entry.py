@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from raf.crawl.dates import date_in_name, join_date_folders, without_dates
 from raf.crawl.feeds.column_rules import ColumnRule
-from raf.crawl.sites import first_site, host_among, site_in_name, site_of_folders
+from raf.crawl.sites import first_site, host_among, names_a_time, site_in_name, site_of_folders
 from raf.crawl.urls import is_host
 
 _FORMAT_ENDINGS = re.compile(
@@ -19,6 +19,11 @@ _COMPRESSION_ENDING = re.compile(r"\.(?:gz|bz2|xz|zst)$")
 
 FOLDERS_ABOVE = 4
 """How far up a site's name is looked for, as in `alder/feeds/2024-05-01/export/products.csv`."""
+
+Folder = tuple[str, ...]
+"""Those names in a folder's path that could be a shop's, the outermost first."""
+Owners = tuple[tuple[Folder, str], ...]
+"""Folders that are one shop's, whatever their files are called, each with its site."""
 
 
 class FileSpan(Struct, frozen=True, array_like=True):
@@ -61,6 +66,7 @@ class CrawlEntry(Struct, frozen=True):
     """Names that are known to be sites. A feed with one of them is not its folder's."""
     default_site: str = ""
     """Where the caller knows it, the site of all records that name none."""
+    owners: Owners = ()
 
     @property
     def page_name(self) -> str:
@@ -104,7 +110,11 @@ class CrawlEntry(Struct, frozen=True):
     def feed_site(self) -> str:
         """The site of a feed's records that name none."""
         outer, *inner = self.possible_feed_sites
-        return (inner[0] if inner and inner[0] in self.shops else outer) + self.shop_query
+        return self.owner_of((inner[0] if inner and inner[0] in self.shops else outer) + self.shop_query)
+
+    def owner_of(self, site: str) -> str:
+        """The site that the path gives, unless the folder above that name is a shop."""
+        return dict(self.owners).get(folder_of(self.where, site) or (), site) if self.owners else site
 
     @property
     def possible_feed_sites(self) -> list[str]:
@@ -112,7 +122,11 @@ class CrawlEntry(Struct, frozen=True):
         names = [*join_date_folders(self.folders), self.stem]
         if host := host_among([*names, self._holder]):
             return [host]
-        return list(dict.fromkeys(filter(None, map(site_in_name, names)))) or [self.outer_site]
+        sites = list(dict.fromkeys(filter(None, map(site_in_name, names))))
+        # `kitchen/alder.zip` with `products.csv` in it is as `kitchen/alder.csv`.
+        if len(sites) == 1 and self.full_name and not site_in_name(self.stem):
+            sites += {site_in_name(self.container)} - {"", *sites}
+        return sites or [self.outer_site]
 
     @property
     def feed_date(self) -> datetime | None:
@@ -130,6 +144,20 @@ class CrawlEntry(Struct, frozen=True):
             lasting.insert(0, self.container)
         lasting = [name.lower().removeprefix("www.") if is_host(name) else name for name in lasting if name]
         return "/".join([*lasting, *folders[dated:], file]), _first_date([*reversed(folders[:dated]), self.container])
+
+
+def folder_of(path: str, site: str) -> Folder | None:
+    """What lies above the file or folder that is named after the site, if any is.
+
+    >>> folder_of("/data/alder/2024-05-01/kettles.csv", "kettles"), folder_of("/data/spring/alder.csv", "alder")
+    (('alder',), ())
+    """
+    steps = join_date_folders(path.partition("?")[0].split("://")[-1].split("/"))
+    names = [site_in_name(_FORMAT_ENDINGS.sub("", step)) for step in steps]
+    if site not in names:
+        return None
+    above = names[: len(names) - names[::-1].index(site)]
+    return tuple(name for name in above if name not in ("", site) and not names_a_time(name))
 
 
 def _first_date(names: list[str]) -> datetime | None:

@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -90,6 +91,13 @@ class Root(Struct, frozen=True, array_like=True):
     def faults(self) -> tuple[type[Exception], ...]:
         """What a failure to reach the files raises. Each remote file system has errors of its own."""
         return (Exception,) if self.is_remote else (OSError,)
+
+    @contextmanager
+    def reporting_faults(self, entry: CrawlEntry) -> Iterator[None]:
+        try:
+            yield
+        except self.faults as error:
+            raise RafError(f"Cannot read {entry.where}: {self.explain(error)}.") from error
 
     def explain(self, error: Exception) -> str:
         message = str(getattr(error, "strerror", None) or error) or type(error).__name__

@@ -33,6 +33,8 @@ class Capture(Struct, frozen=True):
     """The file that holds a record."""
     columns: tuple[tuple[str, str], ...] = ()
     """The path and the role of each column of that file that has one."""
+    declared_url: str = ""
+    """The address that an HTML file gives as its own, where its path names no host."""
 
     def at(self, where: str) -> "Capture":
         return replace(self, where=where)

@@ -2,8 +2,10 @@
 
 import errno
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import IO
 
 from msgspec.structs import replace
@@ -16,14 +18,16 @@ from raf.crawl.feeds.column_rules import ColumnRule
 from raf.crawl.feeds.json_feed import read_json, read_json_lines
 from raf.crawl.feeds.table_feed import read_csv_feed, read_workbook_feed
 from raf.crawl.feeds.xml_feed import read_xml_feed
+from raf.crawl.files import File, Root
 from raf.crawl.formats import Format, check_name, format_of, looks_like_feed
 from raf.crawl.limits import MAX_WRAPPERS, read_page
+from raf.crawl.listing import ListedFile, archive_members, list_files
 from raf.crawl.model import Capture, Skip
 from raf.crawl.reasons import Refused
-from raf.crawl.shards import LATER_WARCS, Shard, is_feed_file, is_warc_file, plan_shards
-from raf.crawl.shared_folders import ReadFeed, shops_in_shared_folders
+from raf.crawl.samples import SAMPLE_RECORDS
+from raf.crawl.shards import LATER_WARCS, Shard, is_warc_file, plan_shards
+from raf.crawl.shared_folders import shops_in_shared_folders
 from raf.crawl.streams import DAMAGE, Allowance, decompressor, seekable
-from raf.errors import RafError
 from raf.tabular.streams import peek
 
 _LASTING_ERRORS = (errno.ENOENT, errno.EACCES, errno.EPERM, errno.ELOOP, errno.EISDIR, errno.EINVAL)
@@ -40,18 +44,35 @@ def read_crawl(
         yield from read_shard(shard, default_site)
 
 
-def name_shops(shards: Sequence[Shard]) -> list[Shard]:
-    """One crawl's shards, which now know the shops that share a folder. It reads the tops of some feeds."""
-    if not (shops := shops_in_shared_folders(feed for shard in shards for feed in _feeds(shard))):
+def name_shops(shards: Sequence[Shard], files: Sequence[ListedFile] | None = None) -> list[Shard]:
+    """One crawl's shards, which now know the shops that share a folder. `files` spares listing them again."""
+    feeds = [listed for listed in (list_files(shards) if files is None else files) if listed.is_feed]
+    if not (shops := shops_in_shared_folders(feeds, read_tops)):
         return list(shards)
-    names = ({name for entry, _ in _feeds(shard) for name in entry.possible_feed_sites} for shard in shards)
-    return [shard.with_shops(shops & own) for shard, own in zip(shards, names, strict=True)]
+    by_file = defaultdict(set)
+    for feed in feeds:
+        by_file[feed.file].update(shops.intersection(feed.entry.possible_feed_sites))
+    return [shard.with_shops({shop for file, _ in shard.parts for shop in by_file.get(file, ())}) for shard in shards]
 
 
-def _feeds(shard: Shard) -> Iterator[tuple[CrawlEntry, ReadFeed]]:
-    for file, _ in shard.parts:
-        if is_feed_file(file):
-            yield shard.root.entry(file), partial(read_shard, replace(shard, parts=((file, WHOLE),)))
+def read_tops(files: Iterable[ListedFile]) -> Iterator[tuple[ListedFile, list[Capture]]]:
+    """The first captures of each file, without those that name their own site. An archive is gone through once."""
+    by_file = defaultdict[tuple[Root, File], dict[str, ListedFile]](dict)
+    for listed in files:
+        by_file[listed.root, listed.file][listed.entry.where] = listed
+    for (root, file), wanted in by_file.items():
+        own, reader = root.entry(file), _FileReader(file.size, ())
+        is_archive = own.where not in wanted
+        members = archive_members(root, file, own) if is_archive else [(own, partial(root.open, file, whole=True))]
+        for member, open_member in members:
+            if member.where in wanted:
+                listed = wanted.pop(member.where)
+                with root.reporting_faults(member):
+                    captures = (found for found in reader.read(listed.entry, open_member) if isinstance(found, Capture))
+                    top = list(islice(captures, SAMPLE_RECORDS))
+                yield listed, [capture for capture in top if capture.site == listed.site]
+            if not wanted:
+                break
 
 
 def read_shard(shard: Shard, default_site: str = "") -> Iterator[Capture | Skip]:
@@ -59,13 +80,12 @@ def read_shard(shard: Shard, default_site: str = "") -> Iterator[Capture | Skip]
     rules = shard.column_rules
     warcs = [*(file for file, _ in shard.parts if is_warc_file(file)), *shard.later_warcs]
     for file, span in shard.parts:
-        entry = replace(shard.root.entry(file, span, rules), default_site=default_site, shops=shard.shops)
+        entry = shard.root.entry(file, span, rules)
+        entry = replace(entry, default_site=default_site, shops=shard.shops, owners=shard.owners)
         later = [warc for warc in warcs if warc.path > file.path][:LATER_WARCS] if is_warc_file(file) else []
         reader = _FileReader(file.size, [partial(shard.root.open, warc, whole=True) for warc in later])
-        try:
+        with shard.root.reporting_faults(entry):
             yield from reader.read(entry, partial(shard.root.open, file, whole=span == WHOLE))
-        except shard.root.faults as error:
-            raise RafError(f"Cannot read {entry.where}: {shard.root.explain(error)}.") from error
 
 
 class _FileReader:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -16,7 +15,7 @@ from msgspec.structs import replace
 
 from raf.crawl.archives import tar_member_offsets, zip_member_sizes
 from raf.crawl.captures import SNIFF_BYTES
-from raf.crawl.entry import WHOLE, CrawlEntry, FileSpan
+from raf.crawl.entry import WHOLE, CrawlEntry, FileSpan, Owners
 from raf.crawl.feeds.column_rules import ColumnRule
 from raf.crawl.feeds.json_feed import has_records_by_line
 from raf.crawl.files import File, Root
@@ -39,7 +38,6 @@ MAX_ZIP_SHARDS = 64
 
 _PACKED_ENDINGS = (b".gz", b".tgz", b".bz2", b".xz", b".zst", b".zip", b".wacz", b".parquet", b".xlsx")
 _PAGE_ENDINGS = (b".html", b".htm", b".html.gz", b".warc", b".warc.gz", b".wacz")
-_FEED_ENDING = re.compile(rb"(?i)\.(?:[ct]sv|txt|jsonl?|ndjson|jl|xml|xlsx|parquet)(?:\.(?:gz|bz2|xz|zst|zip))?$")
 
 Part = tuple[File, FileSpan]
 
@@ -59,6 +57,8 @@ class Shard(Struct, frozen=True):
     """The WARC files that follow those of the shard. A record may go on in them."""
     shops: frozenset[str] = frozenset()
     """The shops whose feeds lie in one folder, by the names in their paths."""
+    owners: Owners = ()
+    """The folders that are a shop each, since their files have the same names."""
 
     def with_shops(self, shops: Collection[str]) -> "Shard":
         if not shops:
@@ -86,10 +86,6 @@ def plan_shards(
 
 def is_warc_file(file: File) -> bool:
     return file.path.lower().endswith((b".warc", b".warc.gz"))
-
-
-def is_feed_file(file: File) -> bool:
-    return _FEED_ENDING.search(file.path) is not None
 
 
 def _shard(root: Root, parts: list[Part], options: str, warcs: list[File]) -> Shard:

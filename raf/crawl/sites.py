@@ -45,6 +45,12 @@ _COUNTS_CLICKS = re.compile(
     r"https?://(?:(?:clicks?|clk|track(?:ing)?)\.[^/.]+\.|[^/]+/(?:\w+/)?[a-z]{0,2}click(?:[?/]|-\d|\.(?:php|aspx?)))",
     re.IGNORECASE,
 )
+_NAMES_A_TIME = re.compile(
+    r"(?:(?:first|second|third|last|earlier|later|before|after|previous|again|retry|spring|summer|autumn|fall|winter"
+    r"|morning|noon|evening|night(?:ly)?|jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun"
+    r"|[qw]\d\d?|20\d\d|\d{1,3})(?:[ _.-]+|$))+",
+    re.IGNORECASE,
+)
 _is_goods_folder = re.compile(_GOODS, re.IGNORECASE).fullmatch
 
 SHORTEST_NAME = 3
@@ -64,6 +70,11 @@ def site_in_name(name: str) -> str:
     if is_host(name):
         return site_of(name)
     return "" if _NAMES_NO_SITE.fullmatch(name) else name
+
+
+def names_a_time(name: str) -> bool:
+    """Whether a crawl with this name is one of a series, as `second`, `spring-2024` and `7` are."""
+    return bool(_NAMES_A_TIME.fullmatch(name))
 
 
 def host_among(names: list[str]) -> str:

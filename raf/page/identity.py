@@ -45,6 +45,8 @@ class Identity(Struct, frozen=True, array_like=True, gc=False):
     """The `PARSER_VERSION` that read it."""
     has_sale_period: bool = False
     """A record whose price depends on the day."""
+    declared_url: str = ""
+    """The address that an HTML file gives as its own, where its path names no host."""
 
 
 def identify(page: Page, summary: Summary, goods: Goods | None, feed: str, parser: int) -> Identity:

@@ -1,6 +1,6 @@
 """Ingest: the only stage that reads crawls, and the only parse of each page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 
 from msgspec.structs import replace
@@ -78,7 +78,7 @@ def choose_pages(job: Job, meter: Meter = unmetered) -> int:
     if unread := unread_shards(job.record):
         raise RafError(f"Job {job.id} has {len(unread)} shards still to read: run its ingest again")
     meter("naming the pages", 0, 0)
-    list(job.map(_identify, unidentified_chunks(job.record)))
+    identify_old_chunks(job)
     list(job.map(_merge, plan_merges(job.record)))
     log = CaptureLog(job.record)
     name_pages(job, log)
@@ -88,10 +88,20 @@ def choose_pages(job: Job, meter: Meter = unmetered) -> int:
     return pages
 
 
+def identify_old_chunks(job: Job) -> None:
+    """Release 0.1.0 stored no identities."""
+    list(job.map(_identify, unidentified_chunks(job.record)))
+
+
+def known_sites(job: Job) -> Collection[str]:
+    """Those of the last result."""
+    last = job.collection.last_result()
+    return StoredPages(job.database, last.job_id).sites() if last else ()
+
+
 def _read_as_known(job: Job, shard: Shard) -> Iterator[Capture | Skip]:
     """A site keeps the name that it has in the collection, though today's files alone would not give it."""
-    last = job.collection.last_result()
-    sites = StoredPages(job.database, last.job_id).sites() if last else {}
+    sites = known_sites(job)
     namesakes = Namesakes(sites)
     for found in read_shard(replace(shard, shops=shard.shops.union(sites))):
         host = namesakes.host_of(found.site)
@@ -99,7 +109,6 @@ def _read_as_known(job: Job, shard: Shard) -> Iterator[Capture | Skip]:
 
 
 def _identify(job: Job, chunk_id: int) -> None:
-    """A chunk that release 0.1.0 stored."""
     identities = [
         identify(page, summary, goods_of(page.regions.paths, page.regions.texts) if page.is_record else None, "", 1)
         for page, summary in read_chunk(job.database, chunk_id)
@@ -128,7 +137,8 @@ def _parse(capture: Capture) -> Parsed | Skip:
         if isinstance(page, Skip):
             return _of_page(page, capture)
         summary = summarise(page)
-        return Parsed.of(page, summary, identify(page, summary, capture.goods, capture.feed, PARSER_VERSION))
+        identity = identify(page, summary, capture.goods, capture.feed, PARSER_VERSION)
+        return Parsed.of(page, summary, replace(identity, declared_url=capture.declared_url))
     except (ValueError, LookupError, ArithmeticError, RecursionError) as error:
         # One odd page in a million must not stop the rest. It is counted, and listed with its error.
         return _of_page(Skip(PARSER_FAULT, storable(capture.where), storable(repr(error)[:200])), capture)

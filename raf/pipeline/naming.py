@@ -11,12 +11,15 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from raf.catalog.history.sightings import UNDATED
+from raf.crawl.captures import short
 from raf.crawl.dates import date_in_name, without_dates
 from raf.crawl.sites import Namesakes, key_on_host
+from raf.crawl.urls import page_key, site_of
 from raf.page.identity import goods_in_headings, goods_in_title, goods_of_one_key
 from raf.page.model import PageRef
 from raf.page.successors import EarlierSites, Successors, is_same_offer
 from raf.page.version import PARSER_VERSION
+from raf.pipeline.declared_hosts import declared_hosts, own_urls
 from raf.pipeline.job import Job
 from raf.store.capture_list import CaptureList
 from raf.store.capture_log import Captured, CaptureLog, Content
@@ -58,7 +61,7 @@ def name_pages(job: Job, log: CaptureLog) -> None:
     """For the sites that the job has new captures of."""
     shards = log.shards.values()
     new_sites = set(log.sites({shard.id for shard in shards if shard.is_new}))
-    joined = _join_namesakes(job, log, new_sites)
+    joined = _join_hosts(job, log, new_sites)
     superseded = {shard.id for shard in shards if shard.parser != PARSER_VERSION or shard.is_replaced}
     old_sites = set(log.sites(superseded))
     # A site that today's parser knows by its name is no earlier name of another.
@@ -77,12 +80,15 @@ def name_pages(job: Job, log: CaptureLog) -> None:
             old_site.rename(list(_succeeded(old_site, old_site if old == name else _Site(job, log, name))))
 
 
-def _join_namesakes(job: Job, log: CaptureLog, new_sites: Collection[str]) -> dict[str, list[str]]:
-    """The pages of `alder` go to `alder.example`. Gives the names that each host has taken in."""
+def _join_hosts(job: Job, log: CaptureLog, new_sites: Collection[str]) -> dict[str, list[str]]:
+    """The pages of `alder` go to the host that they declare, or else to `alder.example`.
+
+    Gives the names that each host has taken in.
+    """
     sites, joined = log.sites(), defaultdict(list)
-    namesakes = Namesakes(sites)
+    namesakes, declared = Namesakes(sites), declared_hosts(log, sites, new_sites)
     for name in sites:
-        if (host := namesakes.host_of(name)) and (name in new_sites or host in new_sites):
+        if (host := declared.get(name) or namesakes.host_of(name)) and (name in new_sites or host in new_sites):
             site = _Site(job, log, name)
             site.rename(list(_on_host(site, _Site(job, log, host))))
             joined[host].append(name)
@@ -92,10 +98,11 @@ def _join_namesakes(job: Job, log: CaptureLog, new_sites: Collection[str]) -> di
 def _on_host(site: _Site, host: _Site) -> Iterator[Renaming]:
     """A page gets a suffix if an earlier job gave its key to other goods of the host."""
     holders = {content.key: content.identity for content in host.contents if content.id in host.settled}
+    keys = {key: short(page_key(url)) for key, url in own_urls(site.contents).items() if site_of(url) == host.name}
     for content in site.contents:
         if content.id not in site.superseded:
             identity, suffix = content.identity, _suffix(content)
-            identity = replace(identity, key=key_on_host(identity.key, site.name, host.name))
+            identity = replace(identity, key=keys.get(identity.key) or key_on_host(identity.key, site.name, host.name))
             if identity.goods and not is_same_offer(identity, holders.get(identity.key + suffix, identity)):
                 suffix = f"#{identity.goods.digest}"
             yield Renaming(content, PageRef(host.name, identity.key + suffix), identity.name + suffix, identity)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from raf.crawl.feeds.column_rules import read_column_rules
 from raf.crawl.files import Root
+from raf.crawl.listing import list_files
 from raf.crawl.read import name_shops
 from raf.crawl.shards import plan_shards
 from raf.errors import RafError
@@ -14,6 +15,7 @@ from raf.pipeline.folder import RESULT_FILES, is_output_folder, out_folder
 from raf.pipeline.folder_note import NOTE_FILE
 from raf.pipeline.job import Job
 from raf.pipeline.master_file import locate_master, settle_master
+from raf.pipeline.shop_folders import name_shop_folders
 from raf.store.collection import Collection
 from raf.store.model import Request
 from raf.store.shards import list_crawls, save_plan, unread_shards, would_read
@@ -83,11 +85,12 @@ def plan(job: Job) -> list[list[int]]:
     check_withdrawals(job.collection, job.request)
     columns = rules_in_force(job.collection, job.request.columns)
     settle_master(job, columns)
-    found = {
-        Root(crawl).shown: name_shops(plan_shards(crawl, exclude=job.out, columns=columns))
-        for crawl in job.request.crawls
-    }
-    save_plan(job.record, found)
+    found, files = {}, []
+    for crawl in job.request.crawls:
+        planned = plan_shards(crawl, exclude=job.out, columns=columns)
+        files += (listed := list_files(planned))
+        found[Root(crawl).shown] = name_shops(planned, listed)
+    save_plan(job.record, name_shop_folders(job, found, files))
     shards = unread_shards(job.record)
     count = min(MAX_BATCHES, -(-len(shards) // SHARDS_PER_BATCH))
     return [shards[first::count] for first in range(count)]

@@ -78,6 +78,16 @@ class CaptureLog:
                 held[number].append(self.shards[shard_id])
         return [self._editions[number]._replace(shards=held[number]) for number in sorted(held)]
 
+    def paths(self, sites: Iterable[str]) -> Iterator[tuple[str, SeenShard, Sequence[str]]]:
+        """For each site, and each shard that holds it, the paths of a few of the files."""
+        for some in batched(sorted(sites), ROWS_PER_STATEMENT) if self.shards else ():
+            with self._job.collection.database.read() as connection:
+                packed = _packed_lists(connection, self._job.collection.id, some)
+            for site, lists in packed.items():
+                for shard_id, data in lists.items():
+                    if shard_id in self.shards:
+                        yield site, self.shards[shard_id], CaptureList.unpacked(data).paths
+
     def read(self, site: str) -> Captured:
         return self._read_group([site])[site]
 

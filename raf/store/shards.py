@@ -157,7 +157,7 @@ def _plan_crawl(connection: Connection, job_id: int, crawl_id: int, found: list[
     columns = shards.c["id", "job_id", "version", "shard", "accepted", "parser", "skip_counts"]
     done, arrivals = {}, {}
     for row in connection.execute(select(*columns, _ARRIVAL).where(of_crawl).order_by(shards.c.id)):
-        if row.version in versions and (row.job_id == job_id or _is_read_as(row, versions[row.version])):
+        if row.version in versions and (row.job_id == job_id or _is_done(row, versions[row.version])):
             done[row.version] = row.id
         if row.accepted:
             arrivals[row.version] = row.arrival
@@ -184,6 +184,11 @@ def _save_edition(connection: Connection, job_id: int, crawl_id: int) -> None:
 
 def _version(shard: Shard) -> bytes:
     return fingerprint(shard.key, shard.fingerprint)
+
+
+def _is_done(row: Any, shard: Shard) -> bool:
+    """A job that failed may have taken the name of a file for a shop's, where a later one knows better."""
+    return _is_read_as(row, shard) and (row.accepted or unpack(row.shard, Shard).owners == shard.owners)
 
 
 def _is_read_as(row: Any, shard: Shard) -> bool:

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.crawl.support import Reading, html, read_files, warc_record, zipped
+from tests.crawl.support import Reading, html, read_files, tarred, warc_record, zipped
 
 FEED = "id,title\n1,Kettle\n"
 MAY_DAY = datetime(2024, 5, 1, tzinfo=UTC)
@@ -97,6 +97,10 @@ def test_the_folders_inside_one_shop_s_crawl_are_no_sites(tmp_path):
     assert read_files(tmp_path / "may", {"alder/1.html": page}).sites == ["alder"]
 
 
+def gzipped_tar(files):
+    return tarred(files, "gz")
+
+
 def feed(numbers, first_id=1, kind="kettle"):
     return "id,title\n" + "".join(
         f"{first_id + at},Brevik {kind} {kind[0]}X-{100 + n}\n" for at, n in enumerate(numbers)
@@ -119,3 +123,20 @@ def test_feeds_that_offer_the_same_goods_in_one_folder_are_rival_shops(tmp_path,
 )
 def test_feeds_that_divide_or_repeat_their_goods_are_one_shop_s(tmp_path, feeds):
     assert set(read_files(tmp_path, {f"alder/{name}.csv": text for name, text in feeds.items()}).sites) == {"alder"}
+
+
+@pytest.mark.parametrize("layout", ["kitchen/{}.csv", "kitchen/{}/products.csv"])
+@pytest.mark.parametrize(("archive", "pack"), [("may.zip", zipped), ("may.tar", tarred), ("may.tar.gz", gzipped_tar)])
+@pytest.mark.parametrize("is_crawl", [True, False])
+def test_a_folder_in_an_archive_is_told_apart_as_a_plain_one(tmp_path, layout, archive, pack, is_crawl):
+    files = {layout.format(name): feed(range(9)).encode() for name in ("alder", "birch")}
+    files |= {"cedar/kettles.csv": feed(range(9)).encode(), "cedar/lamps.csv": feed(range(9), kind="lamp").encode()}
+    (tmp_path / archive).write_bytes(pack(files))
+    assert set(Reading(tmp_path / archive if is_crawl else tmp_path).sites) == {"alder", "birch", "cedar"}
+
+
+@pytest.mark.parametrize(("archive", "member"), [("{}.zip", "products.csv"), ("{}.csv.zip", "{}.csv")])
+def test_rival_shops_in_one_folder_may_each_send_an_archive(tmp_path, archive, member):
+    content = feed(range(9)).encode()
+    files = {f"kitchen/{archive.format(name)}": zipped({member.format(name): content}) for name in ("alder", "birch")}
+    assert set(read_files(tmp_path, files).sites) == {"alder", "birch"}

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.crawl.test_sites import feed
-from tests.store.days import State, product_html, response
+from tests.store.days import State, product_html, response, title
 from tests.store.helpers import Workbench
 
 PAGES = {number: product_html(number, State("20.00", "InStock")) for number in range(3)}
@@ -37,6 +37,42 @@ def test_namesakes_that_both_count_from_one_keep_all_their_offers(shop, order):
     *_, last = (link(shop, f"day{day}", files[number]) for day, number in enumerate(order))
     assert [site for site, _ in last.values()] == ["alder.example"] * 6
     assert len(list(shop.collection.result().links())) == 6
+
+
+def mirror(price="20.00"):
+    """A folder whose name says nothing of the host that its pages declare."""
+    own = '<head><link rel="canonical" href="https://www.alder.example/p/{}.html">'
+    pages = {n: product_html(n, State(price, "InStock")).replace("<head>", own.format(n)) for n in PAGES}
+    return {f"corner-shop/page{number}.html": html for number, html in pages.items()}
+
+
+@pytest.mark.parametrize(
+    "crawls",
+    [[mirror() | WARC], [mirror(), WARC], [WARC, mirror()], [mirror(), WARC, mirror(), mirror("19.00"), WARC]],
+)
+def test_a_folder_joins_the_host_that_its_pages_declare(shop, crawls):
+    first, *_ = results = [link(shop, f"day{day}", files) for day, files in enumerate(crawls)]
+    assert results[-1] == {title: ("alder.example", product) for title, (_, product) in first.items()}
+    assert len(list(shop.collection.result().links())) == len(PAGES)
+
+
+def seller_feed(column, seller):
+    rows = (f"{seller},https://www.alder.example/p/{n}.html,{title(n)}\n" for n in PAGES)
+    return {f"{seller}.csv": f"{column},link,title\n{''.join(rows)}"}
+
+
+@pytest.mark.parametrize("column", ["site", "merchant"])
+@pytest.mark.parametrize("order", [(0, 1), (1, 0), (0, 1, 0)])
+def test_a_feed_joins_the_host_that_its_links_lead_to(shop, column, order):
+    files = [seller_feed(column, "Corner Shop"), WARC]
+    for day, number in enumerate(order):
+        link(shop, f"day{day}", files[number])
+    assert [link.ref.site for link in shop.collection.result().links()] == ["alder.example"] * len(PAGES)
+
+
+def test_the_sellers_of_a_marketplace_do_not_join_it(shop):
+    link(shop, "day1", seller_feed("site", "ann") | seller_feed("site", "bob") | WARC)
+    assert {link.ref.site for link in shop.collection.result().links()} == {"ann", "bob", "alder.example"}
 
 
 def test_a_name_that_two_hosts_have_stands_for_neither(shop):
