@@ -7,6 +7,7 @@ from datetime import date
 from functools import lru_cache
 
 from raf.offers.amounts import completed
+from raf.offers.minor_units import in_main_unit
 from raf.offers.model import Offer
 from raf.offers.prices import price_in_text
 from raf.offers.sale_periods import is_sale_running
@@ -24,7 +25,6 @@ from raf.values.roles import Role, field_roles, includes_tax
 
 _SAYS_WHICH_RECORD = (Role.ID, Role.SITE, Role.MERCHANT, Role.URL)
 _OWN_FIELDS = frozenset({"/title", "/name"})
-_MINOR_UNIT = "/prices/currency_minor_unit"
 _currency_in_name = re.compile(rf"[\W_]({SIGN}|(?i:usd|eur|gbp|chf|pln))\W*$").search
 
 Fields = Mapping[Role, list[str]]
@@ -37,8 +37,10 @@ def record_offer(page: Page, title: str, decimal_mark: str = "", today: date | N
     pairs = [(_name(path), text) for path, text in _joined(page.regions).items() if path not in own and text != title]
     if today and not is_sale_running(_first(fields.get(Role.SALE_PERIOD, ())), today):
         fields.pop(Role.SALE_PRICE, None)
+    for role in fields.keys() & {Role.PRICE, Role.SALE_PRICE}:
+        fields[role] = [in_main_unit(path, page.regions) for path in roles[role]]
     fields[Role.PRICE] = _with_tax_first(roles.get(Role.PRICE, ()), fields.get(Role.PRICE, []), decimal_mark)
-    price = _in_main_unit(_price(fields, decimal_mark), page.regions)
+    price = _price(fields, decimal_mark)
     currency = _first(map(currency_code, fields.get(Role.CURRENCY, ())))
     named = (found[1] for path in roles.get(Role.PRICE, ()) if (found := _currency_in_name(path)))
     stock = [*fields.get(Role.AVAILABILITY, ()), *fields.get(Role.STOCK, ())]
@@ -82,14 +84,6 @@ def _with_tax_first(paths: Sequence[str], texts: list[str], decimal_mark: str) -
         return texts
     taxed = (text for path, text in zip(paths, texts, strict=True) if includes_tax(path))
     return [text for text in taxed if (gross := _money([text], decimal_mark)) and gross.amount > first.amount] + texts
-
-
-def _in_main_unit(price: Money | None, regions: Regions) -> Money | None:
-    """WooCommerce's API gives `750` for 7.50, and says how many of the digits are decimals."""
-    if price is None or _MINOR_UNIT not in regions.paths:
-        return price
-    digits = regions.texts[regions.paths.index(_MINOR_UNIT)]
-    return price._replace(amount=price.amount.scaleb(-int(digits))) if digits in ("1", "2", "3") else price
 
 
 def _money(texts: Iterable[str], decimal_mark: str) -> Money | None:

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from enum import StrEnum, auto
 from functools import lru_cache
 
+from raf.values.price_names import CENTS, names_another_amount
+
 
 class Role(StrEnum):
     ID = auto()
@@ -90,7 +92,7 @@ _NAMES = {
         prezzo preço prijs verkoopprijs cena cena_brutto pris hinta ár preț fiyat цена harga giá 価格 价格
         prezzo_di_vendita preço_de_venda pvp cena_sprzedaży prodejní_cena salgspris myyntihinta bruttó_ár eladási_ár
         satış_fiyatı cijena ціна τιμή 販売価格 售价 가격 판매가
-        regular_price regulärer_preis display_price store_price retail_price""",
+        regular_price regulärer_preis display_price store_price retail_price price_each einzelpreis stückpreis""",
     Role.SALE_PRICE: """sale_price special_price discount_price discounted_price promo_price promotional_price
         offer_price deal_price reduced_price angebotspreis sonderpreis aktionspreis prix_promo prix_soldé prix_remisé
         precio_oferta precio_de_oferta precio_rebajado prezzo_scontato prezzo_offerta preço_promocional actieprijs
@@ -130,6 +132,7 @@ _PRODUCT = "product|item|article|variant|produkt|artikel|produit|producto|prodot
 _WITH_TAX = "(?:in[ck]l?|including|with|mit|met|med|con|com|s|z)?(?:vat|tax|mwst|mva|moms|btw|iva|dph)|brutto|gross|ttc"
 _AROUND_NAME = re.compile(rf"^(?:{_PRODUCT})s?|(?:du|del|do|di)?(?:{_PRODUCT})u?$|(?<=...)(?:eur|usd|gbp|chf|pln)$")
 _AFTER_PRICE = re.compile(rf"(?:{_WITH_TAX})$")
+_SMALL_UNIT = re.compile(rf"(?:in)?(?:{CENTS}|micros)$")
 _MAKER = (
     "manufacturers?|mf[rg]|hersteller|fabricante?|constructeur|produttore|fabrikant|producenta|vyrobce|tillverkarens"
 )
@@ -214,6 +217,8 @@ def _usual_role(path: str) -> tuple[Role, int, int] | None:
         found, parents = owner, parents[:-1]
     if not found or any(map(_ABOUT_OTHER_THINGS.search, parents)) or (parents and found[0] in _ONLY_AT_THE_TOP):
         return None
+    if found[0] in (Role.PRICE, Role.SALE_PRICE) and names_another_amount(path):
+        return None
     if found[0] in (Role.TITLE, Role.MERCHANT) and not all(map(_WRAPPER.fullmatch, parents)):
         return None
     return found[0], depth, found[1]
@@ -225,6 +230,6 @@ def _look_up(name: str) -> tuple[Role, int] | None:
         return found[0], 2 * found[1]
     name = _AROUND_NAME.sub("", "partnumber" if _names_part_number(name) else name)
     if not (found := _USUAL.get(name)):
-        found = _USUAL.get(_AFTER_PRICE.sub("", name))
+        found = _USUAL.get(_AFTER_PRICE.sub("", _SMALL_UNIT.sub("", name)))
         found = found if found and found[0] in (Role.PRICE, Role.SALE_PRICE, Role.LIST_PRICE) else None
     return (found[0], 2 * found[1] + 1) if found else None

@@ -1,5 +1,9 @@
+from decimal import Decimal
+
 import pytest
 
+from raf.offers.records import record_offer
+from tests.crawl.support import read_files
 from tests.offers.support import json_ld, offer, page, product, record_offers, source_offers
 
 RELATED = "<ul>" + "<li><a href=/x>Other</a><a href=/x><b class=price>$9.00</b></a></li>" * 4 + "</ul>"
@@ -163,7 +167,46 @@ def test_other_ways_to_say_which_price_is_paid(body):
         {"Satış Fiyatı": "7,50"},
         {"판매가": "7.50"},
         {"prices": {"price": "750", "currency_minor_unit": 2}},
+        {"price_cents": 750},
+        {"priceInCents": "750 EUR"},
+        {"Price [cents]": "750"},
+        {"Preis (ct)": "750"},
+        {"Price (p)": "750p"},
+        {"price_micros": "7500000"},
+        {"price": "7.50", "price_cents": 750},
+        {"price": "9.00", "sale_price_cents": 750},
+        {"price": 750, "price_unit": "cents"},
+        {"price": {"amount": 750, "divisor": 100}},
+        {"price": {"value": 750, "fractionDigits": 2}},
+        {"price": {"value": "7.50", "fractionDigits": 2}},
+        {"price": "7.50", "scale": "2"},
+        {"Price (RRP)": "9.00", "Price (£)": "7.50"},
+        {"Unit Price": "3.99", "Price": "7.50"},
+        {"Stückpreis": "7,50"},
     ],
 )
 def test_a_record_s_price_is_with_tax_and_in_the_main_unit(fields):
-    assert str(record_offers(fields)[0].price) == "7.50"
+    assert record_offers(fields)[0].price == Decimal("7.50")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Unit Price", "Price per kg", "Price (kg)", "Price [€/kg]", "Price (/l)", "Preis/100g", "Prix au kilo"),
+        *("Price [old]", "Price (RRP)", "Cost price", "EK", "Einkaufspreis", "wholesale_price", "VAT", "Postage"),
+    ],
+)
+def test_an_amount_that_may_not_be_what_the_item_costs_is_no_price(tmp_path, name):
+    rows = "".join(f"{number},Lamp {number},3.99 €\n" for number in range(4))
+    pages = read_files(tmp_path, {"a.csv": f"id,title,{name}\n{rows}"}).pages
+    assert [record_offer(page, "").price for page in pages] == [None] * 4
+
+
+@pytest.mark.parametrize("fields", [{"price": "750p"}, {"price_cents": "7.50"}])
+def test_an_amount_whose_unit_is_in_doubt_is_no_price(fields):
+    assert record_offers(fields)[0].price is None
+
+
+def test_pounds_in_a_windows_1252_feed_are_pounds(tmp_path):
+    (page,) = read_files(tmp_path, {"a.csv": "id,title,price\n1,Lamp,£7.50\n".encode("cp1252")}).pages
+    assert (str((offer := record_offer(page, "")).price), offer.currency) == ("7.50", "GBP")

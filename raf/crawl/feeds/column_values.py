@@ -11,6 +11,7 @@ from raf.values.currencies import currency_code
 from raf.values.gtin import long_gtin
 from raf.values.money import find_money
 from raf.values.numbers import without_number_format
+from raf.values.price_names import names_another_amount
 from raf.values.roles import Role, is_about_other_things, plain_name
 
 FITTING_SHARE = 0.8
@@ -103,6 +104,8 @@ def _fits(role: Role, path: str, values: list[str], records: int) -> bool:
     if role in _DIFFERS_BY_OFFER and 2 * len(set(values)) <= len(values):
         return False
     if role in _NAMES_AGAINST and _NAMES_AGAINST[role].search(plain_name(path)):
+        return False
+    if role is Role.PRICE and names_another_amount(path):
         return False
     if role is Role.URL and len(set(map(site_of, values))) > 1:  # Such links lead to makers or reviews.
         return False
