@@ -1,6 +1,7 @@
 """Currencies by their codes, signs and names."""
 
 import re
+import string
 
 from price_parser._currencies import CURRENCY_CODES
 
@@ -62,6 +63,8 @@ _SPELLINGS = {
     "GHS": "₵",
     "PYG": "₲",
 }
+_NARROW = {ord(letter) + 0xFEE0: letter for letter in string.ascii_letters}
+"""From full-width letters."""
 _CODE_OF_SIGN = {sign.casefold(): code for code, signs in _SPELLINGS.items() for sign in signs.split()}
 _SHARED_SIGNS = {"$": "$", "＄": "$", "¥": "¥", "￥": "¥", "元": "元", "kr": "kr", "rs": "Rs", "fr": "Fr"}
 _SHARED_SIGNS |= {"fcfa": "FCFA", "تومان": "تومان", "ريال": "ريال"}
@@ -85,10 +88,10 @@ POINT_IS_DECIMAL = frozenset("GBP USD CAD AUD NZD HKD SGD INR CHF MYR PHP THB IL
 def currency_code(sign: str) -> str:
     """The ISO 4217 code, or nothing if this is no currency. A sign that many currencies share stays a sign.
 
-    >>> currency_code("zł"), currency_code("eur"), currency_code("$"), currency_code("kg")
-    ('PLN', 'EUR', '$', '')
+    >>> currency_code("zł"), currency_code("eur"), currency_code("$"), currency_code("ＪＰＹ"), currency_code("kg")
+    ('PLN', 'EUR', '$', 'JPY', '')
     """
-    sign = sign.replace(" ", "").rstrip(".")
+    sign = sign.translate(_NARROW).replace(" ", "").rstrip(".")
     if known := _CODE_OF_SIGN.get(sign.casefold()) or _SHARED_SIGNS.get(sign.casefold()):
         return known
     return sign.upper() if sign.upper() in CODES else ""
