@@ -22,6 +22,8 @@ FEWEST_RIVALS = 2
 """A shop may be crawled into one file for each offer, and list an offer twice."""
 SHORTEST_OWN_ID = 4
 """Any two shops may count their rows from 1."""
+FEWEST_ROWS_ALIKE = 20
+"""But they hardly have the same titles in so many of the same rows."""
 
 
 class SampledOffer(NamedTuple):
@@ -32,12 +34,14 @@ class SampledOffer(NamedTuple):
     wording: str
     """Its title, or else a digest of its values."""
     is_record: bool
+    has_id: bool
 
     @classmethod
     def of(cls, key: str, goods: Goods, is_record: bool = True) -> "SampledOffer":
-        is_own_id = is_record and len(key) >= SHORTEST_OWN_ID and key not in (goods.gtin, goods.digest)
-        own_number = goods.sku or (key if is_own_id else "")
-        return cls(key, Goods(goods.gtin, title=goods.title), own_number, goods.title or goods.details, is_record)
+        has_id = is_record and key.zfill(len(goods.gtin)) != goods.gtin and key != goods.digest
+        own_number = goods.sku or (key if has_id and len(key) >= SHORTEST_OWN_ID else "")
+        wording = goods.title or goods.details
+        return cls(key, Goods(goods.gtin, title=goods.title), own_number, wording, is_record, has_id)
 
 
 Sample = Sequence[SampledOffer]
@@ -68,6 +72,15 @@ def repeats_and_clashes(later: Sample, earlier: Sample) -> tuple[int, int]:
         elif same or offer.key in keys:
             clashes += 1
     return repeats, clashes
+
+
+def shares_numbering(later: Sample, earlier: Sample) -> bool:
+    """Whether the files number their goods alike, as only one shop would. Titles may be the maker's."""
+    by_clue = _by_clue(earlier)
+    if any(_has_own_number(offer, _with_same_goods(offer, by_clue)) for offer in later):
+        return True
+    rows, earlier_rows = ({(o.key, o.wording) for o in sample if o.has_id} for sample in (later, earlier))
+    return len(rows & earlier_rows) >= FEWEST_ROWS_ALIKE
 
 
 def _are_rivals(one: Sample, other: Sample) -> bool:

@@ -48,6 +48,7 @@ _COUNTS_CLICKS = re.compile(
 _NAMES_A_TIME = re.compile(
     r"(?:(?:first|second|third|last|earlier|later|before|after|previous|again|retry|spring|summer|autumn|fall|winter"
     r"|morning|noon|evening|night(?:ly)?|jan|feb|mar|apr|ju[nl]|aug|sept?|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun"
+    r"|tmp[._-]?\w{6,10}|(?=[a-f]*\d)[\da-f]{8}[\da-f-]*"  # A temporary folder, and a job's id.
     r"|[qw]\d\d?|20\d\d|\d{1,3})(?:[ _.-]+|$))+",
     re.IGNORECASE,
 )

@@ -4,6 +4,7 @@ Where `alder` and `birch` are the crawls, both paths give the site `kettles`. Wh
 is a shop. If it is not, each folder is one, and the collection remembers that.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
@@ -15,7 +16,7 @@ from msgspec.structs import replace
 
 from raf.crawl.entry import Folder
 from raf.crawl.listing import ListedFile
-from raf.crawl.samples import SAMPLE_FEEDS, has_rivals, repeats_and_clashes
+from raf.crawl.samples import SAMPLE_FEEDS, has_rivals, repeats_and_clashes, shares_numbering
 from raf.crawl.shards import Shard
 from raf.errors import RafError
 from raf.pipeline.folder_claims import Claim, StoredClaims, new_claims
@@ -122,7 +123,7 @@ def _relation(claim: Claim, other: Claim, *, is_name_shared: bool) -> _Relation:
     sites = [site for site in sites if claim.sample(site) and other.sample(site)]
     counts = [repeats_and_clashes(claim.sample(site), other.sample(site)) for site in sites]
     repeats, clashes = sum(count[0] for count in counts), sum(count[1] for count in counts)
-    if repeats > clashes:
+    if repeats > clashes and not _may_be_twins(claim, other, sites):
         return _Relation.ONE_SHOP
     if is_name_shared:
         return _Relation.TWO_SHOPS
@@ -136,6 +137,16 @@ def _relation(claim: Claim, other: Claim, *, is_name_shared: bool) -> _Relation:
         return _Relation.TWO_SHOPS
     has_own_names = _own_name(claim.folder, other.folder) and _own_name(other.folder, claim.folder)
     return _Relation.UNCLEAR if is_clash or (is_feed and has_own_names) else _Relation.ONE_SHOP
+
+
+def _may_be_twins(claim: Claim, other: Claim, sites: Sequence[str]) -> bool:
+    """Folders side by side with unrelated names may be two shops, even if their feeds have the same titles."""
+    if not (claim.folder and other.folder) or claim.folder[:-1] != other.folder[:-1]:
+        return False
+    shorter, longer = sorted((claim.folder[-1].casefold(), other.folder[-1].casefold()), key=len)
+    if shorter in re.split(r"[\W_]+", longer) or not claim.sample(sites[0])[0].is_record:
+        return False
+    return not any(shares_numbering(claim.sample(site), other.sample(site)) for site in sites)
 
 
 def _holds_many_shops(claim: Claim) -> bool:

@@ -94,7 +94,9 @@ def test_shops_of_one_name_in_two_folders_stay_apart(link):
         ("day1", "day2", CEDAR, 4),
         ("2024-05-01", "2024-05-02", BIRCH, 4),
         ("spring", "summer", CEDAR, 4),
-        ("tmpk3x", "tmp9qa", ALDER.replace(",20", ",19") + "3,Lamp,5\n", 3),
+        ("tmp.kxAbQrstUv", "tmp9qa_b1cd", CEDAR, 4),
+        ("alder", "alder-fixed", ALDER.replace(",20", ",19") + "3,Lamp,5\n", 3),
+        ("mine/range", "yours/range", ALDER, 2),
     ],
 )
 def test_a_feed_on_two_days_is_one_site(link, is_one_job, first, second, later, count):
@@ -102,6 +104,22 @@ def test_a_feed_on_two_days_is_one_site(link, is_one_job, first, second, later, 
         link({first: {"alpha.csv": ALDER}})
     crawls = {first: {"alpha.csv": ALDER}} if is_one_job else {}
     assert link(crawls | {second: {"alpha.csv": later}}) == {"alpha": count}
+
+
+@pytest.mark.parametrize("text", [feed(range(3), first_id=5000), feed(range(30))])
+def test_folders_that_number_their_goods_alike_are_one_shop_s(link, text):
+    link({"ann": {"alpha.csv": text}})
+    assert list(link({"bob": {"alpha.csv": text}})) == ["alpha"]
+
+
+@pytest.mark.parametrize("is_one_job", [True, False])
+@pytest.mark.parametrize("text", [ALDER, "title,price\nBrevik KT-200 kettle,20\n"])
+def test_the_same_titles_alone_do_not_show_that_two_folders_are_one_shop_s(link, is_one_job, text):
+    first = {"alder": {"kettles.csv": text}}
+    if not is_one_job:
+        link(first)
+    with pytest.raises(RafError, match="would both be the site kettles"):
+        link((first if is_one_job else {}) | {"birch": {"kettles.csv": text.replace(",20", ",19")}})
 
 
 def test_folders_of_rival_shops_are_no_shops_themselves(link):
