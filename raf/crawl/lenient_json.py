@@ -30,4 +30,4 @@ def _storable(value: object) -> object:
         return {storable(name): _storable(inner) for name, inner in value.items()}
     if isinstance(value, list):
         return [_storable(inner) for inner in value]
-    return storable(value) if isinstance(value, str) else value
+    return storable(value.rstrip("\0")) if isinstance(value, str) else value  # Exports of fixed width pad with NUL.

@@ -88,9 +88,8 @@ def field_name(path: str) -> str:
 
 
 def _collect(path: str, value: object, depth: int, paths: list[str], texts: list[str]) -> None:
-    """Exports of fixed width pad their values with NUL."""
     if isinstance(value, _PLAIN):
-        if text := str(value).lower() if isinstance(value, bool) else str(value).rstrip("\0").strip():
+        if text := str(value).lower() if isinstance(value, bool) else str(value).strip():
             paths.append(path)
             texts.append(text)
     elif depth > MAX_RECORD_DEPTH or len(path) > MAX_FIELD_PATH:
@@ -104,7 +103,7 @@ def _collect(path: str, value: object, depth: int, paths: list[str], texts: list
         for key, inner in value.items():
             if type(inner) is not str or len(paths) > MAX_PAGE_PARTS:
                 _collect(_field_path(path, key), inner, depth + 1, paths, texts)
-            elif text := inner.rstrip("\0").strip():  # Nearly every value: not worth a call.
+            elif text := inner.strip():  # Nearly every value: not worth a call.
                 paths.append(_field_path(path, key))
                 texts.append(text)
     if len(paths) > MAX_PAGE_PARTS:

@@ -81,7 +81,7 @@ def test_a_bad_line_costs_only_itself(tmp_path):
         '{"id": "4"}',
     ]
     found = read_files(tmp_path, {"a.jsonl": "\r\n".join(lines)})
-    assert (found.names, found.texts) == (["1", "3\ufffd"], [["Kettle"], ["half \\ud83d\ufffd!"]])
+    assert (found.names, found.texts) == (["1", "3"], [["Kettle"], ["half \\ud83d\ufffd!"]])
     assert [(skip.reason, skip.where[-9:]) for skip in found.skips] == [
         (reasons.BAD_RECORD, "a.jsonl:3"),
         (reasons.BAD_RECORD, "a.jsonl:4"),
