@@ -1,6 +1,7 @@
 """`--columns FILE`: the roles that the user gives to columns, which overrule what RAF would find."""
 
 import os
+import unicodedata
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -48,8 +49,10 @@ def column_key(name: str) -> str:
 
     >>> column_key("/offer/Net~1Price") == column_key("offer.net/price")
     True
+    >>> column_key("/Gro\\u0308ße") == column_key("Größe")
+    True
     """
-    name = name.replace("~1", "").replace("~0", "").casefold().removeprefix("g:")
+    name = unicodedata.normalize("NFC", name).replace("~1", "").replace("~0", "").casefold().removeprefix("g:")
     return "".join(filter(str.isalnum, name))
 
 
