@@ -2,8 +2,9 @@
 
     python -m benchmarks.weights DATA_SETS_FOLDER [--to FILE] [--without ORIGIN...]
 
-It learns from each set whole, from thin samples of it, in which most offers have no partner, and from generated
-goods, which have the packs, sizes and accessories that the sets lack. The same sets give the same file.
+It learns from each set whole, from thin samples of it, in which most offers have no partner, from samples of a few
+shops, in which most have one, and from generated goods, which have the packs, sizes and accessories that the sets lack.
+The same sets give the same file.
 """
 
 import argparse
@@ -33,11 +34,20 @@ from raf.resolve.identified_offers import identify_offers
 
 GENERATED = "generated"
 
-PAIRS_A_SET, PAIRS_A_GENERATED_CRAWL = 6000, 600
+PAIRS_A_SET, PAIRS_A_GENERATED_CRAWL = 6000, 700
 """Sets of one origin share theirs, and each sample of a set gets a quarter."""
 
 THIN_SHARES = 0.25, 0.12, 0.06, 0.03
 LEAST_TO_THIN = 1000
+
+FEW_SHOPS = (2, 0.05), (2, 0.15), (2, 0.4), (3, 0.1), (5, 0.25)
+"""Samples in which most offers have a partner: their sites, and the share that is kept of the offers with none."""
+
+UNRIVALLED_PAIRS = 8, 15, 8, 15, 30, 30, 60
+LOOK_ALIKES_A_MATCH = 3
+"""The matches in each sample of pairs by themselves, and the pairs beside each that only look like one."""
+UNRIVALLED_WEIGHT = 3
+"""Such pairs are few in the sets, and common in a user's first small crawl."""
 
 LARGE_CRAWLS, TINY_CRAWLS, TINY_CRAWLS_MIXED = 16, 60, 20
 
@@ -76,7 +86,13 @@ def generated_crawls(scratch: Path) -> tuple[MatchModel, Origins]:
         return _prepare(examples, truth, PAIRS_A_GENERATED_CRAWL, rough)
 
     rough = train_roughly([prepared(*crawl, None) for crawl in (*large[::2], *tiny)])
-    return rough, [(GENERATED, prepared(*crawl, rough)) for crawl in (*large, *tiny, *mixed, *vague)]
+    crawls, random = [prepared(*crawl, rough) for crawl in (*large, *tiny, *mixed, *vague)], np.random.default_rng(0)
+    for (examples, rows), whole in zip(large, crawls[:LARGE_CRAWLS], strict=True):
+        crawls += [
+            _stressed(prepared(_without_rivals(examples, whole, size, random), rows, rough))
+            for size in UNRIVALLED_PAIRS[:2]
+        ]
+    return rough, [(GENERATED, crawl) for crawl in crawls]
 
 
 def real_crawls(data_set: DataSet, crawl: IdentifiedCrawl, rows: Rows, rough: MatchModel) -> Iterator[TrainingCrawl]:
@@ -93,9 +109,13 @@ def real_crawls(data_set: DataSet, crawl: IdentifiedCrawl, rows: Rows, rough: Ma
     if not any(example.offer.title for example in examples[::10]):
         yield prepared(examples, size // 4)
         return
-    yield prepared(examples, size)
+    yield (whole := prepared(examples, size))
     if "same" in rows[0] or len(examples) < LEAST_TO_THIN:
         return
+    for pairs in UNRIVALLED_PAIRS:
+        yield _stressed(prepared(_without_rivals(examples, whole, pairs, random), size // 4))
+    for sites, lone_share in FEW_SHOPS:
+        yield prepared(_of_few_shops(examples, rows, sites, lone_share, random), size // 4)
     if len({example.offer.ref.site for example in examples}) >= MANY_SITES:
         yield prepared(_with_vague_titles(examples), size // 2)
     for share in () if data_set.is_partial else THIN_SHARES:
@@ -130,6 +150,44 @@ def _mixed(crawls: Sequence[tuple[list[Example], Rows]]) -> tuple[list[Example],
         for name, source, offer, said in own
     ]
     return examples, [{k: f"{n} {v}" for k, v in row.items()} for n, (_, rows) in enumerate(crawls) for row in rows]
+
+
+def _of_few_shops(
+    examples: list[Example], rows: Rows, sites: int, lone_share: float, random: np.random.Generator
+) -> list[Example]:
+    """Shops that compete, each with one listing of a product. The more two sites share, the likelier they are drawn."""
+    products = {row["page"]: row["product"] for row in rows}
+    listings = {(own.offer.ref.site, products[own.name]): own for own in examples if own.name in products}
+    sellers = Counter(product for _, product in listings)
+    shared = Counter(site for site, product in listings if sellers[product] > 1)
+    appeal = np.array(list(shared.values()), float) ** 2
+    chosen = random.choice(list(shared), min(sites, len(shared)), replace=False, p=appeal / appeal.sum())
+    sellers = Counter(product for site, product in listings if site in chosen)
+    return [
+        example
+        for (site, product), example in listings.items()
+        if site in chosen and (sellers[product] > 1 or random.random() < lone_share)
+    ]
+
+
+def _without_rivals(
+    examples: list[Example], whole: TrainingCrawl, size: int, random: np.random.Generator
+) -> list[Example]:
+    """Two shops with matches and look-alikes, each pair by itself. So having no rival is not enough to match."""
+    sites, (first, second) = whole.corpus.table.sites, whole.pairs
+    shops: dict[int, str] = {}
+    for answer, count in ((1, size), (0, LOOK_ALIKES_A_MATCH * size)):
+        places = np.flatnonzero((whole.model == answer) & (sites[first] != sites[second]))
+        for place in random.permutation(places)[:count]:
+            shops |= {first[place]: "a", second[place]: "b"}
+    return [
+        examples[offer]._replace(source=shop, description=replace(examples[offer].description, site=shop))
+        for offer, shop in shops.items()
+    ]
+
+
+def _stressed(crawl: TrainingCrawl) -> TrainingCrawl:
+    return crawl._replace(importance=crawl.importance * UNRIVALLED_WEIGHT)
 
 
 def _with_vague_titles(examples: list[Example]) -> list[Example]:

@@ -13,7 +13,7 @@ from raf.match.fitting import Boosting, Examples, fit
 from raf.match.model import MatchModel
 from raf.match.passes import SECOND_PASS, may_be_variants
 from raf.match.scoring import FirstPass, shares_barcode
-from raf.match.signals import MISSING, Measurements
+from raf.match.signals import MISSING, Measurements, rows_of
 
 ADAPTING = Boosting(trees=30, rate=0.15, caution=5)
 
@@ -68,8 +68,22 @@ def settled_by_barcodes(measured: Measurements, is_found_without: Mask) -> Examp
     return Examples(hidden, is_match.astype(float), model, np.ones(len(is_match))).where(is_settled)
 
 
-def adapt(model: MatchModel, examples: Examples) -> MatchModel:
-    """With further trees in its second pass."""
-    if not len(examples.importance):
-        return model
-    return replace(model, second_pass=fit(SECOND_PASS, examples, ADAPTING, model.second_pass))
+def adapt(
+    model: MatchModel, measured: Measurements, scopes: Indexes, keys: Indexes, known: KnownPairs, may_teach: Mask
+) -> MatchModel:
+    """With further trees for each community: what barcodes show about books says nothing about paints.
+
+    The arrays have an entry for each measured pair. Only those that `may_teach` do so by their barcodes.
+    """
+    judged = Candidates.listed([*known.same, *known.different]).keys
+    may_teach = may_teach & (measured[BARCODES.name] != MISSING)
+    places, adapted = np.flatnonzero(may_teach | np.isin(keys, judged)), {}
+    for scope in np.unique(scopes[places]).tolist():
+        rows = places[scopes[places] == scope]
+        own = rows_of(measured, rows)
+        examples = Examples.join(
+            [settled_by_barcodes(own, may_teach[rows]), labelled_by_people(own, keys[rows], known)]
+        )
+        if len(examples.importance):
+            adapted[scope] = fit(SECOND_PASS, examples, ADAPTING, model.second_pass).trees[-ADAPTING.trees :]
+    return replace(model, adapted=adapted)

@@ -22,7 +22,7 @@ MOST_FIELDS, MOST_FIELD_WORDS, LONGEST_PROSE = 30, 80, 400
 """They bound the work that one offer can cause. What tells products apart comes early."""
 
 AMOUNT_MARK, COLOUR_MARK = "=", "#"
-"""Start the words that stand for an amount and for a colour, whatever unit or language the title has."""
+"""Start the words that stand for an amount or a size, and for a colour, whatever unit or language the title has."""
 
 
 _find_addition = re.compile(r"\w\w \+ \w").search
@@ -93,6 +93,7 @@ def describe(offer: Offer, believed: Believed) -> Description:
     words = [
         *words_of(rest),
         *map(_amount_word, (*quantities, *filter(None, [net]))),
+        *([AMOUNT_MARK + titles_size.size.lower().replace(" ", "")] if titles_size else []),
         *(COLOUR_MARK + found.colour for found in colours),
     ]
     codes = _distinct(codes_of(latin(_without(title, [*amounts, *filter(None, [titles_size])]))))

@@ -16,7 +16,7 @@ from scipy.special import expit
 from raf.match.description import Description
 from raf.match.lessons import NEIGHBOURS
 from raf.match.matcher import Matcher
-from raf.match.scoring import FirstPass, compare_directly, compare_in_context, final_odds, shares_barcode
+from raf.match.scoring import FirstPass, compare_directly, compare_in_context, final_odds, scopes_of, shares_barcode
 from raf.match.single_pairs import Partner, ScoredPair, SeenOffer, context_around, corpus_of, explain
 
 NEW = 2**31 - 1
@@ -57,7 +57,8 @@ class Scores:
             pairs = list(_open_pairs(self._found, span))
             new[at], seen[span] = _acquainted(new[at], sites[len(seen) + at], question, sites[span], pairs)
         self._measured = compare_in_context(corpus, self._found, context_around(matcher, [*seen, *new]))
-        self._odds = final_odds(self._found, self._measured, matcher.model)
+        self._scopes = scopes_of(corpus, self._found).tolist()
+        self._odds = final_odds(corpus, self._found, self._measured, matcher.model)
 
     def of(self, question: int) -> list[Scored]:
         numbers = (candidate.number for candidate in self._questions[question].candidates)
@@ -70,7 +71,8 @@ class Scores:
         if not self._found.is_open[place]:
             return None
         row = int(self._found.is_open[:place].sum())
-        forest = model.same_barcode if shares_barcode(self._measured)[row] else model.second_pass
+        is_shared = shares_barcode(self._measured)[row]
+        forest = model.same_barcode if is_shared else model.second_pass_in(self._scopes[place])
         return explain(self._matcher, forest, self._measured, row, self._odds[:, place])
 
 

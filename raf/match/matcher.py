@@ -8,14 +8,13 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from raf.arrays import Floats, Indexes
-from raf.match.adaptation import KnownPairs, adapt, as_judged, labelled_by_people, settled_by_barcodes
+from raf.match.adaptation import KnownPairs, adapt, as_judged
 from raf.match.candidates import Candidates
 from raf.match.ceilings import lowest_reached
 from raf.match.corpus import Corpus
-from raf.match.fitting import Examples
 from raf.match.lessons import Context, Lessons
 from raf.match.model import MatchModel
-from raf.match.scoring import compare_in_context, context_of, final_odds, first_pass
+from raf.match.scoring import compare_in_context, context_of, final_odds, first_pass, scopes_of
 from raf.match.search import Search
 from raf.match.statistics import Statistics
 from raf.meter import Meter, unmetered
@@ -66,12 +65,12 @@ def score_candidates(
     measured = compare_in_context(corpus, found, context, meter)
     meter("adapting the model", 0, 0)
     keys = Candidates(found.first, found.second).keys[found.is_open]
-    by_barcodes = settled_by_barcodes(measured, np.isin(keys, search.without_barcodes.keys) & use_barcodes)
-    model = adapt(model, Examples.join([by_barcodes, labelled_by_people(measured, keys, known)]))
+    may_teach = np.isin(keys, search.without_barcodes.keys) & use_barcodes
+    model = adapt(model, measured, scopes_of(corpus, found)[found.is_open], keys, known, may_teach)
     if len(judged.first):  # Only now, or the examples would have shown the trees their own answers.
         context = context_of(corpus, as_judged(found, known))
         measured = compare_in_context(corpus, found, context)
-    product, same_model = expit(final_odds(found, measured, model))
+    product, same_model = expit(final_odds(corpus, found, measured, model))
     ceiling = np.full(len(product), -1, np.int8)
     ceiling[found.is_open] = lowest_reached(model.ceilings, measured)
     pairs = ScoredPairs(found.first, found.second, product, same_model, ceiling)

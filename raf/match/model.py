@@ -100,7 +100,7 @@ class Ceiling(Struct, frozen=True, array_like=True):
     model: float
 
 
-class MatchModel(Struct, frozen=True):
+class MatchModel(Struct, frozen=True, dict=True, omit_defaults=True):
     first_pass: Forest
     """For two offers by themselves."""
     second_pass: Forest
@@ -108,6 +108,16 @@ class MatchModel(Struct, frozen=True):
     same_barcode: Forest
     """For offers that share a barcode. Their titles may then be in two languages, but a multipack is still no match."""
     ceilings: list[Ceiling]
+    adapted: dict[int, list[Tree]] = {}
+    """By community, the trees that a job has added to the second pass."""
+
+    def second_pass_in(self, scope: int) -> Forest:
+        return self._adapted_forests.get(scope, self.second_pass)
+
+    @cached_property
+    def _adapted_forests(self) -> dict[int, Forest]:
+        signals, trees = self.second_pass.signals, self.second_pass.trees
+        return {scope: Forest(signals, trees + added) for scope, added in self.adapted.items()}
 
 
 @cache

@@ -13,8 +13,8 @@ from rapidfuzz.process import cpdist
 from raf.arrays import Floats, Indexes, Mask, pair_products
 from raf.match.corpus import LETTERS, NUMBER, Corpus
 from raf.match.description import Description
-from raf.match.sets import Members
-from raf.match.table import squashed_title
+from raf.match.sets import Members, Overlap, within
+from raf.match.table import ngrams_of, squashed_title
 from raf.match.words import by_sound, pieces_of
 
 SHORTEST_STEM = 4
@@ -27,6 +27,12 @@ SHORTEST_PART = 5
 SHORTEST_MISSPELT = 6
 NEAR = 0.25
 """Typing errors are looked for in words of this length, and between titles with this cosine."""
+
+SHORTEST_CUT_CODE = 7
+"""Shops cut a code of this length into words in different places."""
+
+SHORTEST_RUN, MOST_OF_A_RUN = 14, 0.7
+"""A word of this length is several run together. Another title has it if it has this share of its n-grams."""
 
 NOWHERE = "\0"
 
@@ -68,13 +74,29 @@ class Pairs:
         return pair_products(self.corpus.title_vectors, self.first, self.second)
 
     @cached_property
+    def ngram_cosine(self) -> Floats:
+        return pair_products(self.corpus.ngram_vectors, self.first, self.second)
+
+    @cached_property
     def sides(self) -> tuple[Side, Side]:
         one, two = self.table.words.overlaps(self.first, self.second)
-        return self._side(self.first, self.second, *one), self._side(self.second, self.first, *two)
+        (parts, wholes), (other_parts, other_wholes) = (
+            self._parts(one.own, self.second),
+            self._parts(two.own, self.first),
+        )
+        return (
+            self._side(self.first, self.second, one, parts | np.isin(self._keys(one.own), other_wholes)),
+            self._side(self.second, self.first, two, other_parts | np.isin(self._keys(two.own), wholes)),
+        )
 
     def missing(self, kind: int) -> list[Members]:
         """For each side, its words of one kind that the other offer lacks."""
         return [side.missing.where(self.corpus.kinds[side.missing.entries] == kind) for side in self.sides]
+
+    def is_on_other_site(self, side: Side, words: Members) -> Mask:
+        """A shop that uses a word elsewhere could have used it here."""
+        keys = within(self.table.site_hashes[side.others[words.pairs]], self.table.words.hashes[words.entries])
+        return self.corpus.statistics.words.by_site[keys] > 0
 
     @cached_property
     def own_words(self) -> tuple[Indexes, Indexes]:
@@ -99,16 +121,41 @@ class Pairs:
         shared = self.codes[0]
         return shared.max(self.table.codes.each(len)[shared.entries])
 
-    def _side(self, offers: Indexes, others: Indexes, shared: Members, own: Members) -> Side:
-        words, table = self.table.words, self.table
+    def _keys(self, words: Members) -> Indexes:
+        return within(words.pairs, self.table.words.columns[words.entries])
+
+    def _parts(self, own: Members, others: Indexes) -> tuple[Mask, Indexes]:
+        """Which of these words are parts of one that the other title writes closed up, and the keys of those."""
+        spelt, is_part = self.table.compounds[own.entries].tocoo(), np.zeros(len(own.entries), bool)
+        pairs = own.pairs[spelt.row]
+        is_there = self.table.words.has(others[pairs], self.table.words.text_hashes[spelt.col])
+        is_part[spelt.row[is_there]] = True
+        return is_part, within(pairs[is_there], spelt.col[is_there])
+
+    def _side(self, offers: Indexes, others: Indexes, overlap: Overlap, is_respaced: Mask) -> Side:
+        words, table, (shared, own) = self.table.words, self.table, overlap
         is_spelt = found_in(table.texts(title_pieces)[others[own.pairs]], words.mapped(_as_pieces, own))
         is_spelt &= ~self._is_other_number(offers, others, own, is_spelt)
+        is_spelt |= is_respaced | self._is_in_shared_code(own)
         spelt, rest = own.where(is_spelt), own.where(~is_spelt)
         is_alike = found_in(table.texts(_pieces_and_squashed)[others[rest.pairs]], words.mapped(_stem, rest))
         is_alike |= self._is_misspelt(others, rest, ~is_alike)
+        is_alike |= self._is_run_together(others, rest, ~is_alike)
         alike, rest = rest.where(is_alike), rest.where(~is_alike)
         is_in_fields = table.all_words.has(others[rest.pairs], words.hashes[rest.entries])
         return Side(offers, others, shared.plus(spelt), alike, rest.where(is_in_fields), rest.where(~is_in_fields))
+
+    def _is_in_shared_code(self, words: Members) -> Mask:
+        """As the three numbers of `010-10231-01` are, if the other title has `0101023101`."""
+        shared, codes = self.codes[0], self.table.codes
+        lengths = codes.each(len)[shared.entries]
+        longest = shared.where((lengths >= SHORTEST_CUT_CODE) & (lengths == self.longest_shared_code[shared.pairs]))
+        joined = np.full(len(self), "", object)
+        np.add.at(joined, longest.pairs, codes.texts_of(longest) + " ")
+        is_asked = (joined != "")[words.pairs]
+        asked = words.where(is_asked)
+        is_asked[is_asked] = found_in(joined[asked.pairs], self.table.words.texts_of(asked))
+        return np.asarray(is_asked & (self.table.words.each(len)[words.entries] > 1))
 
     def _is_other_number(self, offers: Indexes, others: Indexes, words: Members, is_asked: Mask) -> Mask:
         """Whether the other title has a number only as a part of something else."""
@@ -128,6 +175,15 @@ class Pairs:
         titles = self.table.texts(title_pieces)[others[asked.pairs]]
         ratios = cpdist(self.table.words.texts_of(asked), titles, scorer=partial_ratio, score_cutoff=80)
         is_asked[is_asked] = ratios / 100 > 1 - 1.1 / lengths[is_asked]
+        return np.asarray(is_asked)
+
+    def _is_run_together(self, others: Indexes, words: Members, is_asked: Mask) -> Mask:
+        """Whether the other title has most of a long word, in any order: `Maschinentabs`, `Tabs für Maschinen`."""
+        is_asked = is_asked & (self.table.words.each(len)[words.entries] >= SHORTEST_RUN)
+        is_asked &= self.corpus.kinds[words.entries] == LETTERS
+        asked = words.where(is_asked)
+        titles = self.table.texts(squashed_title)[others[asked.pairs]]
+        is_asked[is_asked] = list(map(_has_most_of, titles, self.table.words.texts_of(asked)))
         return np.asarray(is_asked)
 
 
@@ -161,6 +217,11 @@ def _spaced_words(offer: Description) -> str:
 def _is_taken(number: str, own_pieces: str, other_pieces: str, other_words: str) -> bool:
     """`50ml` does not answer for both numbers of `SPF 50, 50ml`, nor `42.5` for `42`."""
     return f" {number}." in other_words or other_pieces.split("|").count(number) < own_pieces.split("|").count(number)
+
+
+def _has_most_of(title: str, word: str) -> bool:
+    ngrams = ngrams_of(word)
+    return sum(map(title.__contains__, ngrams)) >= MOST_OF_A_RUN * len(ngrams)
 
 
 def _as_pieces(word: str) -> str:

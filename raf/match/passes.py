@@ -17,6 +17,7 @@ DIRECT = (
     titles.OTHER_WORDS,
     names.NAME,
     titles.SIBLING_WORDS,
+    titles.LONGER_NAME,
     titles.NUMBERS,
     names.EDITION,
     names.ACCESSORY,

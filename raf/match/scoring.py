@@ -104,17 +104,22 @@ def compare_in_context(corpus: Corpus, found: FirstPass, context: Context, meter
     return {**found.measured, **joined(parts)}
 
 
-def final_odds(found: FirstPass, measured: Measurements, model: MatchModel) -> Floats:
+def final_odds(corpus: Corpus, found: FirstPass, measured: Measurements, model: MatchModel) -> Floats:
     """A row for each level, and a column for each pair. `measured` is of the open ones."""
-    odds, places, is_shared = (
-        np.array([found.product, found.model]),
-        np.flatnonzero(found.is_open),
-        shares_barcode(measured),
-    )
-    for forest, is_own in ((model.second_pass, ~is_shared), (model.same_barcode, is_shared)):
-        own = {name: measured[name][is_own] for name in forest.signals}
-        odds[:, places[is_own]] = capped(forest.log_odds(own), model.ceilings, own)
+    odds, places = np.array([found.product, found.model]), np.flatnonzero(found.is_open)
+    scopes, is_shared = scopes_of(corpus, found)[places], shares_barcode(measured)
+    forests = [(model.same_barcode, is_shared), (model.second_pass, ~is_shared & ~np.isin(scopes, list(model.adapted)))]
+    forests += [(model.second_pass_in(scope), ~is_shared & (scopes == scope)) for scope in model.adapted]
+    for forest, is_own in forests:
+        if is_own.any():
+            own = {name: measured[name][is_own] for name in forest.signals}
+            odds[:, places[is_own]] = capped(forest.log_odds(own), model.ceilings, own)
     return odds
+
+
+def scopes_of(corpus: Corpus, found: FirstPass) -> Indexes:
+    """The community in which each pair is judged. 0 is none, so any other goes before it."""
+    return np.maximum(corpus.table.scopes[found.first], corpus.table.scopes[found.second])
 
 
 def shares_barcode(measured: Measurements) -> Mask:

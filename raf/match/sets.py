@@ -76,9 +76,14 @@ class Sets:
         self._mapped: dict[Callable[[str], str], NDArray[np.object_]] = {}
 
     @cached_property
+    def text_hashes(self) -> Indexes:
+        """For each text, a number that is the same in any collection."""
+        return hashes_of(self.texts)
+
+    @cached_property
     def hashes(self) -> Indexes:
-        """For each entry, a number for its text that is the same in any collection."""
-        return hashes_of(self.texts)[self.columns]
+        """For each entry, that of its text."""
+        return self.text_hashes[self.columns]
 
     def each(self, function: Callable[[str], float]) -> Floats:
         """For each entry, a function of its text. It must be a module's function, by which its values are kept."""

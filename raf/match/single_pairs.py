@@ -104,8 +104,8 @@ def score_pair(matcher: Matcher, one: SeenOffer, other: SeenOffer) -> ScoredPair
     measured = compare_in_context(corpus, found, context_around(matcher, offers))
     if not compare_directly(corpus, *pair, model).is_open[0]:
         return explain(matcher, model.first_pass, measured, 0, np.array([found.product[0], found.model[0]]))
-    forest = model.same_barcode if shares_barcode(measured)[0] else model.second_pass
-    return explain(matcher, forest, measured, 0, final_odds(found, measured, model)[:, 0])
+    forest = model.same_barcode if shares_barcode(measured)[0] else model.second_pass_in(max(one.scope, other.scope))
+    return explain(matcher, forest, measured, 0, final_odds(corpus, found, measured, model)[:, 0])
 
 
 def explain(matcher: Matcher, forest: Forest, measured: Measurements, pair: int, odds: Floats) -> ScoredPair:

@@ -4,9 +4,9 @@ import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array
 
-from raf.arrays import Floats, pair_products
-from raf.match.candidates import Candidates
-from raf.match.sets import HASH_BITS, Sets, Tally, within
+from raf.arrays import Floats, Indexes, pair_products
+from raf.match.candidates import Candidates, by_identifier
+from raf.match.sets import HASH_BITS, Sets, Tally, hashes_of, within
 from raf.match.table import OfferTable
 
 UNSEEN_OFFERS = 30
@@ -17,6 +17,9 @@ OTHER_COMMUNITIES = 0.1
 
 SERIES_GAP = 3
 """So many characters more make another code, and not the same with a suffix."""
+
+UNRELATED = 0.1
+"""Titles with a lower cosine have next to nothing in common."""
 
 SIBLING_COSINE = 0.5
 SIBLING_WORDS = 2
@@ -78,7 +81,14 @@ class Statistics(Struct, frozen=True):
     telling_words: Tally
     """By community, the share of the offers with each word that it tells from a sibling."""
     series: Tally
-    """For each code, the share of its titles that have a longer one too, as those of a series do."""
+    """For each code, the share of its offers whose titles have various longer ones, as those of a series do."""
+    series_names: Tally
+    """The same for each model's name."""
+    phrases: Tally
+    """For two words in a row, the sites that write them so, if those are several."""
+    like_wording: Tally
+    unlike_wording: Tally
+    """For two sites, their pairs with one barcode whose titles share some words, and the others."""
 
 
 def gather_statistics(table: OfferTable, candidates: Candidates) -> tuple[Statistics, Floats]:
@@ -86,21 +96,55 @@ def gather_statistics(table: OfferTable, candidates: Candidates) -> tuple[Statis
     words = table.words
     by_site = Tally.of(within(table.site_hashes[words.offers], words.hashes))
     counts = WordCounts(Tally.of(table.site_hashes), by_site, Specificity.of(words, table))
-    telling = _telling(table, words.unit_vectors(counts.weights(table)), candidates)
+    titles = words.unit_vectors(counts.weights(table))
+    telling = _telling(table, titles, candidates)
     scoped = within(table.scopes[words.offers], words.hashes)
     others = table.ngrams, table.all_words, table.field_values, table.codes, table.model_names
     ngrams, all_words, values, codes, names = (Specificity.of(sets, table) for sets in others)
     shares = Tally.of(scoped, (telling > 0) / (Tally.of(scoped)[scoped] + 1))
-    return Statistics(counts, ngrams, all_words, values, codes, names, shares, _series(table, codes)), telling
+    of_words = *_series(table, codes), _phrases(table), *_wording(table, titles)
+    return Statistics(counts, ngrams, all_words, values, codes, names, shares, *of_words), telling
 
 
-def _series(table: OfferTable, known: Specificity) -> Tally:
+def site_pairs(table: OfferTable, first: Indexes, second: Indexes) -> Indexes:
+    one, two = table.site_hashes[first], table.site_hashes[second]
+    return within(np.minimum(one, two), np.maximum(one, two))
+
+
+def _wording(table: OfferTable, titles: csr_array) -> tuple[Tally, Tally]:
+    pairs = by_identifier(table.barcodes)
+    first, second = (side[table.has_title[pairs.first] & table.has_title[pairs.second]] for side in pairs)
+    sites, is_unlike = site_pairs(table, first, second), pair_products(titles, first, second) < UNRELATED
+    return Tally.of(sites[~is_unlike]), Tally.of(sites[is_unlike])
+
+
+def _series(table: OfferTable, known: Specificity) -> tuple[Tally, Tally]:
+    """For codes, and for models' names. A model's own part numbers start alike, so one start is not counted."""
     codes = table.codes
-    lengths = codes.each(len) * table.is_title_code
-    longest = np.zeros(len(table))
-    np.maximum.at(longest, codes.offers, lengths * (known.sites[codes.hashes] > 1))
-    is_beside_longer = table.is_title_code & (longest[codes.offers] >= lengths + SERIES_GAP)
-    return Tally.of(codes.hashes, is_beside_longer / Tally.of(codes.hashes)[codes.hashes])
+    lengths = codes.each(len) * table.is_title_code * (known.sites[codes.hashes] > 1)
+    longest, starts, order = np.zeros(len(table)), np.zeros(len(table), np.int64), np.argsort(lengths, kind="stable")
+    longest[codes.offers[order]] = lengths[order]
+    starts[codes.offers[order]] = hashes_of(text[:SERIES_GAP] for text in codes.texts)[codes.columns[order]]
+
+    def shares(sets: Sets, own_lengths: Floats) -> Tally:
+        beside = np.flatnonzero(longest[sets.offers] >= own_lengths + SERIES_GAP)
+        by_start = Tally.of(within(sets.columns[beside], starts[sets.offers[beside]]))
+        commonest = np.zeros(len(sets.texts))
+        np.maximum.at(commonest, by_start.keys >> 32, by_start.sums)
+        others = np.bincount(sets.columns[beside], minlength=len(sets.texts)) - commonest
+        return Tally.of(sets.text_hashes, others / np.bincount(sets.columns, minlength=len(sets.texts)))
+
+    return shares(codes, codes.each(len)), shares(table.model_names, table.model_names.each(_length_without_brand))
+
+
+def _length_without_brand(model_name: str) -> int:
+    return len(model_name.rpartition(" ")[2])
+
+
+def _phrases(table: OfferTable) -> Tally:
+    sites = Tally.of(np.unique(within(table.sites[table.words.offers], table.phrases)) & HASH_BITS)
+    is_kept = (sites.sums > 1) & (sites.keys != 0)
+    return Tally(sites.keys[is_kept], sites.sums[is_kept])
 
 
 def _telling(table: OfferTable, titles: csr_array, candidates: Candidates) -> Floats:

@@ -2,20 +2,24 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from raf.arrays import Floats, Indexes, Mask, numbered
+from raf.arrays import Floats, Indexes, Mask, incidence, numbered
 from raf.match.description import Description
-from raf.match.sets import Sets, hashes_of
+from raf.match.sets import HASH_BITS, Sets, hashes_of
 from raf.values.quantities import Quantity
 
 T = TypeVar("T")
 
 NGRAM = 3
 MOST_AMOUNTS = 5
+LONGEST_COMPOUND = 3
+"""In words."""
 
 _NO_AMOUNT = Quantity(1, "")
 
@@ -64,6 +68,28 @@ class OfferTable:
         return np.asarray(np.arange(len(offers)) - np.searchsorted(offers, offers) < counts[offers])
 
     @cached_property
+    def phrases(self) -> Indexes:
+        """For each entry of `words`, a hash of it and the word before. 0 for a title's first word."""
+        hashes = (np.roll(self.words.hashes, 1) * 1_000_003 + self.words.hashes) & HASH_BITS
+        return np.where(np.diff(self.words.offers, prepend=-1) == 0, hashes, 0)
+
+    @cached_property
+    def compounds(self) -> csr_array:
+        """Entries of `words` by its texts: the words that an entry and its neighbours spell, as `Pro Nature` does."""
+        words = self.words
+        columns = {text: column for column, text in enumerate(words.texts)}
+        entries, spelt = [], []
+        texts = joined = words.texts[words.columns]
+        for length in range(2, LONGEST_COMPOUND + 1):
+            joined = joined[:-1] + texts[length - 1 :]
+            found = np.fromiter(map(columns.get, joined, repeat(-1)), np.int32, len(joined))
+            starts = np.flatnonzero((found >= 0) & (words.offers[: len(found)] == words.offers[length - 1 :]))
+            starts = starts[words.each(str.isalpha)[starts] > 0]
+            entries += [starts + offset for offset in range(length)]
+            spelt += [found[starts]] * length
+        return incidence(np.concatenate(entries), np.concatenate(spelt), (len(texts), len(columns)))
+
+    @cached_property
     def amounts(self) -> tuple[Floats, Indexes, list[str]]:
         """Each offer's first amounts, the indexes of their units, and those units. The unit 0 fills a row."""
         rows = [(*offer.amounts, *[_NO_AMOUNT] * MOST_AMOUNTS)[:MOST_AMOUNTS] for offer in self.offers]
@@ -107,9 +133,12 @@ def squashed_title(offer: Description) -> str:
     return offer.pieces.replace("|", "")
 
 
-def _ngrams(offer: Description) -> list[str]:
-    text = squashed_title(offer)
+def ngrams_of(text: str) -> list[str]:
     return [text[start : start + NGRAM] for start in range(len(text) - NGRAM + 1)]
+
+
+def _ngrams(offer: Description) -> list[str]:
+    return ngrams_of(squashed_title(offer))
 
 
 def _barcodes(offer: Description) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from scipy.special import expit
 from raf.arrays import Floats, Indexes, Mask, blocks
 from raf.match.candidates import Candidates
 from raf.match.ceilings import learn_ceilings
-from raf.match.comparisons import fields, identifiers, titles
+from raf.match.comparisons import fields, identifiers, titles, variants
 from raf.match.comparisons.comparison import measure, signals_of
 from raf.match.corpus import Corpus
 from raf.match.fitting import Boosting, Examples, fit
@@ -22,8 +22,8 @@ from raf.match.signals import MISSING, Measurements, Signal, joined, rows_of
 Answers = Callable[[Indexes, Indexes], Floats]
 """For pairs of offers: 1 for a match, 0 for none, and NaN where the truth does not say."""
 
-FIRST_BOOSTING = Boosting(trees=100, rate=0.25, caution=25)
-SECOND_BOOSTING = Boosting(trees=120, rate=0.17, caution=30)
+FIRST_BOOSTING = Boosting(trees=140, rate=0.2, caution=25)
+SECOND_BOOSTING = Boosting(trees=180, rate=0.12, caution=25)
 BARCODE_BOOSTING = Boosting(trees=50, rate=0.3, caution=2)
 
 LOOK_ALIKE = 0.45
@@ -93,7 +93,7 @@ def train(crawls: Sequence[TrainingCrawl]) -> MatchModel:
         measured = compare_in_context(crawl.corpus, found.where(is_drawn), context_of(crawl.corpus, found))
         in_context.append(_examples(crawl, is_drawn, measured))
     same_barcode = fit(SAME_BARCODE, Examples.join(list(map(_with_barcode, crawls))), BARCODE_BOOSTING)
-    second_pass = fit(SECOND_PASS, Examples.join(in_context), SECOND_BOOSTING, model.first_pass)
+    second_pass = fit(SECOND_PASS, _with_other_colours(in_context), SECOND_BOOSTING, model.first_pass)
     ceilings = model.ceilings + _ceilings(signals_of(IN_CONTEXT), crawls, in_context)
     return MatchModel(model.first_pass, second_pass, same_barcode, ceilings)
 
@@ -101,8 +101,19 @@ def train(crawls: Sequence[TrainingCrawl]) -> MatchModel:
 def train_roughly(crawls: Sequence[TrainingCrawl]) -> MatchModel:
     """With a first pass that stands in for the rest."""
     drawn = [_examples(crawl, is_drawn := crawl.importance > 0, rows_of(crawl.measured, is_drawn)) for crawl in crawls]
-    first_pass = fit(FIRST_PASS, Examples.join(drawn), FIRST_BOOSTING)
+    first_pass = fit(FIRST_PASS, _with_other_colours(drawn), FIRST_BOOSTING)
     return MatchModel(first_pass, first_pass, first_pass, _ceilings(FIRST_PASS, crawls, drawn))
+
+
+def _with_other_colours(parts: list[Examples]) -> Examples:
+    """Few labels say whether two colours are one model. So each pair of one colour also stands for one of two."""
+    examples = Examples.join(parts)
+    copies = examples.where(variants.COLOURS.is_any(examples.measured, "the same") & ~np.isnan(examples.model))
+    size, measured = len(copies.model), dict(copies.measured)
+    measured[variants.COLOURS.name] = variants.COLOURS.encode(np.full(size, variants.COLOURS.labels.index("different")))
+    differ = np.where(np.arange(size) % 2, identifiers.BARCODES.labels.index("different"), np.nan)
+    measured[identifiers.BARCODES.name] = identifiers.BARCODES.encode(differ)
+    return Examples.join([examples, Examples(measured, np.full(size, np.nan), copies.model, copies.importance)])
 
 
 def _ceilings(signals: Sequence[Signal], crawls: Sequence[TrainingCrawl], examples: list[Examples]) -> list[Ceiling]:

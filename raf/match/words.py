@@ -8,6 +8,7 @@ from sys import intern
 from anyascii import anyascii
 
 from raf.values.gtin import any_gtin
+from raf.values.tokens import starts_with_ratio
 from raf.values.words import AUDIENCES
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u309f\u3400-\u9fff\uf900-\ufaff"
@@ -19,6 +20,8 @@ _find_runs = re.compile(f"[{_UNSPACED}]+|[{_SYLLABIC}]+").sub
 _is_unspaced = re.compile(f"[{_UNSPACED}]").match
 _find_words = re.compile(r"\d+[.,]\d{1,2}(?![\da-z])|[a-z0-9]+").findall
 _find_tokens = re.compile(r"[a-z0-9]+(?:[-/.#_][a-z0-9]+)*").findall
+_close_up_groups = re.compile(r"(?<![\w.,/-])(?<!\d )\d{1,3}(?: \d{3}){2,3}(?<!000)(?![\w.,/-]\w| \d|\w)").sub
+"""A number in groups of three, as some makers print their part numbers."""
 _find_pieces = re.compile(r"[a-z]+|\d+").findall
 _spell_plus = re.compile(r"(?<=[a-z0-9])\+(?![a-z0-9])").sub
 _NUMERALS = {
@@ -39,6 +42,11 @@ _NUMERALS = {
 _SYNONYMS = _NUMERALS | {anyascii(word).lower(): name.lower() for name, words in AUDIENCES.items() for word in words}
 _HAN_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
 _respell_han_ordinals = re.compile("(?<=第)[一二三四五六七八九](?![十百])").sub
+_LOOK_ALIKES = "АВЕКМНОРСТХаеорсух"
+_AS_LATIN = str.maketrans(_LOOK_ALIKES, "ABEKMHOPCTXaeopcyx")
+_respell_mixed = re.compile(rf"\b(?=\w*[A-Za-z]|[{_LOOK_ALIKES}]+\d)[A-Za-z\d{_LOOK_ALIKES}]+\b").sub
+_part_scripts = re.compile("(?<=[а-я]{2})(?=[A-ZА-Я][A-Za-zа-я]|\\d)|(?<=[A-Za-z]{3})(?=[А-Яа-я]{2})").sub
+_has_cyrillic = re.compile("[А-я]").search
 _SOUNDS = str.maketrans("cqyjwz", "kkiivs")
 _NO_APOSTROPHES = str.maketrans("", "", "'`")
 
@@ -53,9 +61,16 @@ def latin(text: str) -> str:
 
     >>> latin("Просепт Käse 無線耳機")
     'prosept kase  wuxian xianer erji '
+
+    Cyrillic letters that were typed for the Latin ones that they look like become those.
+
+    >>> latin("Реалми С25")
+    'realmi c25'
     """
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.replace("™", " ").replace("®", " "))
+        if _has_cyrillic(text):
+            text = _respell_mixed(lambda word: word[0].translate(_AS_LATIN), _part_scripts(" ", text))
         text = _respell_han_ordinals(lambda digit: digit[0].translate(_HAN_DIGITS), text)
         text = anyascii(_find_runs(_spaced, text))
     return text.lower().translate(_NO_APOSTROPHES)
@@ -77,7 +92,10 @@ def codes_of(latin_text: str) -> list[str]:
 
     >>> codes_of("sony dsc-w370/b 2010 usb 2.0 nm10844/nm10844")
     ['dscw370b', 'nm10844', 'nm10844']
+    >>> codes_of("brake pads 0 986 494 019, in sizes 38 39 40 41")
+    ['0986494019']
     """
+    latin_text = _close_up_groups(lambda number: number[0].replace(" ", ""), latin_text)
     return [code for token in _find_tokens(latin_text) if not token.isalpha() for code in _codes(token)]
 
 
@@ -124,6 +142,8 @@ def _normal_word(word: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _codes(token: str) -> tuple[str, ...]:
     """A slash between two long codes lists them. Before a short end it gives a colour or a region."""
+    if starts_with_ratio(token):
+        return ()
     parts = token.split("/")
     if len(parts) < 2 or not all(len(part) >= SHORTEST_NUMERIC_CODE for part in parts):
         parts = [token]

@@ -162,4 +162,5 @@ def _ends_a_code(first: re.Match[str], last: re.Match[str], unit: Unit) -> bool:
     if not _is_glued_word(glued[0]):
         return True
     # After a word, a unit of one letter counts only for a net quantity: `Protein500g`, but not `WPSM54G`.
-    return len(last[3]) == 1 and (unit.base not in ("g", "ml") or (len(last[1]) < 3 and unit.base == "g"))
+    is_round_mass = len(last[1]) >= 3 and last[1][-1] in "05"
+    return len(last[3]) == 1 and unit.base != "ml" and not (unit.base == "g" and is_round_mass)

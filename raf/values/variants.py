@@ -1,4 +1,4 @@
-"""What tells the variants of one model apart: colour, and the size of clothes, shoes and rings."""
+"""What tells the variants of one model apart: colour, and the size of clothes, shoes, rings and tyres."""
 
 import re
 from typing import NamedTuple
@@ -49,6 +49,7 @@ _LABELLED = re.compile(
     rf"(?![{LATIN}](?<=[{LATIN}].))[ :.]{{0,3}}{_SIZE_IN_SYSTEM}"
 )
 _WAIST_AND_LENGTH = re.compile(rf"{_START}(?:w(\d\d)[ /x]{{0,3}}l(\d\d)|(\d\d)w[ /x]{{0,3}}(\d\d)l){_END}")
+_WIDTH_PROFILE_AND_RIM = re.compile(r"(?<![\d/.,])p?(\d{3}/\d\d)[ ]?(?:z?rf?|[-/])[ ]?(\d\d)(?!\d)")
 _UNLABELLED = [
     re.compile(pattern)
     for pattern in (
@@ -90,7 +91,7 @@ def find_colours(text: str) -> list[ColourMention]:
 
 
 def find_size(text: str) -> SizeMention | None:
-    """The size of a garment, shoe or ring in a title.
+    """The size of a garment, shoe, ring or tyre in a title.
 
     >>> find_size("Sneaker Gr. 42,5 EU")
     SizeMention(size='42.5', system='EU', start=8, end=19)
@@ -98,6 +99,8 @@ def find_size(text: str) -> SizeMention | None:
     lowered = lower(text)
     if jeans := _WAIST_AND_LENGTH.search(lowered):
         return SizeMention("/".join(filter(None, jeans.groups())), "", *jeans.span())
+    if tyre := _WIDTH_PROFILE_AND_RIM.search(lowered):
+        return SizeMention(" R".join(tyre.groups()), "", *tyre.span())
     for match in _LABELLED.finditer(lowered):
         is_other_size = _follows_other_size(lowered, max(0, match.start() - _NEARBY), match.start())
         is_grams = is_other_size and match[0].startswith("gr")

@@ -51,6 +51,14 @@ OUTCOMES = [
     ("bundle", "Nimbo console", "Nimbo console + Kart Racer", "one is the other with extras"),
     ("colour", "Kettle black", "Wasserkocher schwarz", "the same"),
     ("colour", offer("a", "Kettle", colour="Red"), "Kettle black", "different"),
+    ("colour", "Dishwasher stainless steel", "Dishwasher silver", "partly different"),
+    ("colour", "Phone grey", "Phone silver", "different"),
+    ("pack count", "Washing pods 33 pcs", "Washing pods, 33 washes", "the other title has the number too"),
+    ("pack count", "Console 2 pcs", "Console 2", "only one is a pack"),
+    ("only amount", "Fridge RI4121AW 122 cm tall", "Fridge RI4121AW 54 cm wide", None),
+    ("only amount", "Cable RI4121AW 122 cm", "Cable RI4121AW 54 cm", "the titles differ in one amount"),
+    ("name", "Velmora splash radio ICF-S79W", "Velmora weather radio ICFS79W", None),
+    ("name", "Solva lithium cell CR2032", "Solva alkaline cell CR2032", "other words before a shared code"),
     ("size", offer("a", "Trail shoe", size="42"), "Trail shoe Gr. 44", "different"),
     ("size", "Trail shoe EU 42", "Trail shoe UK 8", None),
 ]
@@ -75,6 +83,12 @@ def test_no_finding_depends_on_which_offer_comes_first(one, other):
         ("无线蓝牙耳机降噪", "降噪无线蓝牙耳机", "无线充电器"),
         ("น้ำยาล้างจานมะนาว", "มะนาว น้ำยาล้างจาน", "น้ำดื่มขวด"),
         ("Velmora DSC-W370", "velmora dsc w 370", "Velmora XR-51"),
+        ("Pro Nature Glas Reiniger", "ProNature Glasreiniger", "Pro Fresh Badschaum"),
+        ("Reiniger Spülmaschinen", "Spülmaschinenreiniger", "Waschmaschinenpulver"),
+        ("ОчистительProseptБани5л", "Prosept очиститель бани 5 л", "Prosept лак яхтный"),
+        ("Реалми С25", "Realmi C25", "Nimbo S25"),
+        ("Case 010-10231-21", "Case 0101023121", "Bag 010-10704-00"),
+        ("Pads 0 986 494 019", "Pads 0986494019", "Pads 0986424797"),
     ],
 )
 def test_titles_are_compared_in_any_script_and_spacing(one, other, unrelated):
@@ -89,6 +103,38 @@ def test_a_code_that_a_shop_prints_on_many_offers_is_not_specific():
 
     assert findings("Card CLASS10", "Card CLASS10", cards)[signal] < 0.3
     assert findings("Card SDX4471", "Card SDX4471", cards)[signal] == 1
+
+
+def test_a_word_that_many_shops_put_right_after_a_name_is_noted():
+    signal, others = "one goes on after a shared word as many shops do", ["Nimbo S7 edge", "Nimbo unlocked S7"]
+    shops = [offer(site, title) for site in "cdef" for title in others]
+
+    assert findings("Nimbo S7 edge", "Nimbo S7", shops)[signal] > 0.5
+    assert findings("Nimbo S7 unlocked", "Nimbo S7", shops)[signal] == 0
+
+
+@pytest.mark.parametrize(
+    ("codes", "outcome"),
+    [(["KGN34VB35G", "WAN28201GB", "BFL523MS0B"], "the same series"), (["UMFV6AA003", "UMFV6AA004"], "the same")],
+)
+def test_a_name_that_stands_beside_various_longer_codes_is_a_series(codes, outcome):
+    others = [with_ids(site, f"Velmora Q300 {code}", model_name="V Q300") for site in "cd" for code in codes]
+    one, other = (with_ids(site, "Velmora Q300", model_name="V Q300") for site in "ab")
+
+    assert findings(one, other, others)["model name"] == outcome
+
+
+@pytest.mark.parametrize(
+    ("title", "outcome"),
+    [("Garden hose", "the same, on other goods"), ("Bouilloire", "the same"), ("Garden kettle", "the same")],
+)
+def test_a_barcode_on_unrelated_titles_is_doubted_where_the_sites_word_alike(title, outcome):
+    goods = ["Garden chair", "Kettle descaler", "Desk lamp", "Wool socks", "Chess board"]
+    others = [with_ids(site, name, gtins=(name,)) for site in "ab" for name in goods]
+    one, other = with_ids("a", "Travel kettle", gtins=("1",)), with_ids("b", title, gtins=("1",))
+
+    assert findings(one, other, others)["barcode"] == outcome
+    assert findings(one, other, others[:6])["barcode"] == "the same"
 
 
 def test_a_word_that_tells_a_shop_s_own_offers_apart_is_noted():

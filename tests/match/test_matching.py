@@ -35,6 +35,8 @@ TWO_MODELS = [
     ("Wuffo DX200 dog food 1.5 kg", "Wuffo DX200 dog food 15 kg", {}),
     ("Corvo Q60C television 55 inch", "Corvo Q60C television 65 inch", {}),
     ("Maiden Dijon Mustard 215g", "El Rio Tortillas 215g", {}),
+    ("Harlow Baked Beans 400g", "Norda Chopped Tomatoes 400g", {}),
+    ("Rovex Winter Grip 205/55 R16 91H", "Taurin Summer Sport 205/55 R16 91H", {}),
     ("Oroni Hazelnut Instant Coffee 95g", "Oroni Caramel Instant Coffee 95g", {}),
     ("Motrol Edge Engine Oil 5W-30", "Motrol Magnum Engine Oil 5W-30", {}),
     ("Borsk GWS 18V-10 angle grinder", "Borsk GAS 18V-10 vacuum cleaner", {}),

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from raf.match.adaptation import adapt, settled_by_barcodes
+from raf.match.adaptation import KnownPairs, adapt, settled_by_barcodes
 from raf.match.ceilings import NO_CEILING, learn_ceilings
 from raf.match.fitting import Boosting, Examples, fit
 from raf.match.model import LEVELS, WEIGHTS_FILE, default_model
@@ -67,16 +67,19 @@ def test_testing_all_splits_at_once_gives_what_following_each_tree_gives():
         assert odds[:, pair] == pytest.approx(followed)
 
 
-def test_barcodes_teach_without_being_seen():
+def test_barcodes_teach_their_own_community_without_being_seen():
     measured = random_pairs()
     measured["barcode"] = np.where(measured["colour"] == 4, 1, 2).astype(np.uint8)
     settled = settled_by_barcodes(measured, np.ones(600, bool))
 
-    def errors(model):
-        return np.mean((model.second_pass.log_odds(settled.measured)[0] > 0) != settled.product)
+    def errors(forest):
+        return np.mean((forest.log_odds(settled.measured)[0] > 0) != settled.product)
+
+    adapted = adapt(default_model(), measured, np.full(600, 7), np.arange(600), KnownPairs(), np.ones(600, bool))
 
     assert not settled.measured["barcode"].any()
-    assert errors(adapt(default_model(), settled)) < errors(default_model()) / 2
+    assert errors(adapted.second_pass_in(7)) < errors(default_model().second_pass) / 2
+    assert adapted.second_pass_in(8) == default_model().second_pass
 
 
 def test_the_shipped_weights_are_for_today_s_signals_and_hold_no_other_word():

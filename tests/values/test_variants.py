@@ -13,6 +13,8 @@ SIZES = {
     "Shoe Size 9.5 US": ("9.5", "US"), "Shoe UK size 8½": ("8.5", "UK"), "Shirt - XL": ("XL", ""),
     "Shirt 2XL blue": ("XXL", ""), "Платье размер 44": ("44", ""), "シャツMサイズ": ("M", ""),
     "Jeans W32 L34": ("32/34", ""),
+    "Winter Grip 205/55 R16 91H": ("205/55 R16", ""), "Sport 225/45ZR17": ("225/45 R17", ""),
+    "Snow 205/55-16 91 V": ("205/55 R16", ""),
     "Jeans size 32x34": ("32/34", ""), "Shirt (Large)": ("L", ""), "Boot Size 10 M": ("10", ""),
     "Pixel 2 XL": None, "Screen size 24": None, "Size 500 ml": None, "Pasta 500 gr 12 pz": None, "Plug EU 2 pin": None,
     "Men's shirt": None, "Assorted sizes": None, "kokos": None, "1 user(s)": None, "Pop 4 UK sim free": None,

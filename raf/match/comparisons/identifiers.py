@@ -8,10 +8,12 @@ from rapidfuzz.distance import Indel
 
 from raf.arrays import Floats, Indexes, Mask
 from raf.match.comparisons.comparison import Comparison
+from raf.match.corpus import LETTERS
 from raf.match.description import Description
 from raf.match.pairs import Pairs, first_true, lower_and_higher, only_if
 from raf.match.sets import Members, Sets
 from raf.match.signals import Outcomes, Scale
+from raf.match.statistics import UNRELATED, site_pairs
 
 MOST_CODES = 3
 """Of each offer, that are set against the other's."""
@@ -21,6 +23,12 @@ SPECIFIC = 0.7
 
 LONG_CODE = 8
 """From this length on a title's code is taken for the product's own."""
+
+SERIES_SHARE = 0.25
+"""A name is that of a series if more than this share of its offers have various longer codes."""
+
+LIKE_FOR_UNLIKE = 5
+"""Two sites word alike if, under one barcode, they have so many like titles for each unlike one."""
 
 ALIKE = 0.6
 """Codes with this share of their characters in common are of one numbering."""
@@ -137,13 +145,21 @@ def _model(pairs: Pairs) -> list[Floats]:
     (shared, one), (_, two) = names.overlaps(pairs.first, pairs.second)
     is_same, named = shared.count() > 0, one.count() + two.count()
     spread = lower_and_higher(own.max(known.sites[names.hashes[own.entries]]) for own in (one, two))
-    outcome = first_true(is_same, spread[0] > 1, named == 2, spread[1] > 1, named == 1)
-    return [outcome, shared.max(pairs.corpus.name_specificity[shared.entries], np.nan)]
+    is_series = shared.max(pairs.corpus.statistics.series_names[names.hashes[shared.entries]]) > SERIES_SHARE
+    outcome = first_true(is_same & ~is_series, spread[0] > 1, named == 2, spread[1] > 1, named == 1, is_series)
+    return [outcome, only_if(~is_series, shared.max(pairs.corpus.name_specificity[shared.entries], np.nan))]
 
 
 MODEL_NAMES = Outcomes(
     "model name",
-    ("the same", "different", "different, and one is known nowhere else", "one has none", "one has a rare one"),
+    (
+        "the same",
+        "different",
+        "different, and one is known nowhere else",
+        "one has none",
+        "one has a rare one",
+        "the same series",
+    ),
 )
 MODEL_NAME = Comparison(
     "model name",
@@ -201,8 +217,23 @@ def _barcode(pairs: Pairs) -> list[Floats]:
     barcodes = pairs.table.barcodes
     have_both = (barcodes.sizes[pairs.first] > 0) & (barcodes.sizes[pairs.second] > 0)
     are_unrelated = pairs.table.sets(_with_twins).shared_count(pairs.first, pairs.second) == 0
-    return [first_true(barcodes.shared_count(pairs.first, pairs.second) > 0, have_both & are_unrelated)]
+    is_same = barcodes.shared_count(pairs.first, pairs.second) > 0
+    return [first_true(is_same & ~_is_on_other_goods(pairs), have_both & are_unrelated, is_same)]
 
 
-BARCODES = Outcomes("barcode", ("the same", "different"))
+def _is_on_other_goods(pairs: Pairs) -> Mask:
+    """Titles with nothing in common may be in two languages, but not if each has words that the other site uses
+    too, and the two sites word their other matches alike.
+    """
+    statistics, sites = pairs.corpus.statistics, site_pairs(pairs.table, pairs.first, pairs.second)
+    like, unlike = statistics.like_wording[sites], statistics.unlike_wording[sites]
+    is_unlike = (pairs.if_titled(np.maximum(pairs.cosine, pairs.ngram_cosine)) < UNRELATED) & (
+        pairs.longest_shared_code == 0
+    )
+    for side, words in zip(pairs.sides, pairs.missing(LETTERS), strict=True):
+        is_unlike &= words.max(pairs.is_on_other_site(side, words)) > 0
+    return np.asarray(is_unlike & (like >= LIKE_FOR_UNLIKE * np.maximum(1, unlike)))
+
+
+BARCODES = Outcomes("barcode", ("the same", "different", "the same, on other goods"))
 BARCODE = Comparison("barcode", (BARCODES,), _barcode)

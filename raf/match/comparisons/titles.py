@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from raf.arrays import Floats, Mask, pair_products
+from raf.arrays import Floats, Mask
 from raf.match.comparisons.comparison import Comparison
 from raf.match.corpus import AMOUNT, CODE, LETTERS, NUMBER
 from raf.match.pairs import Pairs, Side, first_true, lower_and_higher
-from raf.match.sets import Members, within
+from raf.match.sets import Members
 from raf.match.signals import Outcomes, Scale
 
 NUMBER_CODE = 6
@@ -26,15 +26,20 @@ def _likeness(pairs: Pairs) -> list[Floats]:
     def weight(members: Members) -> Floats:
         return members.sum(weights[members.entries])
 
+    def most_specific(is_of_kind: Mask) -> Floats:
+        shared = (side.shared.where(is_of_kind[side.shared.entries]) for side in pairs.sides)
+        return lower_and_higher(own.max(corpus.specificity[own.entries]) for own in shared)[1]
+
     totals = [np.maximum(corpus.title_weights[side.offers], 1e-9) for side in pairs.sides]
     repeated = [weight(side.shared) + weight(side.alike) for side in pairs.sides]
     found = [own + weight(side.in_fields) for own, side in zip(repeated, pairs.sides, strict=True)]
     signals = (
         pairs.cosine,
-        pair_products(corpus.ngram_vectors, pairs.first, pairs.second),
+        pairs.ngram_cosine,
         *lower_and_higher(own / total for own, total in zip(found, totals, strict=True)),
         lower_and_higher(side.shared.sum(weights[side.shared.entries] ** 2) for side in pairs.sides)[1],
-        lower_and_higher(side.shared.max(corpus.specificity[side.shared.entries]) for side in pairs.sides)[1],
+        most_specific(corpus.kinds == LETTERS),
+        most_specific((corpus.kinds == NUMBER) | (corpus.kinds == CODE)),
     )
     return list(map(pairs.if_titled, signals))
 
@@ -50,6 +55,7 @@ TITLE = Comparison(
         Scale("higher share of a title that the other offer has", direction=1),
         Scale("weight of the shared words", 0, 4, 1),
         Scale("most specific shared word", direction=1),
+        Scale("most specific shared number or code", direction=1),
     ),
     _likeness,
 )
@@ -64,9 +70,11 @@ def _other_words(pairs: Pairs) -> list[Floats]:
         own.max(_is_among_shared(side, own) * specificity[own.entries])
         for side, own in zip(pairs.sides, words, strict=True)
     ]
-    known = [own.where(_is_on_other_site(pairs, side, own)) for side, own in zip(pairs.sides, words, strict=True)]
+    known = [own.where(pairs.is_on_other_site(side, own)) for side, own in zip(pairs.sides, words, strict=True)]
+    leading = [own.max(pairs.table.phrases[own.entries] == 0) for own in words]
     signals = (
         *rarest,
+        np.add(*leading),
         *lower_and_higher(among),
         *lower_and_higher(own.max(specificity[own.entries]) for own in known),
         fewer,
@@ -74,12 +82,6 @@ def _other_words(pairs: Pairs) -> list[Floats]:
         np.where(is_swap, rarest[0], np.nan),
     )
     return list(map(pairs.if_titled, signals))
-
-
-def _is_on_other_site(pairs: Pairs, side: Side, words: Members) -> Mask:
-    """A shop that uses a word elsewhere could have used it here."""
-    keys = within(pairs.table.site_hashes[side.others[words.pairs]], pairs.table.words.hashes[words.entries])
-    return pairs.corpus.statistics.words.by_site[keys] > 0
 
 
 def _is_among_shared(side: Side, words: Members) -> Floats:
@@ -94,6 +96,7 @@ OTHER_WORDS = Comparison(
     (
         Scale("rarest word that both titles have alone", direction=-1),
         Scale("rarest word that one title has alone", direction=-1),
+        Scale("titles that start with such a word", 0, 2, -1),
         Scale("such a word among the shared ones, in both", direction=-1),
         Scale("such a word among the shared ones, in one", direction=-1),
         Scale("such a word that the other site uses elsewhere, in both", direction=-1),
@@ -125,6 +128,33 @@ SIBLING_WORDS = Comparison(
         Scale("both have what tells one from a sibling", direction=1),
     ),
     _sibling_words,
+)
+
+
+def _longer_name(pairs: Pairs) -> list[Floats]:
+    """`S7 edge` against `S7`. Many shops put a word of the name right there, while a description moves about."""
+    corpus, words, statistics = pairs.corpus, pairs.table.words, pairs.corpus.statistics
+    usual, specific = [], []
+    for side in pairs.sides:
+        own = side.missing.plus(side.in_fields)
+        own = own.where((corpus.kinds[own.entries] < AMOUNT) & (pairs.table.phrases[own.entries] != 0))
+        own = own.where(words.has(side.others[own.pairs], words.hashes[own.entries - 1]))
+        before = corpus.specificity[own.entries - 1]
+        sellers = np.maximum(1, statistics.words.specificity.sites[words.hashes[own.entries - 1]])
+        usual.append(own.max(before * statistics.phrases[pairs.table.phrases[own.entries]] / (sellers + 1)))
+        specific.append(own.max(before * corpus.specificity[own.entries]))
+    return list(map(pairs.if_titled, (*lower_and_higher(usual), *lower_and_higher(specific))))
+
+
+LONGER_NAME = Comparison(
+    "longer name",
+    (
+        Scale("each goes on after a shared word as many shops do", 0, 0.75, -1),
+        Scale("one goes on after a shared word as many shops do", 0, 0.75, -1),
+        Scale("each goes on after a specific word with another", direction=-1),
+        Scale("one goes on after a specific word with another", direction=-1),
+    ),
+    _longer_name,
 )
 
 

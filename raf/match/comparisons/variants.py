@@ -4,16 +4,19 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from raf.arrays import Floats, Mask
+from raf.arrays import Floats, Indexes, Mask
 from raf.match.comparisons.comparison import Comparison
 from raf.match.comparisons.fields import price_gap
+from raf.match.comparisons.identifiers import LONG_CODE
 from raf.match.description import Description
 from raf.match.pairs import Pairs, first_true, only_if
+from raf.match.sets import hashes_of
 from raf.match.signals import Outcomes, Scale
 
 ROUNDING = 0.03
 """Amounts are the same if they differ by less than this share, as after a change of units."""
 
+LEAST_BARE_COUNT = 10
 
 SAME_PRICE = 0.45
 """The logarithm of a ratio of prices below which one offer is hardly two of the other."""
@@ -42,7 +45,11 @@ def _net_quantity(pairs: Pairs) -> list[Floats]:
     one, two = pairs.column(_net_amount)
     is_same = _are_same(one, two) | _totals_agree(pairs)
     is_near = np.abs(one - two) <= 4 * ROUNDING * np.maximum(one, two)
-    return [first_true(is_same, is_near, ~np.isnan(one + two), np.isnan(one) != np.isnan(two))]
+    amounts = pairs.table.amounts[0]
+    is_named = _are_same(one[:, None], amounts[pairs.second]) | _are_same(two[:, None], amounts[pairs.first])
+    is_named = is_named.any(axis=1) & (pairs.longest_shared_code >= LONG_CODE)
+    have_both = ~np.isnan(one + two)
+    return [first_true(is_same, is_near | (have_both & is_named), have_both, np.isnan(one) != np.isnan(two))]
 
 
 NET_QUANTITY = Comparison(
@@ -59,6 +66,7 @@ def _pack(pairs: Pairs) -> list[Floats]:
     only_one, gap = (fewer == 1) & (more > 1), price_gap(pairs)
     outcome = first_true(
         (fewer == more) & (more > 1),
+        only_one & _names_count(pairs, only_one, np.where(one > two, pairs.second, pairs.first), more),
         is_total,
         (fewer > 1) & (fewer < more),
         only_one & (gap < SAME_PRICE),
@@ -69,6 +77,14 @@ def _pack(pairs: Pairs) -> list[Floats]:
     return [outcome]
 
 
+def _names_count(pairs: Pairs, is_asked: Mask, singles: Indexes, counts: Floats) -> Mask:
+    """As `33 washes` does of `33 pcs`. A small number is more often something else."""
+    is_asked = is_asked & (counts >= LEAST_BARE_COUNT)
+    numbers = hashes_of(f"{count:.0f}" for count in counts[is_asked])
+    is_asked[is_asked] = pairs.table.words.has(singles[is_asked], numbers)
+    return is_asked
+
+
 PACK_COUNT = Comparison(
     "pack count",
     (
@@ -76,6 +92,7 @@ PACK_COUNT = Comparison(
             "pack count",
             (
                 "the same",
+                "the other title has the number too",
                 "one gives the pack's total",
                 "different",
                 "only one gives it, at a like price",
@@ -115,6 +132,9 @@ def _amounts(pairs: Pairs) -> list[Floats]:
     is_one_sided = (units[pairs.first, 0] > 0) != (units[pairs.second, 0] > 0)
     counts = [(units[offers] > 0).sum(axis=1) for offers in (pairs.first, pairs.second)]
     is_only_difference = (counts[0] == counts[1]) & (agreeing == counts[0] - 1)
+    # Under one code and in other words, two lengths may be a height and a width.
+    is_reworded = (pairs.longest_shared_code >= LONG_CODE) & (np.minimum(*pairs.own_words) > 0)
+    is_only_difference &= ~(kinds[-1] & is_reworded)
     return [
         first_true(*kinds, is_far.any(axis=(1, 2)), has_conflict),
         first_true(is_far.any(axis=(1, 2)) & is_only_difference & ((agreeing > 0) | ~_totals_agree(pairs))),
@@ -153,13 +173,22 @@ def _colours(offer: Description) -> Iterable[str]:
     return offer.colours
 
 
+def _is_steel(offer: Description) -> bool:
+    return "steel" in offer.colours
+
+
+def _is_metallic(offer: Description) -> bool:
+    """What some shops call steel."""
+    return "silver" in offer.colours or "grey" in offer.colours
+
+
 def _colour(pairs: Pairs) -> list[Floats]:
     colours = pairs.table.sets(_colours)
     one, two = colours.sizes[pairs.first], colours.sizes[pairs.second]
     shared, fewer, more = colours.shared_count(pairs.first, pairs.second), np.minimum(one, two), np.maximum(one, two)
-    return [
-        first_true((shared == more) & (more > 0), (shared == fewer) & (shared > 0), shared > 0, fewer > 0, more > 0)
-    ]
+    (steel, other_steel), (metallic, other_metallic) = pairs.column(_is_steel), pairs.column(_is_metallic)
+    is_alike = (shared > 0) | (steel * other_metallic + other_steel * metallic > 0)
+    return [first_true((shared == more) & (more > 0), (shared == fewer) & (shared > 0), is_alike, fewer > 0, more > 0)]
 
 
 COLOURS = Outcomes(
