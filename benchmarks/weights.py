@@ -178,8 +178,8 @@ def _without_rivals(
     shops: dict[int, str] = {}
     for answer, count in ((1, size), (0, LOOK_ALIKES_A_MATCH * size)):
         places = np.flatnonzero((whole.model == answer) & (sites[first] != sites[second]))
-        for place in random.permutation(places)[:count]:
-            shops |= {first[place]: "a", second[place]: "b"}
+        for place in random.permutation(places)[:count].tolist():
+            shops |= {int(first[place]): "a", int(second[place]): "b"}
     return [
         examples[offer]._replace(source=shop, description=replace(examples[offer].description, site=shop))
         for offer, shop in shops.items()

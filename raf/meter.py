@@ -1,8 +1,6 @@
 """How long work tells how far it has come, without knowing who listens."""
 
-from collections.abc import Callable, Iterator
-
-from raf.arrays import blocks
+from collections.abc import Callable
 
 Meter = Callable[[str, int, int], None]
 """Is told a step, how much of it is done, and its total, as in `("pairs compared", 20_000, 50_000)`.
@@ -13,11 +11,3 @@ A step that cannot be counted has a total of 0.
 
 def unmetered(_step: str, _done: int, _total: int) -> None:
     pass
-
-
-def metered_blocks(length: int, step: str, meter: Meter) -> Iterator[slice]:
-    """The `blocks` of a step. Each counts as done once the next is asked for."""
-    for block in blocks(length):
-        meter(step, block.start, length)
-        yield block
-    meter(step, length, length)

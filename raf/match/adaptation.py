@@ -10,10 +10,11 @@ from raf.arrays import Indexes, Mask
 from raf.match.candidates import Candidates
 from raf.match.comparisons.identifiers import BARCODES
 from raf.match.fitting import Boosting, Examples, fit
-from raf.match.model import MatchModel
+from raf.match.model import MatchModel, Tree
 from raf.match.passes import SECOND_PASS, may_be_variants
 from raf.match.scoring import FirstPass, shares_barcode
 from raf.match.signals import MISSING, Measurements, rows_of
+from raf.work import Spread, in_this_process
 
 ADAPTING = Boosting(trees=30, rate=0.15, caution=5)
 
@@ -69,7 +70,13 @@ def settled_by_barcodes(measured: Measurements, is_found_without: Mask) -> Examp
 
 
 def adapt(
-    model: MatchModel, measured: Measurements, scopes: Indexes, keys: Indexes, known: KnownPairs, may_teach: Mask
+    model: MatchModel,
+    measured: Measurements,
+    scopes: Indexes,
+    keys: Indexes,
+    known: KnownPairs,
+    may_teach: Mask,
+    spread: Spread = in_this_process,
 ) -> MatchModel:
     """With further trees for each community: what barcodes show about books says nothing about paints.
 
@@ -77,13 +84,18 @@ def adapt(
     """
     judged = Candidates.listed([*known.same, *known.different]).keys
     may_teach = may_teach & (measured[BARCODES.name] != MISSING)
-    places, adapted = np.flatnonzero(may_teach | np.isin(keys, judged)), {}
-    for scope in np.unique(scopes[places]).tolist():
+    places = np.flatnonzero(may_teach | np.isin(keys, judged))
+
+    def further_trees(scope: int) -> list[Tree]:
         rows = places[scopes[places] == scope]
         own = rows_of(measured, rows)
         examples = Examples.join(
             [settled_by_barcodes(own, may_teach[rows]), labelled_by_people(own, keys[rows], known)]
         )
-        if len(examples.importance):
-            adapted[scope] = fit(SECOND_PASS, examples, ADAPTING, model.second_pass).trees[-ADAPTING.trees :]
-    return replace(model, adapted=adapted)
+        if not len(examples.importance):
+            return []
+        return fit(SECOND_PASS, examples, ADAPTING, model.second_pass).trees[-ADAPTING.trees :]
+
+    taught = np.unique(scopes[places]).tolist()
+    adapted = zip(taught, spread(further_trees, taught), strict=True)
+    return replace(model, adapted={scope: trees for scope, trees in adapted if trees})

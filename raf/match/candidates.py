@@ -8,9 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix, hstack
 from sparse_dot_topn import sp_matmul_topn
 
-from raf.arrays import Indexes
+from raf.arrays import Indexes, distinct
 from raf.match.sets import Sets
 from raf.match.table import OfferTable
+from raf.work import Work
 
 SHARDS = 4
 NEAREST = 12
@@ -43,7 +44,7 @@ class Candidates(NamedTuple):
     @staticmethod
     def of(*pairs: tuple[Indexes, Indexes]) -> "Candidates":
         first, second = (np.concatenate(side) for side in zip(*pairs, strict=True))
-        keys = np.unique(Candidates(np.minimum(first, second), np.maximum(first, second)).keys[first != second])
+        keys = distinct(Candidates(np.minimum(first, second), np.maximum(first, second)).keys[first != second])
         return Candidates((keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32))
 
     @staticmethod
@@ -60,18 +61,21 @@ class Candidates(NamedTuple):
         return Candidates(self.first[is_new], self.second[is_new])
 
 
-def by_text(table: OfferTable) -> Candidates:
+def by_text(table: OfferTable, work: Work) -> Candidates:
     """Each offer with its nearest by words, codes and character n-grams."""
-    vectors = search_vectors(table)
-    queries, shards = csr_matrix(_rarest_terms(vectors)), _deal(table.sites)
-    found = []
-    for shard in range(count := int(shards.max(initial=0)) + 1):
-        members = np.flatnonzero(shards == shard)
-        nearest = sp_matmul_topn(
-            queries, csr_matrix(vectors[members].T), NEAREST // count + 1, LEAST_SIMILARITY
-        ).tocoo()
-        found.append((nearest.row, members[nearest.col]))
-    return Candidates.of(*found)
+    vectors, shards = search_vectors(table), _deal(table.sites)
+    holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    members = [np.flatnonzero(shards == shard) for shard in range(int(shards.max(initial=0)) + 1)]
+    indexes = [csr_matrix(vectors[own].T) for own in members]
+
+    def nearest(block: slice) -> Candidates:
+        queries, count = csr_matrix(_rarest_terms(vectors[block], holders)), NEAREST // len(members) + 1
+        found = (sp_matmul_topn(queries, index, count, LEAST_SIMILARITY).tocoo() for index in indexes)
+        return Candidates.of(
+            *((hits.row + block.start, own[hits.col]) for hits, own in zip(found, members, strict=True))
+        )
+
+    return Candidates.of(*work.in_blocks(nearest, len(table), "offers searched"))
 
 
 def by_identifier(identifiers: Sets) -> Candidates:
@@ -97,15 +101,17 @@ def by_walking(likely: Candidates, size: int) -> Candidates:
 
 def search_vectors(table: OfferTable) -> csr_array:
     def weighted(sets: Sets, share: float) -> csr_array:
-        holders = np.bincount(sets.columns)[sets.columns]
-        return sets.unit_vectors(np.log1p(len(table) / holders)) * share**0.5
+        weights = np.log1p(len(table) / np.bincount(sets.columns)).astype(np.float32)
+        vectors = sets.unit_vectors(weights[sets.columns])
+        vectors.data *= share**0.5
+        return vectors
 
     parts = zip((table.words, table.ngrams, table.codes), SHARES, strict=True)
     return csr_array(hstack([weighted(*part) for part in parts], "csr", np.float32))
 
 
-def _rarest_terms(vectors: csr_array) -> csr_array:
-    holders = np.bincount(vectors.indices, minlength=vectors.shape[1])[vectors.indices]
+def _rarest_terms(vectors: csr_array, holders_of_terms: Indexes) -> csr_array:
+    holders = holders_of_terms[vectors.indices]
     rows = np.repeat(np.arange(vectors.shape[0], dtype=np.int64), np.diff(vectors.indptr))
     order = np.argsort((rows << 32) | holders, kind="stable")
     spent = np.concatenate([[0], holders[order].cumsum()])

@@ -32,9 +32,7 @@ class Postings(Struct, frozen=True):
 
     @staticmethod
     def of(sets: Sets, kept_if_common: int = 0) -> "Postings":
-        by_column = np.zeros(len(sets.texts), np.int64)
-        by_column[sets.columns] = sets.hashes
-        hashes, of_column = np.unique(by_column, return_inverse=True)
+        hashes, of_column = np.unique(sets.text_hashes, return_inverse=True)
         terms, size = of_column.astype(np.int32)[sets.columns], len(sets.sizes)
         lists = csr_array((np.ones(len(terms), bool), (terms, sets.offers)), (len(hashes), size))
         holders = np.diff(lists.indptr)

@@ -17,7 +17,7 @@ from raf.match.model import MatchModel
 from raf.match.scoring import compare_in_context, context_of, final_odds, first_pass, scopes_of
 from raf.match.search import Search
 from raf.match.statistics import Statistics
-from raf.meter import Meter, unmetered
+from raf.work import ALONE, Work
 
 
 class Matcher(Struct, frozen=True):
@@ -54,22 +54,22 @@ def score_candidates(
     known: KnownPairs,
     *,
     use_barcodes: bool = True,
-    meter: Meter = unmetered,
+    work: Work = ALONE,
 ) -> Scoring:
     """`scopes` has the community of each offer. Without `use_barcodes` they teach nothing, to measure what they add."""
     corpus = search.corpus(scopes)
     judged = Candidates.listed([*known.same, *known.different])
-    found = first_pass(corpus, search.candidates, model, keep=judged, meter=meter)
-    meter("learning from the likely pairs", 0, 0)
+    found = first_pass(corpus, search.candidates, model, keep=judged, work=work)
+    work.meter("learning from the likely pairs", 0, 0)
     context = context_of(corpus, found)
-    measured = compare_in_context(corpus, found, context, meter)
-    meter("adapting the model", 0, 0)
+    measured = compare_in_context(corpus, found, context, work)
+    work.meter("adapting the model", 0, 0)
     keys = Candidates(found.first, found.second).keys[found.is_open]
     may_teach = np.isin(keys, search.without_barcodes.keys) & use_barcodes
-    model = adapt(model, measured, scopes_of(corpus, found)[found.is_open], keys, known, may_teach)
+    model = adapt(model, measured, scopes_of(corpus, found)[found.is_open], keys, known, may_teach, work.spread)
     if len(judged.first):  # Only now, or the examples would have shown the trees their own answers.
         context = context_of(corpus, as_judged(found, known))
-        measured = compare_in_context(corpus, found, context)
+        measured = compare_in_context(corpus, found, context, work)
     product, same_model = expit(final_odds(corpus, found, measured, model))
     ceiling = np.full(len(product), -1, np.int8)
     ceiling[found.is_open] = lowest_reached(model.ceilings, measured)

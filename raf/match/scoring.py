@@ -16,7 +16,7 @@ from raf.match.model import MatchModel
 from raf.match.pairs import Pairs
 from raf.match.passes import DIRECT, IN_CONTEXT
 from raf.match.signals import Measurements, joined, rows_of
-from raf.meter import Meter, metered_blocks, unmetered
+from raf.work import ALONE, Work
 
 HOPELESS = -5.0
 """A pair with lower log-odds after the first pass gets no second one."""
@@ -47,16 +47,16 @@ class FirstPass(NamedTuple):
 
 
 def first_pass(
-    corpus: Corpus, candidates: Candidates, model: MatchModel, keep: Candidates, meter: Meter = unmetered
+    corpus: Corpus, candidates: Candidates, model: MatchModel, keep: Candidates, work: Work = ALONE
 ) -> FirstPass:
     """Of the candidates, and of the further pairs that the likely ones lead to. Those to `keep` stay open."""
     parts = (
-        compare_directly(corpus, *candidates.without(keep), model, meter=meter),
+        compare_directly(corpus, *candidates.without(keep), model, work=work),
         compare_directly(corpus, *keep, model, keep_all=True),
     )
     found = FirstPass.join(list(parts))
     further = further_candidates(corpus, found)
-    return FirstPass.join([found, compare_directly(corpus, *further, model, meter=meter, step="further pairs")])
+    return FirstPass.join([found, compare_directly(corpus, *further, model, work=work, step="further pairs")])
 
 
 def further_candidates(corpus: Corpus, found: FirstPass) -> Candidates:
@@ -73,13 +73,14 @@ def compare_directly(
     model: MatchModel,
     *,
     keep_all: bool = False,
-    meter: Meter = unmetered,
+    work: Work = ALONE,
     step: str = "pairs compared",
 ) -> FirstPass:
-    parts = ((first[block], second[block]) for block in metered_blocks(len(first), step, meter))
-    return FirstPass.join(
-        [weigh_directly(*part, measure(DIRECT, Pairs(corpus, *part)), model, keep_all) for part in parts]
-    )
+    def compare(block: slice) -> FirstPass:
+        pairs = first[block], second[block]
+        return weigh_directly(*pairs, measure(DIRECT, Pairs(corpus, *pairs)), model, keep_all)
+
+    return FirstPass.join(work.in_blocks(compare, len(first), step))
 
 
 def weigh_directly(
@@ -95,13 +96,16 @@ def context_of(corpus: Corpus, found: FirstPass) -> Context:
     return learn_context(corpus, *(OddsOfPairs(*pairs, odds[found.is_open]) for odds in (found.product, found.model)))
 
 
-def compare_in_context(corpus: Corpus, found: FirstPass, context: Context, meter: Meter = unmetered) -> Measurements:
+def compare_in_context(corpus: Corpus, found: FirstPass, context: Context, work: Work = ALONE) -> Measurements:
     """All signals of the open pairs."""
-    places, parts = np.flatnonzero(found.is_open), []
-    for own in (places[block] for block in metered_blocks(len(places), "pairs in context", meter)):
+    places = np.flatnonzero(found.is_open)
+
+    def compare(block: slice) -> Measurements:
+        own = places[block]
         pairs = Pairs(corpus, found.first[own], found.second[own])
-        parts.append(measure(IN_CONTEXT, InContext(pairs, found.product[own], found.model[own], context)))
-    return {**found.measured, **joined(parts)}
+        return measure(IN_CONTEXT, InContext(pairs, found.product[own], found.model[own], context))
+
+    return {**found.measured, **joined(work.in_blocks(compare, len(places), "pairs in context"))}
 
 
 def final_odds(corpus: Corpus, found: FirstPass, measured: Measurements, model: MatchModel) -> Floats:

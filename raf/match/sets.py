@@ -1,8 +1,8 @@
 """A set of texts for each offer, such as its words, laid out so that a million pairs of sets compare at once."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from array import array
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
@@ -65,11 +65,14 @@ class Overlap(NamedTuple):
 class Sets:
     """An entry is one text of one offer. `offers` and `columns` say which, and `texts` has each column's text."""
 
-    def __init__(self, sets: Sequence[Collection[str]]) -> None:
-        numbers = numbering()
-        self.sizes = np.fromiter(map(len, sets), np.int32, len(sets))
-        self.offers = np.repeat(np.arange(len(sets), dtype=np.int32), self.sizes)
-        self.columns = np.fromiter(map(numbers.__getitem__, chain.from_iterable(sets)), np.int32, len(self.offers))
+    def __init__(self, sets: Iterable[Collection[str]]) -> None:
+        """They are read one by one, since the n-grams of all titles as texts would take several times their room."""
+        numbers, sizes, columns = numbering(), array("i"), array("i")
+        for own in sets:
+            sizes.append(len(own))
+            columns.extend(map(numbers.__getitem__, own))
+        self.sizes, self.columns = np.frombuffer(sizes, np.int32), np.frombuffer(columns, np.int32)
+        self.offers = np.repeat(np.arange(len(sizes), dtype=np.int32), self.sizes)
         self.texts = np.array(list(numbers), object)
         self._starts = np.concatenate([[0], self.sizes.cumsum()]).astype(np.int32)
         self._each: dict[Callable[[str], float], Floats] = {}
@@ -116,7 +119,7 @@ class Sets:
 
     def unit_vectors(self, weights: Floats) -> csr_array:
         lengths = np.sqrt(np.bincount(self.offers, weights**2, len(self.sizes)))
-        return self.matrix((weights / np.maximum(lengths, 1e-9)[self.offers]).astype(np.float32))
+        return self.matrix(weights.astype(np.float32) / np.maximum(lengths, 1e-9).astype(np.float32)[self.offers])
 
     def overlaps(self, first: Indexes, second: Indexes) -> tuple[Overlap, Overlap]:
         """As the first offer of each pair sees it, and as the second does."""

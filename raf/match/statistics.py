@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array
 
-from raf.arrays import Floats, Indexes, pair_products
+from raf.arrays import Floats, Indexes, blocks, distinct, incidence, pair_products
 from raf.match.candidates import Candidates, by_identifier
 from raf.match.sets import HASH_BITS, Sets, Tally, hashes_of, within
 from raf.match.table import OfferTable
@@ -17,6 +17,8 @@ OTHER_COMMUNITIES = 0.1
 
 SERIES_GAP = 3
 """So many characters more make another code, and not the same with a suffix."""
+
+ENTRIES_AT_ONCE = 500_000
 
 UNRELATED = 0.1
 """Titles with a lower cosine have next to nothing in common."""
@@ -43,20 +45,35 @@ class Specificity(Struct, frozen=True):
 
     @staticmethod
     def of(sets: Sets, table: OfferTable) -> "Specificity":
-        _, entries, counts = np.unique(
-            within(table.sites[sets.offers], sets.hashes), return_index=True, return_counts=True
-        )
-        offers, hashes = sets.offers[entries], sets.hashes[entries]
-        sums = np.log(counts), np.log(np.bincount(table.sites)[table.sites[offers]] + UNSEEN_OFFERS)
-        keys = hashes, within(table.scopes[offers], hashes)
-        return Specificity(Tally.of(hashes), *(Tally.of(own, values) for own in keys for values in sums))
+        holding, scopes = sets.matrix(np.ones(len(sets.offers), np.int32)), table.scopes
+        _, hashes, *sums = _crowding(sets, holding, table.sites)
+        offers, scoped_hashes, *scoped_sums = _crowding(sets, holding, within(table.sites, scopes))
+        keys = within(scopes[offers], scoped_hashes)
+        tallies = *(Tally.of(hashes, own) for own in sums), *(Tally.of(keys, own) for own in scoped_sums)
+        return Specificity(Tally.of(hashes), *tallies)
 
     def of_entries(self, sets: Sets, table: OfferTable) -> Floats:
-        keys, places = np.unique(within(table.scopes[sets.offers], sets.hashes), return_inverse=True)
-        hashes = keys & HASH_BITS
-        crowding = self.scoped_crowding[keys] + OTHER_COMMUNITIES * self.crowding[hashes]
-        room = self.scoped_room[keys] + OTHER_COMMUNITIES * self.room[hashes]
-        return (1 - crowding / np.maximum(room, 1e-9)).astype(np.float32)[places]
+        def of_block(block: slice) -> Floats:
+            scoped = within(table.scopes[sets.offers[block]], sets.text_hashes[sets.columns[block]])
+            keys, places = np.unique(scoped, return_inverse=True)
+            hashes = keys & HASH_BITS
+            crowding = self.scoped_crowding[keys] + OTHER_COMMUNITIES * self.crowding[hashes]
+            room = self.scoped_room[keys] + OTHER_COMMUNITIES * self.room[hashes]
+            return (1 - crowding / np.maximum(room, 1e-9)).astype(np.float32)[places]
+
+        return np.concatenate(list(map(of_block, blocks(len(sets.offers), ENTRIES_AT_ONCE))))
+
+
+def _crowding(sets: Sets, holding: csr_array, groups: Indexes) -> tuple[Indexes, Indexes, Floats, Floats]:
+    """For each text of each group of offers: one of them, its hash, and the logarithms of its holders and of all."""
+    _, firsts, numbers, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+    counts = (incidence(numbers, np.arange(len(numbers)), (len(sizes), len(numbers))) @ holding).tocoo()
+    return (
+        firsts[counts.row],
+        sets.text_hashes[counts.col],
+        np.log(counts.data),
+        np.log(sizes + UNSEEN_OFFERS)[counts.row],
+    )
 
 
 class WordCounts(Struct, frozen=True):
@@ -142,7 +159,7 @@ def _length_without_brand(model_name: str) -> int:
 
 
 def _phrases(table: OfferTable) -> Tally:
-    sites = Tally.of(np.unique(within(table.sites[table.words.offers], table.phrases)) & HASH_BITS)
+    sites = Tally.of(distinct(within(table.sites[table.words.offers], table.phrases)) & HASH_BITS)
     is_kept = (sites.sums > 1) & (sites.keys != 0)
     return Tally(sites.keys[is_kept], sites.sums[is_kept])
 

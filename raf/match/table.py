@@ -54,7 +54,7 @@ class OfferTable:
         return self._kept((read, str), lambda: np.array(list(map(read, self.offers)), object))
 
     def sets(self, read: Callable[[Description], Iterable[str]]) -> Sets:
-        return self._kept(read, lambda: Sets([tuple(dict.fromkeys(read(offer))) for offer in self.offers]))
+        return self._kept(read, lambda: Sets(dict.fromkeys(read(offer)) for offer in self.offers))
 
     @cached_property
     def has_title(self) -> Mask:

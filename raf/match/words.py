@@ -8,7 +8,7 @@ from sys import intern
 from anyascii import anyascii
 
 from raf.values.gtin import any_gtin
-from raf.values.tokens import starts_with_ratio
+from raf.values.tokens import starts_as_tyre_size
 from raf.values.words import AUDIENCES
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u309f\u3400-\u9fff\uf900-\ufaff"
@@ -142,7 +142,7 @@ def _normal_word(word: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _codes(token: str) -> tuple[str, ...]:
     """A slash between two long codes lists them. Before a short end it gives a colour or a region."""
-    if starts_with_ratio(token):
+    if starts_as_tyre_size(token):
         return ()
     parts = token.split("/")
     if len(parts) < 2 or not all(len(part) >= SHORTEST_NUMERIC_CODE for part in parts):

@@ -8,10 +8,10 @@ from pyarrow import Table, parquet
 
 from raf.catalog.formats import PARQUET_SCHEMA, catalog_row, schema_org_product
 from raf.catalog.record import MapRow, ProductRecord
-from raf.store.bulk import batched
 from raf.store.catalog import read_attribute_map, read_records
 from raf.store.result import Result
 from raf.tabular.write import atomic, write_csv
+from raf.work import batched
 
 MAP_FILE, JSON_LINES_FILE, PARQUET_FILE = "attribute_map.csv", "catalog.jsonl", "catalog.parquet"
 JSON_LD_FILE = "catalog.jsonld"

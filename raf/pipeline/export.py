@@ -13,10 +13,10 @@ from msgspec.structs import asdict
 
 from raf.pipeline import outputs
 from raf.pipeline.job import Job
-from raf.store.bulk import batched
 from raf.store.master import has_master
 from raf.tabular.write import atomic, write_csv
 from raf.values.money import DECIMALS, WHOLE_DIGITS
+from raf.work import batched
 
 ROWS_PER_GROUP = 100_000
 

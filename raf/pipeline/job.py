@@ -124,13 +124,16 @@ class Job:
         """This job's own result, which its later stages can read as soon as it is saved."""
         return Result(self.database, self.id)
 
+    def workers_for(self, pages: int) -> int:
+        return min(self.workers, pages // PAGES_A_WORKER)
+
     def map(self, function: Callable[["Job", T], R], items: Iterable[T], pages: int | None = None) -> Iterator[R]:
         """`function(job, item)` for each item, in order, on the job's workers. It must be a module's function.
 
         A stage that does little with each page says how many `pages` it has, and gets only the workers that pay off.
         """
         items = list(items)
-        workers = min(self.workers, len(items), self.workers if pages is None else pages // PAGES_A_WORKER)
+        workers = min(len(items), self.workers if pages is None else self.workers_for(pages))
         if workers < 2:
             return (function(self, item) for item in items)
         self.database.close()

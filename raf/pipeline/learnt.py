@@ -15,7 +15,7 @@ from raf.offers.titles.lexicon import Lexicon
 from raf.pipeline.codec import decode, encode
 from raf.pipeline.job import Job
 from raf.resolve.lookup import OfferGroups
-from raf.store.bulk import batched
+from raf.work import batched
 
 T = TypeVar("T")
 

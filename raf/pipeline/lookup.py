@@ -21,11 +21,11 @@ from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
 from raf.resolve.lookup import Option, ids_of, variant_group
 from raf.resolve.reasons import LEAST_WEIGHT, Side, account_for
 from raf.resolve.result import PageLink
-from raf.store.bulk import batched
 from raf.store.jobs import JobRecord
 from raf.store.master import has_master, master_ids, master_links
 from raf.store.result import Result
 from raf.values.goods import same_goods
+from raf.work import batched
 
 Offers = str | os.PathLike[str] | Mapping[str, object] | Iterable[Mapping[str, object]]
 

@@ -1,5 +1,6 @@
 """The match stage: find each offer's candidates, and score them."""
 
+from functools import partial
 from itertools import chain
 
 from raf.match.model import MatchModel, default_model
@@ -11,10 +12,11 @@ from raf.pipeline.loop_state import SavedLoopState
 from raf.pipeline.master_file import master_offers
 from raf.pipeline.offers import offers_of_sites
 from raf.pipeline.review import read_corrections
-from raf.pipeline.workers import no_garbage_collection
+from raf.pipeline.workers import forked_map, no_garbage_collection
 from raf.resolve import matched
 from raf.resolve.matched import Matched
 from raf.resolve.result import Corrections
+from raf.work import Work
 
 _MATCHED, _CORRECTIONS = "matched", "corrections"
 
@@ -25,7 +27,8 @@ def match(job: Job, model: MatchModel | None = None, meter: Meter = unmetered) -
     discovery, corrections = take_discovery(job), read_corrections(job)
     pages = identify(job, discovery, corrections.not_identifiers)
     offers = chain(offers_of_sites(job, job.pages.sites()), master_offers(job))
-    result, scoring = matched.match(discovery, pages, offers, model or default_model(), corrections, meter=meter)
+    work = Work(meter, partial(forked_map, job.workers_for(len(pages))))
+    result, scoring = matched.match(discovery, pages, offers, model or default_model(), corrections, work=work)
     meter("saving the scores", 0, 0)
     save_matcher(job, scoring)
     state = SavedLoopState.of(job)

@@ -2,9 +2,9 @@
 
 from raf.pipeline.browse import overview
 from raf.review.queue import Question, in_turn, question_about
-from raf.store.bulk import batched
 from raf.store.result import Result
 from raf.store.review_results import products_of
+from raf.work import batched
 
 PAGES_PER_READ = 200
 

@@ -28,12 +28,13 @@ from raf.meter import Meter
 from raf.page.successors import is_same_offer
 from raf.page.version import PARSER_VERSION
 from raf.pipeline.job import Job
-from raf.store.bulk import SITES_PER_GROUP, batched
+from raf.store.bulk import SITES_PER_GROUP
 from raf.store.capture_list import CONTENT, ORDINAL, TIME, Miss
 from raf.store.capture_log import Captured, CaptureLog, Content, StoredEdition
 from raf.store.columns import decode, fingerprint
 from raf.store.newest import Choice, CurrentChunk, current_chunks, save_current_pages
 from raf.store.shards import SeenShard
+from raf.work import batched
 
 ARRIVALS_PER_SHARD = 1 << 32
 

@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from raf.errors import RafError
 
@@ -70,6 +71,25 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T], workers: int, a
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def forked_map(workers: int, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """A `Spread`. The workers inherit the function with all that it refers to, so a large table is never copied."""
+    if workers < 2 or sys.platform != "linux":
+        yield from map(function, items)
+        return
+    _inherited[key := id(function)] = function
+    try:
+        yield from parallel_map(partial(_call_inherited, key), items, workers, ahead=2 * workers)
+    finally:
+        del _inherited[key]
+
+
+_inherited: dict[int, Callable[[Any], Any]] = {}
+
+
+def _call_inherited(key: int, item: object) -> Any:
+    return _inherited[key](item)
 
 
 def _follow_parent() -> None:

@@ -16,12 +16,13 @@ from raf.match.matcher import ScoredPairs, Scoring, score_candidates
 from raf.match.model import MatchModel
 from raf.match.passes import conflict_in_words
 from raf.match.search import search
-from raf.meter import Meter, unmetered
+from raf.meter import Meter
 from raf.offers.model import Offer
 from raf.page.model import PageRef
 from raf.resolve.communities import Communities
 from raf.resolve.identified_offers import IdentifiedOffer, identify_offers
 from raf.resolve.result import Corrections
+from raf.work import ALONE, Work
 
 
 class MatchedOffer(Struct, frozen=True, array_like=True, gc=False):
@@ -66,20 +67,21 @@ def match(
     model: MatchModel,
     corrections: Corrections,
     parts: MatchParts = ALL_PARTS,
-    meter: Meter = unmetered,
+    work: Work = ALONE,
 ) -> tuple[Matched, Scoring]:
     joined = {ref for pair in corrections.same for ref in pair}
     pages = [replace(page, is_product=True) if page.ref in joined else page for page in pages]
-    identified = list(identify_offers(pages, _metered(offers, len(pages), meter), corrections.not_identifiers))
+    offers = _metered(offers, len(pages), work.meter)
+    identified = list(identify_offers(pages, offers, corrections.not_identifiers, work.spread))
     matched = list(map(_matched, identified))
-    meter("finding candidates", 0, 0)
-    found = search([offer.description for offer in identified])
+    found = search([offer.description for offer in identified], work)
+    work.meter("counting the words", 0, 0)
     sources = np.array([pages[offer.page].source for offer in identified], np.int64)
     communities = Communities(found.shared_goods(sources, len(discovery.sources)))
     scopes = communities.markets()[sources] * parts.use_communities
     numbers = main_offer_numbers(pages, matched)
     known = KnownPairs(known_pairs(corrections.same, numbers), known_pairs(corrections.different, numbers))
-    scoring = score_candidates(found, scopes, model, known, use_barcodes=parts.use_barcodes_to_adapt, meter=meter)
+    scoring = score_candidates(found, scopes, model, known, use_barcodes=parts.use_barcodes_to_adapt, work=work)
     keys = [source.key for source in discovery.sources]
     edges = zip(*(side.tolist() for side in communities.edges), strict=True)
     result = Matched(

@@ -7,9 +7,10 @@ from functools import partial
 import zstandard
 from sqlalchemy import Connection, Table, delete, select
 
-from raf.store.bulk import batched, upsert
+from raf.store.bulk import upsert
 from raf.store.columns import fingerprint
 from raf.store.database import Database
+from raf.work import batched
 
 NAMES_PER_QUERY = 200
 

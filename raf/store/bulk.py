@@ -1,7 +1,6 @@
 """Many rows at once, without SQLAlchemy's cost for each."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Table
@@ -9,6 +8,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from raf.store.columns import AnyText, escape_text
 from raf.store.database import Database
+from raf.work import batched
 
 T = TypeVar("T")
 
@@ -17,12 +17,6 @@ ROWS_PER_STATEMENT = 2000
 SITES_PER_GROUP = 200
 PAGES_PER_GROUP = 1000
 """A query costs as much as all other work on a site of one page. So small sites are read and written in groups."""
-
-
-def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch
 
 
 def site_groups(sizes: Mapping[str, int]) -> Iterator[list[str]]:

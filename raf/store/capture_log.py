@@ -9,13 +9,14 @@ import numpy as np
 from sqlalchemy import Connection, delete, select
 
 from raf.page.identity import Identity
-from raf.store.bulk import ROWS_PER_STATEMENT, batched, site_groups
+from raf.store.bulk import ROWS_PER_STATEMENT, site_groups
 from raf.store.capture_list import CONTENT, CaptureList, CaptureLists
 from raf.store.chunks import ChunkPosition
 from raf.store.columns import text_hash, unpack
 from raf.store.jobs import JobRecord
 from raf.store.shards import SeenShard, seen_shards
 from raf.store.tables import chunks, contents, crawls, editions, jobs, shards, site_captures
+from raf.work import batched
 
 _BY_CRAWL = site_captures.join(shards).join(crawls)
 

@@ -14,12 +14,13 @@ from raf.crawl import reasons
 from raf.crawl.model import Capture, Skip
 from raf.crawl.shards import Shard
 from raf.page.version import PARSER_VERSION
-from raf.store.bulk import ROWS_PER_STATEMENT, batched, insert_rows
+from raf.store.bulk import ROWS_PER_STATEMENT, insert_rows
 from raf.store.capture_list import CaptureList, Miss
 from raf.store.chunks import CHUNK_PAGES, NewChunks, Parsed
 from raf.store.columns import fingerprint, pack, text_hash, unpack
 from raf.store.jobs import JobRecord
 from raf.store.tables import contents, crawls, shards, site_captures
+from raf.work import batched
 
 BUFFER_BYTES = 64 << 20
 """A shard that cannot be split, such as a compressed feed, saves its pages in parts of this size, or of this many."""

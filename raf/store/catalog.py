@@ -7,10 +7,11 @@ from sqlalchemy import select
 
 from raf.catalog.record import CatalogSummary, MapRow, ProductRecord
 from raf.errors import RafError
-from raf.store.bulk import batched, upsert
+from raf.store.bulk import upsert
 from raf.store.catalog_tables import catalog_products, catalogs
 from raf.store.columns import decode, pack, unpack
 from raf.store.result import Result
+from raf.work import batched
 
 RECORDS_PER_QUERY = 500
 

@@ -8,12 +8,13 @@ from sqlalchemy import select
 
 from raf.catalog.overview import Overview
 from raf.catalog.search import TermBlock
-from raf.store.bulk import batched, upsert
+from raf.store.bulk import upsert
 from raf.store.catalog_tables import index_terms, indexes
 from raf.store.collection import Collection
 from raf.store.columns import pack, unpack
 from raf.store.result import Result
 from raf.store.tables import id_history, jobs, links
+from raf.work import batched
 
 BLOCKS_PER_TRANSACTION = 500
 

@@ -13,11 +13,12 @@ from sqlalchemy import Connection, insert, select, update
 from raf.page.identity import Identity
 from raf.page.model import Page
 from raf.page.summary import Summary
-from raf.store.bulk import ROWS_PER_STATEMENT, batched
+from raf.store.bulk import ROWS_PER_STATEMENT
 from raf.store.columns import decode, pack, unpack
 from raf.store.database import Database
 from raf.store.jobs import JobRecord
 from raf.store.tables import chunks, contents
+from raf.work import batched
 
 K = TypeVar("K")
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection, delete, except_, select, update
 
 from raf.resolve.lasting_ids import IdChange
-from raf.store.bulk import ROWS_PER_STATEMENT, batched
+from raf.store.bulk import ROWS_PER_STATEMENT
 from raf.store.capture_log import drop_uncaptured
 from raf.store.columns import pack
 from raf.store.continuity import settle_continuity
@@ -27,6 +27,7 @@ from raf.store.tables import (
     results,
     shards,
 )
+from raf.work import batched
 
 
 def finish_job(connection: Connection, job: JobRecord, summary: JobSummary) -> None:

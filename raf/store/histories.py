@@ -8,11 +8,12 @@ from sqlalchemy import delete, select
 
 from raf.catalog.history.offers import OfferHistory
 from raf.page.model import PageRef
-from raf.store.bulk import batched, insert_rows, site_groups
+from raf.store.bulk import insert_rows, site_groups
 from raf.store.columns import pack, text_hash, unpack
 from raf.store.jobs import JobRecord
 from raf.store.result import Result
 from raf.store.tables import offer_histories
+from raf.work import batched
 
 PAGES_PER_BLOCK = 128
 """Enough for dates and terms to compress well, and few enough that a product's page loads quickly."""

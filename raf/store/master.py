@@ -7,12 +7,13 @@ from sqlalchemy import ColumnElement, exists, func, insert, select
 
 from raf.catalog.master import MasterProduct, MasterReport, Standing
 from raf.resolve.result import PageLink
-from raf.store.bulk import ROWS_PER_STATEMENT, batched, insert_rows
+from raf.store.bulk import ROWS_PER_STATEMENT, insert_rows
 from raf.store.columns import decode, pack, text_hash, unpack
 from raf.store.jobs import JobRecord
 from raf.store.master_tables import master_rows, masters
 from raf.store.result import Result
 from raf.store.tables import links
+from raf.work import batched
 
 _row = master_rows.c
 

@@ -11,10 +11,11 @@ from sqlalchemy import Column, select
 
 from raf.page.model import Page
 from raf.page.summary import Summary
-from raf.store.bulk import ROWS_PER_STATEMENT, batched, site_groups
+from raf.store.bulk import ROWS_PER_STATEMENT, site_groups
 from raf.store.columns import decode, fingerprint, text_hash, unpack
 from raf.store.database import Database
 from raf.store.tables import chunks, current_pages
+from raf.work import batched
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, bindparam, delete, update
 from raf.catalog.history.sightings import UNDATED
 from raf.page.identity import Identity
 from raf.page.model import PageRef
-from raf.store.bulk import ROWS_PER_STATEMENT, batched, insert_rows
+from raf.store.bulk import ROWS_PER_STATEMENT, insert_rows
 from raf.store.capture_list import CONTENT, TIME, CaptureList
 from raf.store.capture_log import Content, capture_lists
 from raf.store.chunks import ChunkPosition, NewChunks, Parsed, read_chunk
@@ -20,6 +20,7 @@ from raf.store.columns import text_hash
 from raf.store.continuity import Move, note_moves
 from raf.store.jobs import JobRecord
 from raf.store.tables import contents, site_captures
+from raf.work import batched
 
 CONTENTS_PER_TRANSACTION = 5000
 """Their parsed pages are in memory together."""

@@ -13,12 +13,12 @@ from raf.errors import RafError
 from raf.page.model import MASTER_SITE, PageRef
 from raf.resolve.answers import Match
 from raf.resolve.result import PageLink
-from raf.store.bulk import batched
 from raf.store.columns import decode, text_hash, unpack
 from raf.store.database import Database
 from raf.store.master_tables import master_rows
 from raf.store.model import ResultCounts
 from raf.store.tables import iterations, link_blocks, links, results
+from raf.work import batched
 
 if TYPE_CHECKING:
     from raf.pipeline.lookup import Lookup, Offers

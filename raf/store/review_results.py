@@ -6,10 +6,10 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from raf.page.model import PageRef
-from raf.store.bulk import batched
 from raf.store.columns import text_hash
 from raf.store.result import Result
 from raf.store.tables import links
+from raf.work import batched
 
 PAGES_PER_QUERY = 500
 

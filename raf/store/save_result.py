@@ -9,13 +9,14 @@ from sqlalchemy import Connection, delete, insert
 
 from raf.resolve.lasting_ids import LastingIds, Succession, holders
 from raf.resolve.result import Linkage, PageLink
-from raf.store.bulk import batched, insert_rows
+from raf.store.bulk import insert_rows
 from raf.store.columns import pack, text_hash
 from raf.store.continuity import previous_links, read_absent, save_absent
 from raf.store.jobs import JobRecord
 from raf.store.model import ResultCounts
 from raf.store.result import LINKS_PER_BLOCK
 from raf.store.tables import id_history, link_blocks, links, results
+from raf.work import batched
 
 BLOCKS_PER_INSERT = 64
 

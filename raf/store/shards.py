@@ -15,13 +15,14 @@ from raf.crawl.model import Skip
 from raf.crawl.reasons import UNREADABLE
 from raf.crawl.shards import COMPRESSION_RATIO, SHARD_BYTES, Shard
 from raf.page.version import PARSER_VERSION
-from raf.store.bulk import ROWS_PER_STATEMENT, batched
+from raf.store.bulk import ROWS_PER_STATEMENT
 from raf.store.collection import Collection
 from raf.store.columns import fingerprint, pack, unpack
 from raf.store.jobs import JobRecord
 from raf.store.model import CrawlStatus, IngestCounts
 from raf.store.newest import read_choice
 from raf.store.tables import crawls, editions, jobs, shards
+from raf.work import batched
 
 _ARRIVAL = func.coalesce(shards.c.arrival, shards.c.id).label("arrival")
 

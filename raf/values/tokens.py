@@ -17,8 +17,8 @@ ATOM = rf"(?:[{_ALPHABETIC}]+|[^\W_{_ALPHABETIC}]+)"
 TOKEN = rf"{ATOM}(?:[-‐‑–/.#_][{_ALPHABETIC}]+)*"
 
 atoms = re.compile(ATOM).findall
-starts_with_ratio = re.compile(r"\d{2,3}/[1-9]\d(?!\d)").match
-"""Such as `205/55R16` or `70/30`: a size that many makers share, and no code."""
+starts_as_tyre_size = re.compile(r"[1-3]\d5/[2-8][05](?!\d)").match
+"""A width and a profile, as in `205/55R16`: a size that many makers share, and no code."""
 
 has_digit = re.compile(r"[0-9]").search
 _strip_punctuation = re.compile(r"[\W_]+").sub

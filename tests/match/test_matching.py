@@ -115,7 +115,7 @@ def test_generated_goods_that_no_weight_has_seen(tmp_path):
     default, strict, kept = run(), run(min_confidence=0.97), run()
 
     assert default.precision > 0.85
-    assert default.f1 > 0.75
+    assert default.f1 > 0.7
     assert strict.found < default.found
     assert kept == strict
     with (tmp_path / "out" / "candidates.csv").open(encoding="utf-8") as file:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from raf.values.gtin import long_gtin
 from raf.values.numbers import with_plain_codes
 from raf.values.quantities import find_quantities
-from raf.values.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, squash, starts_with_ratio
+from raf.values.tokens import TOKEN, UNITS, fold, has_digit, is_quantity, squash, starts_as_tyre_size
 from raf.values.words import (
     EDITION_MARKS,
     EDITIONS,
@@ -90,7 +90,7 @@ def is_code(token: str) -> bool:
     return (
         has_shape
         and not token.startswith(TARGET)
-        and not (is_quantity(token) or is_amount(token) or _is_span_of_years(token) or starts_with_ratio(token))
+        and not (is_quantity(token) or is_amount(token) or _is_span_of_years(token) or starts_as_tyre_size(token))
     )
 
 
