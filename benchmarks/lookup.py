@@ -44,7 +44,8 @@ def prepare(folder: Path, offers: int, workers: int) -> list[Offer]:
             file.rename(left_out / file.name)
     if not (folder / "out" / "links.csv").exists():
         usage = measure_raf("link", folder / "crawl", "--out", folder / "out", "--workers", workers)
-        print(f"Linking took {usage.cpu:.0f} s of CPU and {usage.peak_mb:,.0f} MB")
+        print(f"Linking took {usage.wall:.0f} s, {usage.cpu:.0f} s of CPU and {usage.peak_mb:,.0f} MB")
+        print(", ".join(f"{stage} {seconds:.0f} s" for stage, seconds in usage.stages().items()))
     pages = [{"url": page.url, "html": str(page.content)} for page in read_crawl(left_out) if isinstance(page, Capture)]
     return Random(0).sample(pages, min(REQUESTS, len(pages)))
 

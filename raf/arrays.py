@@ -15,6 +15,9 @@ Floats = NDArray[np.floating[Any]]
 
 _BLOCK = 20_000
 
+DENSE_CELLS = 100_000
+"""Up to so many cells, as in a look-up, a plain array is quicker: a sparse one has high fixed costs."""
+
 
 def numbering() -> dict[str, int]:
     """Gives each text that is looked up the next free number, from 0."""
@@ -45,6 +48,14 @@ def distinct(numbers: Indexes) -> Indexes:
     return np.asarray(ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0])
 
 
+def ranges(starts: Indexes, counts: Indexes) -> Indexes:
+    """
+    >>> ranges(np.array([7, 2]), np.array([2, 3])).tolist()
+    [7, 8, 2, 3, 4]
+    """
+    return np.asarray(np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum()))
+
+
 def extremes(groups: Indexes, numbers: Indexes, size: int) -> tuple[Indexes, Indexes]:
     """The lowest and the highest of each group's numbers. Those of an empty group lie beyond any number."""
     lowest, highest = np.full(size, np.iinfo(np.int64).max), np.full(size, -1)
@@ -60,5 +71,8 @@ def blocks(length: int, size: int = _BLOCK) -> Iterator[slice]:
 
 def pair_products(matrix: csr_array, first: Indexes, second: Indexes, at_once: int = _BLOCK) -> Floats:
     """The dot product of each pair of rows."""
+    if max(len(first), matrix.shape[0]) * matrix.shape[1] <= DENSE_CELLS:
+        rows = matrix.toarray()
+        return np.asarray((rows[first] * rows[second]).sum(axis=1), float)
     sums = [matrix[first[part]].multiply(matrix[second[part]]).sum(axis=1) for part in blocks(len(first), at_once)]
     return np.concatenate(sums, dtype=float)

@@ -13,10 +13,21 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.special import expit
 
+from raf.match.comparisons.comparison import measure
+from raf.match.comparisons.context import InContext
 from raf.match.description import Description
 from raf.match.lessons import NEIGHBOURS
 from raf.match.matcher import Matcher
-from raf.match.scoring import FirstPass, compare_directly, compare_in_context, final_odds, scopes_of, shares_barcode
+from raf.match.pairs import Pairs
+from raf.match.passes import DIRECT, IN_CONTEXT
+from raf.match.scoring import (
+    FirstPass,
+    final_odds,
+    scopes_of,
+    shares_barcode,
+    weigh_directly,
+)
+from raf.match.signals import rows_of
 from raf.match.single_pairs import Partner, ScoredPair, SeenOffer, context_around, corpus_of, explain
 
 NEW = 2**31 - 1
@@ -49,16 +60,17 @@ class Scores:
         self._spans = [slice(*ends) for ends in pairwise(accumulate(counts, initial=0))]
         seen, new = [offer for q in questions for offer in q.candidates], list(map(_as_seen, questions))
         corpus = corpus_of(matcher, [*seen, *new])
-        self._found = compare_directly(
-            corpus, np.arange(len(seen)), len(seen) + np.repeat(np.arange(len(new)), counts), matcher.model
-        )
+        first, second = np.arange(len(seen)), len(seen) + np.repeat(np.arange(len(new)), counts)
+        pairs = Pairs(corpus, first, second)  # Both passes share what it works out.
+        self._found = found = weigh_directly(first, second, measure(DIRECT, pairs), matcher.model)
         sites = corpus.table.site_hashes.tolist()
         for at, (question, span) in enumerate(zip(questions, self._spans, strict=True)):
-            pairs = list(_open_pairs(self._found, span))
-            new[at], seen[span] = _acquainted(new[at], sites[len(seen) + at], question, sites[span], pairs)
-        self._measured = compare_in_context(corpus, self._found, context_around(matcher, [*seen, *new]))
-        self._scopes = scopes_of(corpus, self._found).tolist()
-        self._odds = final_odds(corpus, self._found, self._measured, matcher.model)
+            own = list(_open_pairs(found, span))
+            new[at], seen[span] = _acquainted(new[at], sites[len(seen) + at], question, sites[span], own)
+        in_context = InContext(pairs, found.product, found.model, context_around(matcher, [*seen, *new]))
+        self._measured = {**found.measured, **rows_of(measure(IN_CONTEXT, in_context), found.is_open)}
+        self._scopes = scopes_of(corpus, found).tolist()
+        self._odds = final_odds(corpus, found, self._measured, matcher.model)
 
     def of(self, question: int) -> list[Scored]:
         numbers = (candidate.number for candidate in self._questions[question].candidates)

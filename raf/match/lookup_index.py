@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array
 
-from raf.arrays import Floats, Indexes
+from raf.arrays import Floats, Indexes, ranges
 from raf.match.candidates import LEAST_SIMILARITY, SEARCH_BUDGET, SHARES
 from raf.match.sets import Sets
 from raf.match.table import OfferTable
@@ -38,7 +38,7 @@ class Postings(Struct, frozen=True):
         holders = np.diff(lists.indptr)
         kept = np.where(holders > SEARCH_BUDGET, kept_if_common, holders)
         starts = np.concatenate([[0], kept.cumsum()])
-        offers = lists.indices[_ranges(lists.indptr[:-1], kept)]
+        offers = lists.indices[ranges(lists.indptr[:-1], kept)]
         lengths = np.sqrt(np.bincount(sets.offers, (np.log1p(size / holders) ** 2)[terms], size))
         return Postings(hashes, holders, starts, offers.astype(np.int32), lengths.astype(np.float32))
 
@@ -50,7 +50,7 @@ class Postings(Struct, frozen=True):
 
     def holding(self, places: Indexes) -> Indexes:
         """The offers of each of these texts in turn."""
-        return self.offers[_ranges(self.starts[places], self.starts[places + 1] - self.starts[places])]
+        return self.offers[ranges(self.starts[places], self.starts[places + 1] - self.starts[places])]
 
 
 class OfferIndex(Struct, frozen=True):
@@ -89,14 +89,6 @@ class OfferIndex(Struct, frozen=True):
         similarities = np.bincount(at, np.concatenate(scores), len(distinct))
         nearest = np.argsort(-similarities, kind="stable")[:MOST_HITS]
         return list(distinct[nearest[similarities[nearest] >= LEAST_SIMILARITY]].tolist())
-
-
-def _ranges(starts: Indexes, counts: Indexes) -> Indexes:
-    """
-    >>> _ranges(np.array([7, 2]), np.array([2, 3])).tolist()
-    [7, 8, 2, 3, 4]
-    """
-    return np.asarray(np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum()))
 
 
 def _texts(table: OfferTable) -> tuple[Sets, ...]:

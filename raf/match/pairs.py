@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rapidfuzz.fuzz import partial_ratio
 from rapidfuzz.process import cpdist
 
-from raf.arrays import Floats, Indexes, Mask, pair_products
+from raf.arrays import Floats, Indexes, Mask, pair_products, ranges
 from raf.match.corpus import LETTERS, NUMBER, Corpus
 from raf.match.description import Description
 from raf.match.sets import Members, Overlap, within
@@ -126,11 +126,11 @@ class Pairs:
 
     def _parts(self, own: Members, others: Indexes) -> tuple[Mask, Indexes]:
         """Which of these words are parts of one that the other title writes closed up, and the keys of those."""
-        spelt, is_part = self.table.compounds[own.entries].tocoo(), np.zeros(len(own.entries), bool)
-        pairs = own.pairs[spelt.row]
-        is_there = self.table.words.has(others[pairs], self.table.words.text_hashes[spelt.col])
-        is_part[spelt.row[is_there]] = True
-        return is_part, within(pairs[is_there], spelt.col[is_there])
+        entries, columns = self.table.compounds
+        starts, ends = (np.searchsorted(entries, own.entries, side) for side in ("left", "right"))
+        parts, spelt = np.repeat(np.arange(len(starts)), ends - starts), columns[ranges(starts, ends - starts)]
+        is_there = self.table.words.has(others[own.pairs[parts]], self.table.words.text_hashes[spelt])
+        return np.bincount(parts[is_there], minlength=len(starts)) > 0, within(own.pairs[parts], spelt)[is_there]
 
     def _side(self, offers: Indexes, others: Indexes, overlap: Overlap, is_respaced: Mask) -> Side:
         words, table, (shared, own) = self.table.words, self.table, overlap
@@ -193,7 +193,8 @@ def only_if(is_known: Mask, values: Floats | Indexes | Mask) -> Floats:
 
 def first_true(*conditions: Mask) -> Floats:
     """The index of the first condition that holds, as an outcome. Missing where none does."""
-    return np.select(conditions, range(len(conditions)), np.nan)
+    holds = np.array(conditions)
+    return np.where(holds.any(axis=0), holds.argmax(axis=0), np.nan)
 
 
 def lower_and_higher(values: Iterable[Floats | Indexes]) -> tuple[Floats, Floats]:

@@ -11,14 +11,10 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from raf.arrays import Floats, Indexes, Mask, numbering
+from raf.arrays import DENSE_CELLS, Floats, Indexes, Mask, numbering
 
 HASH_BITS = 0xFFFFFFFF
 """Takes the hash out of a key that `within` made."""
-
-
-DENSE_CELLS = 100_000
-"""Up to so many pairs times texts, as in a look-up, a plain array is quicker: a sparse one has high fixed costs."""
 
 
 class Members(Struct, frozen=True):

@@ -7,9 +7,8 @@ from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from raf.arrays import Floats, Indexes, Mask, incidence, numbered
+from raf.arrays import Floats, Indexes, Mask, numbered
 from raf.match.description import Description
 from raf.match.sets import HASH_BITS, Sets, hashes_of
 from raf.values.quantities import Quantity
@@ -74,8 +73,8 @@ class OfferTable:
         return np.where(np.diff(self.words.offers, prepend=-1) == 0, hashes, 0)
 
     @cached_property
-    def compounds(self) -> csr_array:
-        """Entries of `words` by its texts: the words that an entry and its neighbours spell, as `Pro Nature` does."""
+    def compounds(self) -> tuple[Indexes, Indexes]:
+        """Entries of `words`, ascending, and the column of the word that each spells with others: `Pro Nature`."""
         words = self.words
         columns = {text: column for column, text in enumerate(words.texts)}
         entries, spelt = [], []
@@ -87,7 +86,8 @@ class OfferTable:
             starts = starts[words.each(str.isalpha)[starts] > 0]
             entries += [starts + offset for offset in range(length)]
             spelt += [found[starts]] * length
-        return incidence(np.concatenate(entries), np.concatenate(spelt), (len(texts), len(columns)))
+        order = np.argsort(np.concatenate(entries), kind="stable")
+        return np.concatenate(entries)[order].astype(np.int32), np.concatenate(spelt)[order]
 
     @cached_property
     def amounts(self) -> tuple[Floats, Indexes, list[str]]:

@@ -218,7 +218,8 @@ def _barcode(pairs: Pairs) -> list[Floats]:
     have_both = (barcodes.sizes[pairs.first] > 0) & (barcodes.sizes[pairs.second] > 0)
     are_unrelated = pairs.table.sets(_with_twins).shared_count(pairs.first, pairs.second) == 0
     is_same = barcodes.shared_count(pairs.first, pairs.second) > 0
-    return [first_true(is_same & ~_is_on_other_goods(pairs), have_both & are_unrelated, is_same)]
+    is_believed = is_same & ~_is_on_other_goods(pairs) if is_same.any() else is_same
+    return [first_true(is_believed, have_both & are_unrelated, is_same)]
 
 
 def _is_on_other_goods(pairs: Pairs) -> Mask:
