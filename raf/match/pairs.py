@@ -15,7 +15,7 @@ from raf.match.corpus import LETTERS, NUMBER, Corpus
 from raf.match.description import Description
 from raf.match.sets import Members, Overlap, within
 from raf.match.table import ngrams_of, squashed_title
-from raf.match.words import by_sound, pieces_of
+from raf.match.words import SHORTEST_CODE, by_sound, pieces_of
 
 SHORTEST_STEM = 4
 ENDING = 2
@@ -146,7 +146,7 @@ class Pairs:
         return Side(offers, others, shared.plus(spelt), alike, rest.where(is_in_fields), rest.where(~is_in_fields))
 
     def _is_in_shared_code(self, words: Members) -> Mask:
-        """As the three numbers of `010-10231-01` are, if the other title has `0101023101`."""
+        """As the parts of `410-10231-721` are of `41010231721`. A shorter word may be there by chance."""
         shared, codes = self.codes[0], self.table.codes
         lengths = codes.each(len)[shared.entries]
         longest = shared.where((lengths >= SHORTEST_CUT_CODE) & (lengths == self.longest_shared_code[shared.pairs]))
@@ -155,7 +155,7 @@ class Pairs:
         is_asked = (joined != "")[words.pairs]
         asked = words.where(is_asked)
         is_asked[is_asked] = found_in(joined[asked.pairs], self.table.words.texts_of(asked))
-        return np.asarray(is_asked & (self.table.words.each(len)[words.entries] > 1))
+        return np.asarray(is_asked & (self.table.words.each(len)[words.entries] >= SHORTEST_CODE))
 
     def _is_other_number(self, offers: Indexes, others: Indexes, words: Members, is_asked: Mask) -> Mask:
         """Whether the other title has a number only as a part of something else."""

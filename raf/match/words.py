@@ -20,16 +20,20 @@ _find_runs = re.compile(f"[{_UNSPACED}]+|[{_SYLLABIC}]+").sub
 _is_unspaced = re.compile(f"[{_UNSPACED}]").match
 _find_words = re.compile(r"\d+[.,]\d{1,2}(?![\da-z])|[a-z0-9]+").findall
 _find_tokens = re.compile(r"[a-z0-9]+(?:[-/.#_][a-z0-9]+)*").findall
-_close_up_groups = re.compile(r"(?<![\w.,/-])(?<!\d )\d{1,3}(?: \d{3}){2,3}(?<!000)(?![\w.,/-]\w| \d|\w)").sub
-"""A number in groups of three, as some makers print their part numbers."""
+_close_up_groups = re.compile(r"(?<![\w.,/-])(?<!\d )\d(?: \d{3}){2,3}(?<!000)(?![.,/-]?\w| \d{3})").sub
+"""A digit and then groups of three, as some makers print their part numbers. `316 318 320` is a list."""
+_spell_last_letter = re.compile(r"(?<=[a-z] )[iv](?= *(?:$|[,:()]| -))").sub
+"""Elsewhere than at the end of a name, `I` and `V` are more often words than numerals."""
 _find_pieces = re.compile(r"[a-z]+|\d+").findall
 _spell_plus = re.compile(r"(?<=[a-z0-9])\+(?![a-z0-9])").sub
 _NUMERALS = {
     "ii": "2",
     "iii": "3",
     "iv": "4",
+    "vi": "6",
     "vii": "7",
     "viii": "8",
+    "ix": "9",
     "one": "1",
     "two": "2",
     "three": "3",
@@ -44,7 +48,7 @@ _HAN_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
 _respell_han_ordinals = re.compile("(?<=第)[一二三四五六七八九](?![十百])").sub
 _LOOK_ALIKES = "АВЕКМНОРСТХаеорсух"
 _AS_LATIN = str.maketrans(_LOOK_ALIKES, "ABEKMHOPCTXaeopcyx")
-_respell_mixed = re.compile(rf"\b(?=\w*[A-Za-z]|[{_LOOK_ALIKES}]+\d)[A-Za-z\d{_LOOK_ALIKES}]+\b").sub
+_respell_mixed = re.compile(rf"\b(?=\w*[A-Za-z]|[А-Я]{{1,3}}-?\d)[A-Za-z\d{_LOOK_ALIKES}]+\b").sub
 _part_scripts = re.compile("(?<=[а-я]{2})(?=[A-ZА-Я][A-Za-zа-я]|\\d)|(?<=[A-Za-z]{3})(?=[А-Яа-я]{2})").sub
 _has_cyrillic = re.compile("[А-я]").search
 _SOUNDS = str.maketrans("cqyjwz", "kkiivs")
@@ -64,8 +68,8 @@ def latin(text: str) -> str:
 
     Cyrillic letters that were typed for the Latin ones that they look like become those.
 
-    >>> latin("Реалми С25")
-    'realmi c25'
+    >>> latin("Реалми С25 СМ-100 СОРТ1")
+    'realmi c25 cm-100 sort1'
     """
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.replace("™", " ").replace("®", " "))
@@ -84,6 +88,7 @@ def words_of(latin_text: str) -> list[str]:
     """
     if "+" in latin_text:
         latin_text = _spell_plus(" plus", latin_text)
+    latin_text = _spell_last_letter(lambda letter: "1" if letter[0] == "i" else "5", latin_text)
     return list(filter(None, map(_normal_word, _find_words(latin_text))))
 
 
@@ -92,7 +97,7 @@ def codes_of(latin_text: str) -> list[str]:
 
     >>> codes_of("sony dsc-w370/b 2010 usb 2.0 nm10844/nm10844")
     ['dscw370b', 'nm10844', 'nm10844']
-    >>> codes_of("brake pads 0 986 494 019, in sizes 38 39 40 41")
+    >>> codes_of("brake pads 0 986 494 019, for 316 318 320")
     ['0986494019']
     """
     latin_text = _close_up_groups(lambda number: number[0].replace(" ", ""), latin_text)

@@ -62,6 +62,7 @@ _WORDS_THEN_COUNT = re.compile(
 _TIMES_BEFORE = re.compile(rf"(?<![\d{LATIN}]){_COUNT}[ ]?[xх*][ ]?$")
 _TIMES_AFTER = re.compile(rf"\.?[ ]?\(?[xх*][ ]?{_COUNT}")
 _TIMES_ALONE = re.compile(rf"^\W?{_COUNT}[ ]?[xх][ ](?!\d|zoom|opti|magni)|[ (][xх][ ]{_COUNT}\)?$")
+_ONE_PLUS_ONE = re.compile(r"(?<![\w.,+])1\+1(?![\w.,+])")
 _ends_in_number = re.compile(r"\d\W{0,3}(?:[a-z]{1,2}|inch)?[ ]?$").search
 _is_inside_code = re.compile(rf"(?:[a-wyz]|(?<![{LATIN}])[{LATIN}]{{1,3}}-|\b(?:in|w|в)[ -])$").search
 _has_digit = re.compile(r"\d").search
@@ -143,6 +144,8 @@ def _written_count(text: str, lowered: str) -> PackCount | None:
                 pieces = pieces or _times(count, _multiplier(lowered, count))
     if pieces and packs and pieces.count != packs.count:
         return packs._replace(count=pieces.count * packs.count)
+    if doubled := _ONE_PLUS_ONE.search(lowered):
+        packs = packs or PackCount(2 * (pieces.count if pieces else 1), *doubled.span())
     return packs or pieces or _bare_count(lowered)
 
 

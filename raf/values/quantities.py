@@ -32,6 +32,7 @@ _PREPOSITIONS = frozenset({"in", "to", "a", "в"})
 _NETWORKS = frozenset({"2g", "3g", "4g", "5g", "2.4g", "5.8g"})
 _goes_on_with_number = re.compile(r"[ -]?(?:\d|one\b|the\b|stock\b|box\b)").match
 _goes_on_as_code = re.compile(r"\d|-[a-z]{0,3}\d+[a-z]?\b(?![ .,])|[/-](?![xlwhd]\b)[a-z]{1,2}\b").match
+_goes_on_as_grade = re.compile(r"-[1-9]0\b(?! ?w\b)").match
 _is_among_dimensions = re.compile(r"\d ?[hdlw] ?x ?[\d.]+ ?[hdlw]\b").search
 _may_have_lost_point = re.compile(r"(?<![\w.,])\d\d \d(?![\d.,])").match
 _glued_to = re.compile(rf"(?:[{LATIN}\d]*[{LATIN}][-/]?|\d[.,])$").search
@@ -127,6 +128,8 @@ def _only_looks_like_unit(match: re.Match[str], spelling: str, text: str) -> boo
         return True
     if spelling == "g" and not gap and len(numeral) == 4 and numeral.isdecimal() and numeral[-1] != "0":
         return True  # Weights above a kilo are round.
+    if spelling == "w" and not gap and _goes_on_as_grade(lowered, end):
+        return True  # Of an oil: 10W-40.
     if spelling in ("w", "l") and _is_among_dimensions(lowered, max(0, match.start() - 5), end + 8):
         return True
     if len(spelling) == 1 and spelling.isascii() and spelling.isalpha():
@@ -162,5 +165,4 @@ def _ends_a_code(first: re.Match[str], last: re.Match[str], unit: Unit) -> bool:
     if not _is_glued_word(glued[0]):
         return True
     # After a word, a unit of one letter counts only for a net quantity: `Protein500g`, but not `WPSM54G`.
-    is_round_mass = len(last[1]) >= 3 and last[1][-1] in "05"
-    return len(last[3]) == 1 and unit.base != "ml" and not (unit.base == "g" and is_round_mass)
+    return len(last[3]) == 1 and (unit.base not in ("g", "ml") or (len(last[1]) < 3 and unit.base == "g"))

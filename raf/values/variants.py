@@ -49,7 +49,7 @@ _LABELLED = re.compile(
     rf"(?![{LATIN}](?<=[{LATIN}].))[ :.]{{0,3}}{_SIZE_IN_SYSTEM}"
 )
 _WAIST_AND_LENGTH = re.compile(rf"{_START}(?:w(\d\d)[ /x]{{0,3}}l(\d\d)|(\d\d)w[ /x]{{0,3}}(\d\d)l){_END}")
-_WIDTH_PROFILE_AND_RIM = re.compile(r"(?<![\d/.,])p?(\d{3}/\d\d)[ ]?(?:z?rf?|[-/])[ ]?(\d\d)(?!\d)")
+_WIDTH_PROFILE_AND_RIM = re.compile(r"(?<![\d/.,])p?([1-3]\d5/[2-8][05])[ ]?(?:z?rf?|[-/])[ ]?([12]\dc?)(?!\d)")
 _UNLABELLED = [
     re.compile(pattern)
     for pattern in (
@@ -100,7 +100,7 @@ def find_size(text: str) -> SizeMention | None:
     if jeans := _WAIST_AND_LENGTH.search(lowered):
         return SizeMention("/".join(filter(None, jeans.groups())), "", *jeans.span())
     if tyre := _WIDTH_PROFILE_AND_RIM.search(lowered):
-        return SizeMention(" R".join(tyre.groups()), "", *tyre.span())
+        return SizeMention(" R".join(tyre.groups()).upper(), "", *tyre.span())
     for match in _LABELLED.finditer(lowered):
         is_other_size = _follows_other_size(lowered, max(0, match.start() - _NEARBY), match.start())
         is_grams = is_other_size and match[0].startswith("gr")

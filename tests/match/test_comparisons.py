@@ -57,8 +57,8 @@ OUTCOMES = [
     ("pack count", "Console 2 pcs", "Console 2", "only one is a pack"),
     ("only amount", "Fridge RI4121AW 122 cm tall", "Fridge RI4121AW 54 cm wide", None),
     ("only amount", "Cable RI4121AW 122 cm", "Cable RI4121AW 54 cm", "the titles differ in one amount"),
-    ("name", "Velmora splash radio ICF-S79W", "Velmora weather radio ICFS79W", None),
-    ("name", "Solva lithium cell CR2032", "Solva alkaline cell CR2032", "other words before a shared code"),
+    ("name", "Motrol Magna SAE10W40", "Motrol Vecto SAE10W40", "other words before a shared code"),
+    ("name", "Ferbo oil filter 206 207 307", "Ferbo air filter 206 207 307", "one word is another"),
     ("size", offer("a", "Trail shoe", size="42"), "Trail shoe Gr. 44", "different"),
     ("size", "Trail shoe EU 42", "Trail shoe UK 8", None),
 ]
@@ -87,8 +87,7 @@ def test_no_finding_depends_on_which_offer_comes_first(one, other):
         ("Reiniger Spülmaschinen", "Spülmaschinenreiniger", "Waschmaschinenpulver"),
         ("ОчистительProseptБани5л", "Prosept очиститель бани 5 л", "Prosept лак яхтный"),
         ("Реалми С25", "Realmi C25", "Nimbo S25"),
-        ("Case 010-10231-21", "Case 0101023121", "Bag 010-10704-00"),
-        ("Pads 0 986 494 019", "Pads 0986494019", "Pads 0986424797"),
+        ("Case 410-10231-721", "Case 41010231721", "Bag 010-10704-00"),
     ],
 )
 def test_titles_are_compared_in_any_script_and_spacing(one, other, unrelated):

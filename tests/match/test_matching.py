@@ -20,6 +20,7 @@ ONE_PRODUCT = [
     ("Brevik electric kettle 1.7 l", "Brevik Wasserkocher 1,7 Liter", EAN),
     ("Tide Atlas Volume Two", "Tide Atlas Volume 2", {}),
     ("Rice cooker", "炊飯器", EAN),
+    ("Borsk brake pads 0 986 494 019", "Bremsbeläge Borsk 0986494019", {}),
     ("象印 炊飯器 極め炊き 5.5合", "極め炊き炊飯器 象印 5.5合", {}),
 ]
 ONE_MODEL = [
@@ -27,6 +28,7 @@ ONE_MODEL = [
     ("Norda Fleece Jacket, S", "Norda Fleece Jacket, XL", MPN),
     ("Velmora W370 camera black", "Velmora W370 camera red", EAN),
     ("Norda Slim Jeans 32/34", "Norda Slim Jeans 34/32", MPN),
+    ("Norda Court Low DD1391-100 39", "Norda Court Low DD1391-100 42", {}),
     ("Nimbo Flip Console", "Nimbo Flip Console + Kart Racer", MPN),
 ]
 TWO_MODELS = [
@@ -46,6 +48,9 @@ TWO_MODELS = [
     ("Dermo Retinol Serum 0.5% 30ml", "Dermo Retinol Serum 0.2% 30ml", {}),
     ("Dermo Sun Fluid SPF 50 50ml", "Dermo Sun Fluid SPF 30 50ml", {}),
     ("Tide Atlas Vol. 7", "Tide Atlas Vol. 8 (Paperback)", {}),
+    ("Tide Atlas Volume I", "Tide Atlas Volume II", {}),
+    ("Motrol Magna 10W-40", "Motrol Magna 5W40", {}),
+    ("Dermo 수분 크림 70ml", "Dermo 수분 크림 70ml 1+1", {}),
     ("Tide Atlas Volume One", "Tide Atlas Volume Two", {}),
     ("Norda Trail Runner Herren", "Norda Trail Runner Women", {}),
     ("Emsi Graphics RTZ4070 Ventra 2X", "Emsi Graphics RTZ4070 Gamer X Trio", {}),

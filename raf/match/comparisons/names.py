@@ -1,6 +1,5 @@
 """Comparisons that ask whether titles which look alike name two things: a sibling, an edition, an accessory."""
 
-import re
 from string import digits
 
 import numpy as np
@@ -25,13 +24,9 @@ FEW_WORDS = 3
 PRODUCT_CODE = 9
 """A shared code of this length is no standard or series."""
 
-MODEL_CODE, UNIQUE = 6, 0.9
-"""Nor is a shorter one of this length and specificity, if it has the shape of a model's name."""
-
 FAR_CHEAPER = 1.0
 """The logarithm of a ratio of prices."""
 
-_has_shape_of_model = re.compile(r"[a-z]{2,}\d+[a-z]|[a-z]{4,}\d{3}").match
 _EDITIONS = frozenset(map(latin, EDITIONS | RECIPES))
 _ACCESSORY_WORDS = frozenset(latin(word).strip() for word in ACCESSORY_WORDS)
 _OFFER_WORDS = frozenset(map(latin, OFFER_WORDS))
@@ -71,16 +66,7 @@ def _precedes_code(pairs: Pairs, side: Side, words: Members) -> Mask:
 def _share_an_identifier(pairs: Pairs) -> Mask:
     shared = pairs.codes[0]
     is_number = shared.max(pairs.table.codes.each(str.isdigit)[shared.entries]) > 0
-    is_model = (
-        pairs.table.codes.each(_looks_like_a_model)[shared.entries] * pairs.corpus.code_specificity[shared.entries]
-    )
-    is_identifier = is_number | (pairs.longest_shared_code >= PRODUCT_CODE) | (shared.max(is_model) >= UNIQUE)
-    return shares_part_number(pairs) | is_identifier
-
-
-def _looks_like_a_model(code: str) -> bool:
-    """As `icfs79w` and `kxfp145` do. A standard or a size does not: `cr2032`, `class10`, `5w30`, `20555r16`."""
-    return len(code) >= MODEL_CODE and _has_shape_of_model(code) is not None
+    return shares_part_number(pairs) | (pairs.longest_shared_code >= PRODUCT_CODE) | is_number
 
 
 _NAME_CONFLICTS = (

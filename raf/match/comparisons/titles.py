@@ -174,8 +174,12 @@ def _numbers(pairs: Pairs) -> list[Floats]:
     numbered = np.minimum(*(own.max(is_short[own.entries]) for own in pairs.missing(CODE)))
     differs = is_plain & ((fewer > 0) | (numbered > 0))
     outcome = first_true(differs, among == 2, (fewer > 0) & (shared == 0), fewer > 0, among == 1, more > 0, shared > 0)
-    return [pairs.if_titled(outcome)]
+    is_beside_code = (most == 0) & (pairs.longest_shared_code >= NUMBER_CODE) & ((fewer * more == 1) | (numbered > 0))
+    return [pairs.if_titled(outcome), pairs.if_titled(first_true(is_beside_code))]
 
+
+_BESIDE_CODE = ("under one code, the titles differ only in a number",)
+"""Such as a shoe's size with no word before it."""
 
 NUMBERS = Comparison(
     "numbers",
@@ -193,6 +197,7 @@ NUMBERS = Comparison(
             ),
             conflicts=("the titles differ only in a number",),
         ),
+        Outcomes("number beside a code", _BESIDE_CODE, _BESIDE_CODE, is_of_variants=True),
     ),
     _numbers,
 )
