@@ -28,8 +28,8 @@ class Scale(NamedTuple):
     """1 if more can only speak for a match, and -1 if only against. That keeps a data set's quirks out."""
 
     def encode(self, values: Floats) -> Bytes:
-        steps = np.rint((values.clip(self.low, self.high) - self.low) * ((STEPS - 1) / (self.high - self.low))) + 1
-        return np.where(np.isnan(values), MISSING, steps).astype(np.uint8)
+        inside = np.minimum(np.maximum(values, self.low), self.high)
+        return _as_bytes(np.rint((inside - self.low) * ((STEPS - 1) / (self.high - self.low))))
 
     def decode(self, step: int) -> float:
         return self.low + (step - 1) * (self.high - self.low) / (STEPS - 1)
@@ -46,13 +46,18 @@ class Outcomes(NamedTuple):
     """Whether they rule out only one product, and not one model."""
 
     def encode(self, values: Floats) -> Bytes:
-        return np.where(np.isnan(values), MISSING, values + 1).astype(np.uint8)
+        return _as_bytes(values)
 
     def is_any(self, measured: Measurements, *labels: str) -> Mask:
         return np.isin(measured[self.name], [self.labels.index(label) + 1 for label in labels])
 
 
 Signal = Scale | Outcomes
+
+
+def _as_bytes(steps: Floats) -> Bytes:
+    """They count from 0. `fmax` passes over NaN, which so becomes missing."""
+    return np.asarray(np.fmax(steps + 1, MISSING), np.uint8)
 
 
 def rows_of(measured: Measurements, rows: Mask | Indexes | slice) -> Measurements:

@@ -85,8 +85,10 @@ def corpus_of(matcher: Matcher, offers: Sequence[SeenOffer]) -> Corpus:
 
 def context_around(matcher: Matcher, offers: Sequence[SeenOffer]) -> Context:
     def neighbours(rows: list[list[Partner]]) -> Neighbours:
-        filled = np.array([row + [(-1, 0, -np.inf)] * (NEIGHBOURS - len(row)) for row in rows])
-        partners, sites, odds = filled.transpose(2, 0, 1)
+        filled = chain.from_iterable(row + [(-1, 0, -np.inf)] * (NEIGHBOURS - len(row)) for row in rows)
+        partners, sites, odds = (
+            np.fromiter(chain.from_iterable(filled), float).reshape(-1, NEIGHBOURS, 3).transpose(2, 0, 1)
+        )
         return Neighbours(numbers, partners.astype(np.int32), sites.astype(np.int32), *[odds.astype(np.float32)] * 2)
 
     numbers = np.array([offer.number for offer in offers])

@@ -19,7 +19,7 @@ from raf.resolve.grouping import PARTNERS_EXPECTED
 from raf.resolve.matched import Matched
 from raf.resolve.result import PageLink
 
-PRODUCTS_BY_IDENTIFIER, PRODUCTS_BY_TEXT = 4, 10
+PRODUCTS_BY_IDENTIFIER, PRODUCTS_BY_TEXT = 3, 7
 """A new offer is compared with so many products, and with `PARTNERS_EXPECTED` offers of each."""
 
 
