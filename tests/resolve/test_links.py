@@ -142,7 +142,9 @@ def test_a_part_number_with_and_without_its_regional_suffix_is_one_model(printed
 
 
 def test_a_page_that_names_only_the_model_joins_the_colour_it_names_or_none():
-    pages = [record("a", colour, f"Velmora W370 {colour}", ean=gtin(n)) for n, colour in ((70, "red"), (71, "blue"))]
+    pages = [
+        record("a", colour, f"Velmora W370 camera {colour}", ean=gtin(n)) for n, colour in ((70, "red"), (71, "blue"))
+    ]
     pages += [record("b", "x", "Velmora W370 camera rouge"), record("c", "x", "Velmora W370 camera")]
 
     linked = Linked([*background(), *pages])
