@@ -23,7 +23,7 @@ _LEXICONS, _RULES = "learnt/lexicon/", "learnt/identifiers/"
 _MATCHERS, _OFFERS = "learnt/matcher/", "learnt/offers/"
 _INDEXES, _GROUPS = "learnt/index/", "learnt/groups/"
 
-OFFERS_A_BLOCK = 32
+OFFERS_A_BLOCK = 16
 """Enough to compress well, and few enough that one is quick to get at."""
 BLOCKS_AT_ONCE = 256
 
