@@ -20,13 +20,7 @@ from raf.match.lessons import NEIGHBOURS
 from raf.match.matcher import Matcher
 from raf.match.pairs import Pairs
 from raf.match.passes import DIRECT, IN_CONTEXT
-from raf.match.scoring import (
-    FirstPass,
-    final_odds,
-    scopes_of,
-    shares_barcode,
-    weigh_directly,
-)
+from raf.match.scoring import FirstPass, deciding_forest, final_odds, scopes_of, weigh_directly
 from raf.match.signals import rows_of
 from raf.match.single_pairs import Partner, ScoredPair, SeenOffer, context_around, corpus_of, explain
 
@@ -83,8 +77,7 @@ class Scores:
         if not self._found.is_open[place]:
             return None
         row = int(self._found.is_open[:place].sum())
-        is_shared = shares_barcode(self._measured)[row]
-        forest = model.same_barcode if is_shared else model.second_pass_in(self._scopes[place])
+        forest = deciding_forest(model, self._scopes[place], self._measured, row)
         return explain(self._matcher, forest, self._measured, row, self._odds[:, place])
 
 

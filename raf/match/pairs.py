@@ -145,16 +145,21 @@ class Pairs:
         is_in_fields = table.all_words.has(others[rest.pairs], words.hashes[rest.entries])
         return Side(offers, others, shared.plus(spelt), alike, rest.where(is_in_fields), rest.where(~is_in_fields))
 
-    def _is_in_shared_code(self, words: Members) -> Mask:
-        """As the parts of `410-10231-721` are of `41010231721`. A shorter word may be there by chance."""
+    @cached_property
+    def _long_shared_codes(self) -> NDArray[np.object_]:
+        """For each pair, its longest shared codes as one text, if they are long enough to be cut."""
         shared, codes = self.codes[0], self.table.codes
         lengths = codes.each(len)[shared.entries]
         longest = shared.where((lengths >= SHORTEST_CUT_CODE) & (lengths == self.longest_shared_code[shared.pairs]))
         joined = np.full(len(self), "", object)
         np.add.at(joined, longest.pairs, codes.texts_of(longest) + " ")
-        is_asked = (joined != "")[words.pairs]
+        return joined
+
+    def _is_in_shared_code(self, words: Members) -> Mask:
+        """As the parts of `410-10231-721` are of `41010231721`. A shorter word may be there by chance."""
+        is_asked = (self._long_shared_codes != "")[words.pairs]
         asked = words.where(is_asked)
-        is_asked[is_asked] = found_in(joined[asked.pairs], self.table.words.texts_of(asked))
+        is_asked[is_asked] = found_in(self._long_shared_codes[asked.pairs], self.table.words.texts_of(asked))
         return np.asarray(is_asked & (self.table.words.each(len)[words.entries] >= SHORTEST_CODE))
 
     def _is_other_number(self, offers: Indexes, others: Indexes, words: Members, is_asked: Mask) -> Mask:

@@ -12,7 +12,7 @@ from raf.match.comparisons.context import InContext
 from raf.match.comparisons.identifiers import BARCODES
 from raf.match.corpus import Corpus
 from raf.match.lessons import Context, OddsOfPairs, learn_context
-from raf.match.model import MatchModel
+from raf.match.model import Forest, MatchModel
 from raf.match.pairs import Pairs
 from raf.match.passes import DIRECT, IN_CONTEXT
 from raf.match.signals import Measurements, joined, rows_of
@@ -119,6 +119,11 @@ def final_odds(corpus: Corpus, found: FirstPass, measured: Measurements, model: 
             own = {name: measured[name][is_own] for name in forest.signals}
             odds[:, places[is_own]] = capped(forest.log_odds(own), model.ceilings, own)
     return odds
+
+
+def deciding_forest(model: MatchModel, scope: int, measured: Measurements, row: int) -> Forest:
+    """The one that `final_odds` judges an open pair by."""
+    return model.same_barcode if shares_barcode(measured)[row] else model.second_pass_in(scope)
 
 
 def scopes_of(corpus: Corpus, found: FirstPass) -> Indexes:

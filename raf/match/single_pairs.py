@@ -19,7 +19,7 @@ from raf.match.lessons import NEIGHBOURS, Context, Neighbours
 from raf.match.matcher import Matcher, Scoring
 from raf.match.model import LEVELS, Forest, Level
 from raf.match.passes import DIRECT, IN_CONTEXT
-from raf.match.scoring import compare_directly, compare_in_context, final_odds, shares_barcode
+from raf.match.scoring import compare_directly, compare_in_context, deciding_forest, final_odds, scopes_of
 from raf.match.signals import MISSING, Measurements, Outcomes, Signal
 from raf.match.table import OfferTable
 
@@ -106,7 +106,7 @@ def score_pair(matcher: Matcher, one: SeenOffer, other: SeenOffer) -> ScoredPair
     measured = compare_in_context(corpus, found, context_around(matcher, offers))
     if not compare_directly(corpus, *pair, model).is_open[0]:
         return explain(matcher, model.first_pass, measured, 0, np.array([found.product[0], found.model[0]]))
-    forest = model.same_barcode if shares_barcode(measured)[0] else model.second_pass_in(max(one.scope, other.scope))
+    forest = deciding_forest(model, scopes_of(corpus, found)[0], measured, 0)
     return explain(matcher, forest, measured, 0, final_odds(corpus, found, measured, model)[:, 0])
 
 

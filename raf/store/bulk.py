@@ -1,7 +1,7 @@
 """Many rows at once, without SQLAlchemy's cost for each."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import Connection, Table
 from sqlalchemy.dialects import postgresql, sqlite
@@ -9,8 +9,6 @@ from sqlalchemy.dialects import postgresql, sqlite
 from raf.store.columns import AnyText, escape_text
 from raf.store.database import Database
 from raf.work import batched
-
-T = TypeVar("T")
 
 ROWS_PER_STATEMENT = 2000
 

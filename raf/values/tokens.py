@@ -17,7 +17,8 @@ ATOM = rf"(?:[{_ALPHABETIC}]+|[^\W_{_ALPHABETIC}]+)"
 TOKEN = rf"{ATOM}(?:[-‐‑–/.#_][{_ALPHABETIC}]+)*"
 
 atoms = re.compile(ATOM).findall
-starts_as_tyre_size = re.compile(r"[1-3]\d5/[2-8][05](?!\d)").match
+TYRE_SIZE = r"[1-3]\d5/[2-8][05]"
+starts_as_tyre_size = re.compile(rf"{TYRE_SIZE}(?!\d)").match
 """A width and a profile, as in `205/55R16`: a size that many makers share, and no code."""
 
 has_digit = re.compile(r"[0-9]").search

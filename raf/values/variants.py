@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from raf.values.colours import COLOUR_WORDS, SHADE_PREFIXES
 from raf.values.quantities import find_quantities
+from raf.values.tokens import TYRE_SIZE
 from raf.values.vocabulary import LATIN, Vocabulary, lower
 from raf.values.words import SIZE_WORDS
 
@@ -49,7 +50,7 @@ _LABELLED = re.compile(
     rf"(?![{LATIN}](?<=[{LATIN}].))[ :.]{{0,3}}{_SIZE_IN_SYSTEM}"
 )
 _WAIST_AND_LENGTH = re.compile(rf"{_START}(?:w(\d\d)[ /x]{{0,3}}l(\d\d)|(\d\d)w[ /x]{{0,3}}(\d\d)l){_END}")
-_WIDTH_PROFILE_AND_RIM = re.compile(r"(?<![\d/.,])p?([1-3]\d5/[2-8][05])[ ]?(?:z?rf?|[-/])[ ]?([12]\dc?)(?!\d)")
+_WIDTH_PROFILE_AND_RIM = re.compile(rf"(?<![\d/.,])p?({TYRE_SIZE})[ ]?(?:z?rf?|[-/])[ ]?([12]\dc?)(?!\d)")
 _UNLABELLED = [
     re.compile(pattern)
     for pattern in (

@@ -66,7 +66,7 @@ def _pack(pairs: Pairs) -> list[Floats]:
     only_one, gap = (fewer == 1) & (more > 1), price_gap(pairs)
     outcome = first_true(
         (fewer == more) & (more > 1),
-        only_one & _names_count(pairs, only_one, np.where(one > two, pairs.second, pairs.first), more),
+        _names_count(pairs, only_one, np.where(one > two, pairs.second, pairs.first), more),
         is_total,
         (fewer > 1) & (fewer < more),
         only_one & (gap < SAME_PRICE),
