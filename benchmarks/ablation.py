@@ -20,7 +20,6 @@ from benchmarks.sets import SETS, Crawl, DataSet, Rows, judge, labels_of, read_r
 from raf.discover.loop import LoopParts
 from raf.evaluation.scoring import Score
 from raf.match.model import default_model
-from raf.pipeline.workers import no_garbage_collection
 from raf.resolve.matched import MatchParts
 from raf.resolve.result import PageLink
 
@@ -93,7 +92,6 @@ def _print_means(name: str, scores: Sequence[Score]) -> None:
     print(f"{name:<32}mean precision {precision:.3f}, mean F1 {f1:.3f}  ({each})", flush=True)
 
 
-@no_garbage_collection()
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sets", type=Path)

@@ -33,7 +33,7 @@ from benchmarks.sets import (
     unpacked,
 )
 from benchmarks.weights import Origins, generated_crawls, real_crawls, train_without, write_model
-from raf.pipeline.workers import available_cores, no_garbage_collection, parallel_map
+from raf.pipeline.workers import available_cores, parallel_map
 from raf.resolve.result import PageLink
 
 FLOORS = {
@@ -107,7 +107,6 @@ def print_origin(keep: Path | None, origin: str) -> None:
         print(row, flush=True)
 
 
-@no_garbage_collection()
 def print_left_out(sets: Path, scratch: Path, keep: Path | None) -> None:
     rough, origins = generated_crawls(scratch)
     crawls = {own.name: Crawl.read(sets / own.name / "crawl").identify() for own in SETS}

@@ -6,6 +6,7 @@
 import sys
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -14,11 +15,13 @@ from raf.example.offers import price, stock_number, title
 from raf.example.scale import source_sizes
 from raf.offers.model import Offer
 from raf.page.model import PageRef
-from raf.pipeline.catalog_build import build
+from raf.pipeline.catalog_build import FUSE, finish_building, learn_catalog, profile_batch, site_batches
 from raf.pipeline.catalog_files import write_files
 from raf.pipeline.folder import create_collection, find_collection, leave_note
 from raf.pipeline.job import Job
 from raf.pipeline.plan import make_request
+from raf.pipeline.state import catalog_state
+from raf.pipeline.steps import run_step
 from raf.resolve.result import Evidence, Identifier, Linkage, PageLink
 from raf.store.finish import finish_job
 from raf.store.model import JobSummary
@@ -77,8 +80,12 @@ def save_catalog(out: Path, pages: int, db: str | None) -> None:
         for ref, shop, product in offers(pages)
         for pairs in [tuple((name, text) for _, name, text in specifications(shop, product))]
     )
-    result = find_collection(out, db).result()
-    build(result, attributes, out)
+    result = (job := Job.last_finished(find_collection(out, db))).result()
+    for number, batch in enumerate(site_batches(result)):
+        profile_batch(result, catalog_state(job), number, list(batch.sites), islice(attributes, batch.pages))
+    learn_catalog(job)
+    run_step(job, FUSE)
+    finish_building(job)
     write_files(result, out, json_ld=False)
 
 

@@ -6,14 +6,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from raf.discover.aliases import completed
 from raf.discover.identified import IdentifiedPage
 from raf.discover.identify import identify_pages
-from raf.discover.loop import WHOLE_LOOP, Discovery, LoopParts, discover
+from raf.discover.loop import WHOLE_LOOP, LoopParts, discover
 from raf.evaluation.scoring import Judged, Score, score
 from raf.match.model import Level, MatchModel
 from raf.offers.model import Offer
 from raf.page.sources import Source, group_sources
-from raf.pipeline.offers import extract_offers, site_offers
+from raf.pipeline.offers import site_offers
+from raf.pipeline.run import read_offers
 from raf.pipeline.stored_pages import stored_pages
 from raf.resolve.linkage import resolve
 from raf.resolve.matched import ALL_PARTS, MatchParts, match
@@ -68,26 +70,25 @@ class Crawl(NamedTuple):
     @staticmethod
     def read(folder: Path) -> "Crawl":
         with stored_pages(folder, folder.parent / "unused", workers=1) as job:
-            extract_offers(job)
+            read_offers(job)
             sites = job.pages.sites()
             sources = [source for site in sites for source in group_sources(job.pages.summaries(site))]
             return Crawl(sources, [offer for site in sites for offer in site_offers(job, site)])
 
     def identify(self, parts: LoopParts = WHOLE_LOOP) -> "IdentifiedCrawl":
-        discovery = discover(self.sources, parts=parts)
-        return IdentifiedCrawl(discovery, identify_pages(discovery), self.offers)
+        pages, _ = identify_pages(discover(self.sources, parts=parts))
+        return IdentifiedCrawl(completed(pages), self.offers)
 
 
 class IdentifiedCrawl(NamedTuple):
     """As the loop leaves it."""
 
-    discovery: Discovery
     pages: list[IdentifiedPage]
     offers: list[Offer]
 
     def link(self, model: MatchModel, parts: MatchParts = ALL_PARTS) -> list[PageLink]:
-        matched, _ = match(self.discovery, self.pages, self.offers, model, Corrections(), parts)
-        return resolve(matched, Corrections()).pages
+        matched, *_ = match(self.pages, self.offers, model, Corrections(), parts)
+        return resolve(matched, Corrections())
 
 
 def unpacked(folder: Path, scratch: Path) -> Path:

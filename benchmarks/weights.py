@@ -28,7 +28,6 @@ from raf.match.model import WEIGHTS_FILE, MatchModel
 from raf.match.search import search
 from raf.match.training import Answers, TrainingCrawl, Truth, prepare, train, train_roughly
 from raf.offers.model import Offer
-from raf.pipeline.workers import no_garbage_collection
 from raf.resolve.communities import Communities
 from raf.resolve.identified_offers import identify_offers
 
@@ -71,7 +70,7 @@ def examples_of(crawl: IdentifiedCrawl, is_wanted: frozenset[str] | None = None)
     offers = [o for o in crawl.offers if not o.variant and (is_wanted is None or o.name in is_wanted)]
     by_ref = {offer.ref: offer for offer in offers}
     found = ((crawl.pages[own.page], own.description) for own in identify_offers(crawl.pages, offers))
-    return [Example(page.page.name, str(page.source), by_ref[page.ref], description) for page, description in found]
+    return [Example(page.page.name, page.source, by_ref[page.ref], description) for page, description in found]
 
 
 def generated_crawls(scratch: Path) -> tuple[MatchModel, Origins]:
@@ -233,7 +232,6 @@ def _prepare(examples: list[Example], truth: Truth, size: int, rough: MatchModel
     return prepare(found.corpus(scopes), found.candidates, truth, size, rough)
 
 
-@no_garbage_collection()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sets", type=Path)

@@ -25,4 +25,4 @@ with DAG(
     default_args=DEFAULT_ARGS,
     tags={"raf"},
 ):
-    chain(tasks.extract.expand(batch=tasks.search()), tasks.filter_extractors(), tasks.iterate())
+    chain(tasks.extract.expand(shards=tasks.search()), tasks.filter_extractors(), tasks.iterate())

@@ -42,16 +42,27 @@ with DAG(
     default_args=DEFAULT_ARGS,
     tags={"raf"},
 ):
-    batches = tasks.plan()
-    chain(tasks.submit(), tasks.queue(), batches)
-    site_batches = tasks.pages()
-    chain(tasks.ingest.expand(shards=batches), site_batches)
     chain(
-        tasks.offers.expand(batch=site_batches),
+        tasks.submit(),
+        tasks.queue(),
+        shards := tasks.plan(),
+        tasks.ingest.expand(shards=shards),
+        shards := tasks.pages(),
+        tasks.offers.expand(shards=shards),
+        shards := tasks.lexicon(),
+        tasks.survey.expand(shards=shards),
         tasks.seed(),
         tasks.loop(),
-        tasks.match(),
-        tasks.resolve(),
-        tasks.catalog(),
+        shards := tasks.rules(),
+        tasks.identify.expand(shards=shards),
+        shards := tasks.index(),
+        tasks.neighbours.expand(shards=shards),
+        shards := tasks.parts(),
+        tasks.score.expand(shards=shards),
+        tasks.group.expand(shards=shards),
+        shards := tasks.resolve(),
+        tasks.profile.expand(shards=shards),
+        shards := tasks.align(),
+        tasks.fuse.expand(shards=shards),
         tasks.export(),
     )

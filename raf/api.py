@@ -1,6 +1,7 @@
 """The Python API. Whatever is the caller's to fix raises `RafError`."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from raf.meter import Meter, unmetered
@@ -27,17 +28,19 @@ def link(
     columns: str | Path | None = None,
     master: str | Path | None = None,
     min_confidence: float | None = None,
+    refit: bool = False,
     workers: int | None = None,
     progress: Progress | None = None,
     meter: Meter | None = None,
 ) -> JobSummary:
-    """Add the crawls to the collection, link all its pages, and write the result to `out`, as `raf link` does."""
+    """Add the crawls to the collection, link its pages, and write the result to `out`, as `raf link` does."""
+    ask = partial(make_request, seeds_file=seeds, columns_file=columns, min_confidence=min_confidence, master=master)
     if listed := _listed(crawls):
-        request = make_request(listed, out, seeds, columns_file=columns, min_confidence=min_confidence, master=master)
+        request = ask(listed, out, refit=refit)
         found = create_collection(out, db, collection)
     else:
         found, folder = find_to_write(out, db, collection)
-        request = make_request((), folder, seeds, columns_file=columns, min_confidence=min_confidence, master=master)
+        request = ask((), folder, refit=refit)
     return run_job(found, request, workers, progress or _ignore, meter or unmetered)
 
 

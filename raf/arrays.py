@@ -14,6 +14,7 @@ Mask = NDArray[np.bool_]
 Floats = NDArray[np.floating[Any]]
 
 _BLOCK = 20_000
+_SEARCHED = 1_000_000
 
 DENSE_CELLS = 100_000
 """Up to so many cells, as in a look-up, a plain array is quicker: a sparse one has high fixed costs."""
@@ -46,6 +47,30 @@ def distinct(numbers: Indexes) -> Indexes:
     """Ascending. Several times as quick as `np.unique`, which hashes first."""
     ordered = np.sort(numbers)
     return np.asarray(ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0])
+
+
+def places_among(ascending: Indexes, keys: Indexes) -> Indexes:
+    """The place of each key, or -1."""
+    places = np.full(len(keys), -1, np.int32)
+    for block in blocks(len(keys), _SEARCHED) if len(ascending) else ():
+        order = np.argsort(keys[block])  # In a large array, searching in order is many times as quick.
+        found = np.searchsorted(ascending, keys[block][order]) % len(ascending)
+        places[block][order] = np.where(ascending[found] == keys[block][order], found, -1)
+    return places
+
+
+def renumbered(matrix: csr_array, keys: Indexes, wanted: Indexes) -> csr_array:
+    """The 0/1 matrix whose columns have these `keys`, with the ascending `wanted` ones as its columns instead."""
+    entries = matrix.tocoo()
+    columns = places_among(wanted, keys)[entries.col]
+    return incidence(entries.row[columns >= 0], columns[columns >= 0], (matrix.shape[0], len(wanted)))
+
+
+def unit_rows(matrix: csr_array, weights: Floats) -> csr_array:
+    """A 0/1 matrix with these weights for its columns, and rows of length 1."""
+    rows, values = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr)), weights[matrix.indices]
+    values = values / np.sqrt(np.bincount(rows, values**2))[rows]
+    return csr_array((values.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
 
 
 def ranges(starts: Indexes, counts: Indexes) -> Indexes:

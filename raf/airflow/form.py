@@ -53,6 +53,12 @@ FIELDS: dict[str, dict[str, Any]] = {
         "description": "The probability, between 0 and 1, that a link needs. Higher gives fewer wrong links and more "
         "missing ones. It also holds for later runs.",
     },
+    "refit": {
+        "default": False,
+        "type": "boolean",
+        "title": "Refit",
+        "description": "Learn everything anew and link all pages, even if few have changed since the last refit.",
+    },
     "withdraw": {
         "default": None,
         "type": ["null", "array"],

@@ -39,6 +39,7 @@ class Order:
     columns: str = ""
     min_confidence: float | None = None
     master: str = ""
+    refit: bool = False
 
     @property
     def is_only_inbox(self) -> bool:
@@ -85,7 +86,7 @@ def submit_order(order: Order, home: Home, database_url: str, key: str) -> Intak
     crawls += inbox.new
     if is_example:  # That of an earlier release had other shops.
         withdrawn = [c.location for c in list_crawls(collection) if c.state == "linked" and c.location not in crawls]
-    request = make_request(crawls, out, seeds, withdrawn, columns, order.min_confidence, master or None)
+    request = make_request(crawls, out, seeds, withdrawn, columns, order.min_confidence, master or None, order.refit)
     check_withdrawals(collection, request)
     if not crawls and not withdrawn and collection.last_result() is None:
         raise RafError(

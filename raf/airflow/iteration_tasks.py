@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from airflow.sdk import TriggerRule, get_current_context, task
+from airflow.sdk import get_current_context, task
 from airflow.sdk.exceptions import AirflowSkipException
 
 from raf.airflow.chain import start_iteration
@@ -11,24 +11,24 @@ from raf.airflow.notes import iteration_note
 from raf.airflow.running import current_job, leave_run_note, reporting_failure
 from raf.pipeline import loop
 from raf.pipeline.job import Job
+from raf.pipeline.steps import run_shards, share_out
 
 
 @task
-def search() -> list[int]:
+def search() -> list[list[int]]:
     """Find the sources that print the best-known identifiers, and give the batches that hold them."""
     with _unfinished_iteration("search") as (job, number):
-        return loop.search(job, number)
+        return share_out(job, loop.extraction(number))
 
 
 @task
-def extract(batch: int) -> None:
-    """Infer extractors for one batch of those sources, and apply them."""
+def extract(shards: list[int]) -> None:
+    """Infer extractors for some of those sources, and apply them."""
     with _unfinished_iteration("extract") as (job, number):
-        loop.extract(job, number, batch)
+        run_shards(job, loop.extraction(number), shards)
 
 
-# A search that finds nothing leaves `extract` skipped, and the iteration must still come to its end.
-@task(task_id="filter", trigger_rule=TriggerRule.NONE_FAILED)
+@task(task_id="filter")
 def filter_extractors() -> None:
     """Keep the extractors that other sites confirm."""
     with _unfinished_iteration("filter") as (job, number):

@@ -14,15 +14,20 @@ from raf.airflow.home import Home
 from raf.airflow.intake import Order, check_undamaged, has_news, submit_order
 from raf.airflow.notes import NOTHING_NEW, idle_note, job_note
 from raf.airflow.running import current_job, leave_run_note, left_in_inbox, reporting_failure, stage
+from raf.pipeline import catalog_build
 from raf.pipeline import ingest as ingest_stage
-from raf.pipeline import loop as loop_stages
-from raf.pipeline import match as match_stage
-from raf.pipeline import offers as offers_stage
+from raf.pipeline import parts as parts_stage
 from raf.pipeline import plan as plan_stage
-from raf.pipeline import resolve as resolve_stage
-from raf.pipeline.catalog import build_catalog
+from raf.pipeline import seed as seed_stage
+from raf.pipeline.identify import IDENTIFY, settle_rules
 from raf.pipeline.job import Job
+from raf.pipeline.match import SCORE
+from raf.pipeline.offers import finish_offers
+from raf.pipeline.offers_step import OFFERS
 from raf.pipeline.publish import publish
+from raf.pipeline.refit import refits
+from raf.pipeline.resolve import GROUP, save_linkage
+from raf.pipeline.steps import announce, run_shards, share_out
 from raf.store.database import Database
 from raf.store.job_history import finished_job_ids
 
@@ -85,28 +90,43 @@ def ingest(shards: list[int]) -> None:
 
 
 @task
-def pages() -> list[int]:
+def pages() -> list[list[int]]:
     """Settle which capture of each page counts, and share out the sites."""
     with stage("ingest") as job:
         if not job.scratch.names(PAGES_CHOSEN):
             ingest_stage.choose_pages(job)
             job.scratch.put(PAGES_CHOSEN, b"")
-        return list(range(len(offers_stage.offer_batches(job))))
+        return share_out(job, OFFERS)
 
 
 @task
-def offers(batch: int) -> None:
-    """Read what the pages of some sites offer: title, brand, price, availability and specifications."""
+def offers(shards: list[int]) -> None:
+    """Read what the pages of some sites offer, and which of them have changed since the last job."""
     with stage("offers") as job:
-        offers_stage.extract_batch(job, batch)
+        run_shards(job, OFFERS, shards)
+
+
+@task
+def lexicon() -> list[list[int]]:
+    """Decide whether to refit, and if so learn how the titles write brands and codes."""
+    with stage("seed") as job:
+        finish_offers(job)
+        seed_stage.learn_lexicon(job)
+        return share_out(job, seed_stage.SURVEY)
+
+
+@task
+def survey(shards: list[int]) -> None:
+    """Read the titles and the codes of some sites."""
+    with stage("seed") as job:
+        run_shards(job, seed_stage.SURVEY, shards)
 
 
 @task
 def seed() -> None:
     """Choose the identifiers to start from."""
     with stage("seed") as job:
-        offers_stage.finish_offers(job)
-        loop_stages.seed(job)
+        seed_stage.seed(job)
 
 
 @task.sensor(mode="reschedule", poke_interval=POKE_SECONDS, timeout=WAIT_SECONDS, max_active_tis_per_dag=MAX_WATCHERS)
@@ -115,28 +135,90 @@ def loop() -> bool:
     with reporting_failure():
         job = current_job()
         job.record.resume()
-        return watch_loop(job, resume=get_current_context()["task_reschedule_count"] == 0)
+        return not refits(job) or watch_loop(job, resume=get_current_context()["task_reschedule_count"] == 0)
 
 
 @task
-def match() -> None:
-    """Find each offer's candidates, and give each pair its probability."""
+def rules() -> list[list[int]]:
+    """Gather what the loop has found about identifiers."""
     with stage("match") as job:
-        match_stage.match(job)
+        settle_rules(job)
+        return share_out(job, IDENTIFY)
 
 
 @task
-def resolve() -> None:
-    """Group the pages into products and models."""
+def identify(shards: list[int]) -> None:
+    """Give the pages of some sites their identifiers."""
+    with stage("match") as job:
+        run_shards(job, IDENTIFY, shards)
+
+
+@task
+def index() -> list[list[int]]:
+    """Index the titles of a large collection."""
+    with stage("match") as job:
+        parts_stage.build_index(job)
+        return share_out(job, parts_stage.SEARCH)
+
+
+@task
+def neighbours(shards: list[int]) -> None:
+    """Find the nearest pages in the whole collection for those of some sites."""
+    with stage("match") as job:
+        run_shards(job, parts_stage.SEARCH, shards)
+
+
+@task
+def parts() -> list[list[int]]:
+    """Deal the pages into parts, each with its neighbours."""
+    with stage("match") as job:
+        parts_stage.deal_parts(job)
+        return share_out(job, SCORE)
+
+
+@task
+def score(shards: list[int]) -> None:
+    """Find the candidates of the offers of some parts, and give each pair its probability."""
+    with stage("match") as job:
+        run_shards(job, SCORE, shards)
+
+
+@task
+def group(shards: list[int]) -> None:
+    """Group the offers of some parts into products and models."""
     with stage("resolve") as job:
-        resolve_stage.resolve(job)
+        announce(job, GROUP)
+        run_shards(job, GROUP, shards)
 
 
 @task
-def catalog() -> None:
-    """Align the sites' attributes, and fuse them into one record for each product."""
+def resolve() -> list[list[int]]:
+    """Save the groups under lasting ids."""
+    with stage("resolve") as job:
+        save_linkage(job)
+        return share_out(job, catalog_build.PROFILE)
+
+
+@task
+def profile(shards: list[int]) -> None:
+    """Note which attributes some sites print, and what their values are like."""
     with stage("catalog") as job:
-        build_catalog(job)
+        run_shards(job, catalog_build.PROFILE, shards)
+
+
+@task
+def align() -> list[list[int]]:
+    """Align the sites' attributes, and learn how far to trust each site."""
+    with stage("catalog") as job:
+        catalog_build.learn_catalog(job)
+        return share_out(job, catalog_build.FUSE)
+
+
+@task
+def fuse(shards: list[int]) -> None:
+    """Fuse the attributes of some products into one record each."""
+    with stage("catalog") as job:
+        run_shards(job, catalog_build.FUSE, shards)
 
 
 @task
@@ -146,6 +228,7 @@ def export() -> None:
         job = current_job()
         if (summary := job.status().summary) is None:
             with job.stage("export"):
+                catalog_build.finish_building(job)
                 summary = publish(job)
         for warning in summary.warnings:
             log.warning(warning)
@@ -170,6 +253,7 @@ def _order() -> Order:
         columns=columns,
         min_confidence=params["min_confidence"],
         master=master,
+        refit=params["refit"],
     )
     if run.run_type != "backfill":
         return order

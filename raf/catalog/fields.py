@@ -37,7 +37,7 @@ class Field(NamedTuple):
 class Profile(Struct, frozen=True, gc=False):
     field: Field
     pages: int
-    printed_on: int
+    printed_on: bytes
     """A bit for each of the site's first pages."""
     decimal_mark: str
     tokens: dict[str, float]
@@ -93,7 +93,7 @@ def _profile(field: Field, tally: _Tally, decimal_mark: str) -> Profile:
     return Profile(
         field,
         tally.count,
-        tally.printed_on,
+        tally.printed_on.to_bytes(tally.printed_on.bit_length() // 8 + 1),
         decimal_mark,
         tokens=_shares(map(value_tokens, telling if says_whether else values)),
         shapes=_shares(map(value_shapes, values)),

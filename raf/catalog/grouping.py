@@ -31,7 +31,7 @@ class Printing:
         self.says_whether = False
 
     def add(self, profile: Profile) -> None:
-        self.pages[profile.field.site] = self.pages.get(profile.field.site, 0) | profile.printed_on
+        self.pages[profile.field.site] = self.pages.get(profile.field.site, 0) | int.from_bytes(profile.printed_on)
         self.says_whether |= profile.says_whether
 
     def take(self, other: "Printing") -> None:

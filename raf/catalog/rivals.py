@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from raf.catalog.relations import is_phrase, phrase_key
 from raf.catalog.values import AttributeValue
 
@@ -28,27 +30,31 @@ class Said(NamedTuple):
     value: AttributeValue
 
 
-class Rivals:
+class Rivals(Struct, frozen=True, array_like=True):
     """Of one facet."""
 
-    def __init__(self, statements: Iterable[Said] = ()) -> None:
-        self._sites: defaultdict[str, set[str]] = defaultdict(set)
+    sites: dict[str, set[str]] = {}
+    companions: set[tuple[str, str]] = set()
+
+    @staticmethod
+    def learn(statements: Iterable[Said]) -> "Rivals":
+        sites: defaultdict[str, set[str]] = defaultdict(set)
         by_product: defaultdict[int, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         is_list: Counter[bool] = Counter()
         for site, product, value in statements:
             is_list[len(value.items) > 1] += 1
             if len(value.items) == 1 and is_phrase(value.items[0]):
                 key = phrase_key(value.items[0])
-                self._sites[key].add(site)
+                sites[key].add(site)
                 by_product[product][site].add(key)
         shared = [by_site for by_site in by_product.values() if len(by_site) > 1]
         if is_list[True] > MAX_LIST_SHARE * is_list.total() or _agreement(shared) < MIN_AGREEMENT:
-            self._sites.clear()
-        self._companions = _companions(shared) if self._sites else set()
+            return Rivals()
+        return Rivals(dict(sites), _companions(shared))
 
     def __call__(self, one: str, other: str) -> bool:
-        is_one_shops_choice = not self._sites.get(one, set()).isdisjoint(self._sites.get(other, ()))
-        return is_one_shops_choice and (min(one, other), max(one, other)) not in self._companions
+        is_one_shops_choice = not self.sites.get(one, set()).isdisjoint(self.sites.get(other, ()))
+        return is_one_shops_choice and (min(one, other), max(one, other)) not in self.companions
 
 
 def _agreement(products: list[defaultdict[str, set[str]]]) -> float:

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from raf.catalog.agreement import Sample, Statements, take_sample
 from raf.catalog.attributes import find_attributes
@@ -44,6 +45,21 @@ class Meaning(NamedTuple):
 
 
 Schema = Mapping[Field, Meaning]
+
+
+class PackedSchema(Struct, frozen=True):
+    """To be stored: what the fields of a facet share stands once."""
+
+    meanings: dict[Field, Meaning]
+    rivals: dict[Facet, Rivals]
+
+    @staticmethod
+    def of(schema: Schema) -> "PackedSchema":
+        meanings = {field: meaning._replace(rivals=_NO_RIVALS) for field, meaning in schema.items()}
+        return PackedSchema(meanings, {meaning.facet: meaning.rivals for meaning in schema.values()})
+
+    def unpacked(self) -> Schema:
+        return {field: meaning._replace(rivals=self.rivals[meaning.facet]) for field, meaning in self.meanings.items()}
 
 
 def align(fields: Iterable[Profile], models: Iterable[Iterable[LinkedPage]]) -> Schema:
@@ -85,7 +101,7 @@ def _rivals(
     by_facet = np.argsort(facets[sample.fields], kind="stable")
     statements = np.column_stack([facets[sample.fields], sample.fields, sample.products, sample.values])[by_facet]
     return {
-        facet: Rivals(
+        facet: Rivals.learn(
             Said(profiles[field].field.site, product, _translated(value, dictionaries.get(field, {})))
             for _, field, product, number in rows
             if (value := values[number])

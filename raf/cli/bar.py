@@ -1,27 +1,14 @@
 """A line with a progress bar and the time left, as text for a terminal."""
 
-from datetime import timedelta
-from typing import NamedTuple
-
 from rich.console import Console
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
+from raf.meter import Count
+
 WIDEST_BAR = 30
 NARROWEST_BAR = 5
 """In columns. Where there is no room for even this, the words stand alone."""
-
-
-class Count(NamedTuple):
-    """How far a step has come. See `raf.meter.Meter`."""
-
-    step: str
-    done: int
-    total: int
-
-    def time_left(self, seconds_spent: float) -> timedelta | None:
-        """At the step's mean speed so far. Workers finish in bursts, so the speed of the moment would mislead."""
-        return timedelta(seconds=round(seconds_spent * (self.total - self.done) / self.done)) if self.done else None
 
 
 def bar_line(head: str, count: Count, seconds_spent: float) -> str:

@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from raf.cli.options import Commands, add_store_options
+from raf.cli.options import Commands, add_store_options, add_workers_option
 from raf.cli.progress import showing_progress
 from raf.text import printable
 
@@ -20,6 +20,7 @@ def add_parser(commands: Commands) -> None:
     )
     parser.add_argument("--json-ld", action="store_true", help="also write catalog.jsonld, as schema.org Products")
     add_store_options(parser)
+    add_workers_option(parser)
     parser.set_defaults(run=run)
 
 
@@ -28,11 +29,12 @@ def run(options: argparse.Namespace) -> None:
     from raf.pipeline.folder import find_to_write, leave_note
     from raf.pipeline.job import Job
     from raf.pipeline.turns import between_jobs
+    from raf.pipeline.workers import available_cores
     from raf.store.catalog import read_summary
 
     collection, folder = find_to_write(options.out, options.db, options.collection)
     with showing_progress(quiet=False) as shown, between_jobs(collection, shown.progress):
-        job = Job.last_finished(collection)
+        job = Job.last_finished(collection, options.workers or available_cores())
         leave_note(folder, collection)
         names = publish_catalog(job, folder, json_ld=options.json_ld)
     if summary := read_summary(job.result()):

@@ -1,7 +1,6 @@
 """`raf link`: add crawls to a collection, and link its pages."""
 
 import argparse
-import gc
 
 from raf.cli.options import Commands, add_job_options
 from raf.cli.progress import print_summary, showing_progress
@@ -37,17 +36,17 @@ def add_parser(commands: Commands) -> None:
         type=float,
         help="the probability that a link needs; it holds for later jobs (default: 0.5)",
     )
+    parser.add_argument(
+        "--refit",
+        action="store_true",
+        help="learn everything anew and link all pages, even if few have changed since the last refit",
+    )
     add_job_options(parser)
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:
-    from raf.pipeline.workers import rare_garbage_collection
-
-    with rare_garbage_collection():
-        from raf.api import link
-
-        gc.freeze()  # The modules stay, so no search for cycles needs to visit them.
+    from raf.api import link
 
     with showing_progress(options.quiet) as shown:
         summary = link(
@@ -59,6 +58,7 @@ def run(options: argparse.Namespace) -> None:
             columns=options.columns,
             master=options.master,
             min_confidence=options.min_confidence,
+            refit=options.refit,
             workers=options.workers,
             progress=shown.progress,
             meter=shown.meter,

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
+from raf.meter import Count, Meter
 from raf.text import printable
 
 if TYPE_CHECKING:
-    from raf.meter import Meter
     from raf.pipeline.turns import Progress
     from raf.store.model import JobSummary
 
@@ -22,7 +22,7 @@ REDRAW_SECONDS = 0.1
 
 class Listeners(NamedTuple):
     progress: "Progress | None" = None
-    meter: "Meter | None" = None
+    meter: Meter | None = None
 
 
 class _StageLines:
@@ -47,7 +47,7 @@ class _StageLines:
 
     def meter(self, step: str, done: int, total: int) -> None:
         """For a terminal only."""
-        from raf.cli.bar import Count, bar_line
+        from raf.cli.bar import bar_line
 
         now = time.monotonic()
         if step != self._step:
@@ -104,6 +104,8 @@ def _summary_lines(summary: "JobSummary") -> Iterator[tuple[str, str]]:
     yield "Linked", f"{_counted(counts.linked_pages, 'page')}, in {groups} that are on more than one site"
     unlinked, others = counts.product_pages - counts.linked_pages, counts.pages - counts.product_pages
     yield "Unlinked", f"{_counted(unlinked, 'product page')}, and {others:,} with no single product"
+    if summary.fitted_by not in (None, summary.job):
+        yield "Model", f"that of job {summary.fitted_by}, so only the changes were linked (--refit learns anew)"
     if own := summary.master:
         sold = f"{own.sold_elsewhere:,} of {_counted(own.rows, 'product')} are sold elsewhere"
         yield "Master", f"{sold}, and {own.matched_offers:,} of {_counted(own.offers, 'offer')} match one"

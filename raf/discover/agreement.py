@@ -1,15 +1,20 @@
 """Whether two pages that print one identifier agree in other ways too."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
+import pyarrow
+from msgspec import Struct
+from scipy.sparse import csr_array, vstack
 
-from raf.arrays import Indexes, Mask, numbered, pair_products
+from raf.arrays import Indexes, Mask, distinct, numbered, pair_products
 from raf.discover.chance import Chance
-from raf.discover.similarity import TitleVectors
-from raf.discover.survey import SurveyedSource
+from raf.discover.similarity import Vocabulary, count_words
+from raf.discover.survey import Outline, SurveyedSource
+from raf.discover.title_matches import asking_pages
+from raf.keys import keys_of, numbered_keys
 from raf.offers.titles.spelling import stem
+from raf.terms import Terms
 
 ALIKE = 0.25
 """Titles that name no model agree from this cosine on. Unrelated products of one category stay well below."""
@@ -24,17 +29,72 @@ UNTITLED_SITE = 0.5
 """A page without a title says nothing, unless its site has titles on less than this share of its pages."""
 
 
-class PageAgreement:
-    def __init__(self, sources: Sequence[SurveyedSource]) -> None:
+class BatchTitles(Struct, frozen=True):
+    """What the titles of a batch of sites say, as keys."""
+
+    words: Terms
+    counts: pyarrow.Table
+    brands: Indexes
+    names: Indexes
+    asking: Mask
+    """The pages for which title matches are sought."""
+
+    @staticmethod
+    def of(sources: Sequence[SurveyedSource]) -> "BatchTitles":
         readings = [reading for source in sources for reading in source.readings]
-        self.titles = TitleVectors([reading.words for reading in readings])
-        self.sites = np.repeat(numbered([source.site for source in sources]), [len(s.readings) for s in sources])
-        self._has_title = np.array([bool(reading.words) for reading in readings], bool)
-        titled_shares = np.bincount(self.sites, self._has_title) / np.maximum(1, np.bincount(self.sites))
-        self.is_comparable = self._has_title | (titled_shares < UNTITLED_SITE)[self.sites]
-        self._brands = numbered([reading.brand for reading in readings])
-        self._names = _Keys(self.sites, numbered([reading.name and stem(reading.name) for reading in readings]))
-        self._keywords = _Keys(self.sites, self.titles.keywords(self.sites))
+        words = Terms.of(reading.words for reading in readings)
+        sites = np.repeat(numbered(source.site for source in sources), [len(source.pages) for source in sources])
+        brands, names = keys_of(own.brand for own in readings), keys_of(own.name and stem(own.name) for own in readings)
+        return BatchTitles(words, count_words(words, sites), brands, names, asking_pages(sources))
+
+
+class _Keys(Struct, frozen=True):
+    """A number for what each page is best known by, or 0."""
+
+    numbers: Indexes
+    known: Indexes
+    """Each site with each number of its pages."""
+
+    @staticmethod
+    def of(sites: Indexes, numbers: Indexes) -> "_Keys":
+        return _Keys(numbers.astype(np.int32), distinct(sites.astype(np.int64) << 32 | numbers))
+
+    def doubts(self, sites: Indexes, first: Indexes, second: Indexes) -> Indexes:
+        """How many of the two pages' sites have another page with the other's key."""
+        found = self._is_on_site(first, sites[second]).astype(np.int64) + self._is_on_site(second, sites[first])
+        return np.asarray(found * (self.numbers[first] != self.numbers[second]), np.int64)
+
+    def _is_on_site(self, pages: Indexes, sites: Indexes) -> Mask:
+        keys, known = sites.astype(np.int64) << 32 | self.numbers[pages], self.known
+        return np.asarray((known[np.searchsorted(known, keys) % len(known)] == keys) & (self.numbers[pages] > 0), bool)
+
+
+class PageAgreement(Struct, frozen=True):
+    """Arrays have an entry for each page of the crawl."""
+
+    words: Indexes
+    """The keys of the columns of `titles`."""
+    titles: csr_array
+    sites: Indexes
+    has_title: Mask
+    is_comparable: Mask
+    brands: Indexes
+    names: _Keys
+    keywords: _Keys
+
+    @staticmethod
+    def of(batches: Iterable[BatchTitles], vocabulary: Vocabulary, outline: Outline) -> "PageAgreement":
+        vectors, columns = [], []
+        for batch in batches:
+            vectors.append(vocabulary.vectors(batch.words))
+            columns.append((batch.brands, batch.names, vocabulary.keywords(vectors[-1])))
+        brands, names, keywords = map(np.concatenate, zip(*columns, strict=True))
+        titles, sites = csr_array(vstack(vectors)), np.repeat(outline.sites.astype(np.int32), outline.sizes)
+        has_title = np.diff(titles.indptr) > 0
+        titled_shares = np.bincount(sites, has_title) / np.maximum(1, np.bincount(sites))
+        is_comparable = has_title | (titled_shares < UNTITLED_SITE)[sites]
+        keys = _Keys.of(sites, numbered_keys(names)), _Keys.of(sites, keywords)
+        return PageAgreement(vocabulary.keys, titles, sites, has_title, is_comparable, numbered_keys(brands), *keys)
 
     def agree(self, first: Indexes, second: Indexes, chance: Indexes, printed: csr_array) -> Mask:
         """For pairs of pages, with the `Chance` of each pair's identifier. `printed` is pages by identifiers.
@@ -44,38 +104,21 @@ class PageAgreement:
         a shop has a page that fits the other title better: the identifier is then that of a related item. Where a site
         has no titles, a rare identifier is enough.
         """
-        brands, names = self._brands, self._names.numbers
+        brands, names = self.brands, self.names.numbers
         have_names = (names[first] > 0) & (names[second] > 0)
         have_brands = (brands[first] > 0) & (brands[second] > 0)
         may_agree = ~have_brands | (brands[first] == brands[second])
         agree = may_agree & have_names & (names[first] == names[second])
         unsure = np.flatnonzero(may_agree & ~agree)
         one, two, are_named, chance = first[unsure], second[unsure], have_names[unsure], chance[unsure]
-        are_untitled = ~(self._has_title[one] & self._has_title[two])
-        cosines = pair_products(self.titles.matrix, one, two)
+        are_untitled = ~(self.has_title[one] & self.has_title[two])
+        cosines = pair_products(self.titles, one, two)
         are_alike = ~are_named & (cosines >= np.where(chance == Chance.COUNTER, MUCH_ALIKE, ALIKE))
         is_unique = (chance >= Chance.GTIN) | ((chance == Chance.RARE) & (have_brands[unsure] | are_untitled))
         are_tied = (pair_products(printed, one, two) > 1) | (is_unique & ~are_named)
         doubts = np.zeros(len(unsure), np.int64)
         by_name, by_keyword = are_named & are_tied, ~are_named & (are_tied | are_alike)
-        doubts[by_name] = self._names.doubts(one[by_name], two[by_name])
-        doubts[by_keyword] = self._keywords.doubts(one[by_keyword], two[by_keyword])
+        doubts[by_name] = self.names.doubts(self.sites, one[by_name], two[by_name])
+        doubts[by_keyword] = self.keywords.doubts(self.sites, one[by_keyword], two[by_keyword])
         agree[unsure] = (cosines >= NEARLY_EQUAL) | (are_alike & (doubts < 2)) | (are_tied & (doubts == 0))
         return np.asarray(agree, bool)
-
-
-class _Keys:
-    """A number for what each page is best known by, or 0."""
-
-    def __init__(self, sites: Indexes, numbers: Indexes) -> None:
-        self._sites, self.numbers = sites * (numbers.max(initial=0) + 1), numbers
-        self._known = np.unique(self._sites + numbers)
-
-    def doubts(self, first: Indexes, second: Indexes) -> Indexes:
-        """How many of the two pages' sites have another page with the other's key."""
-        found = self._is_on_site(first, second).astype(np.int64) + self._is_on_site(second, first)
-        return np.asarray(found * (self.numbers[first] != self.numbers[second]), np.int64)
-
-    def _is_on_site(self, pages: Indexes, hosts: Indexes) -> Mask:
-        keys, known = self._sites[hosts] + self.numbers[pages], self._known
-        return np.asarray((known[np.searchsorted(known, keys) % len(known)] == keys) & (self.numbers[pages] > 0), bool)

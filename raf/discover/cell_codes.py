@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from sys import intern
 
 from raf.offers.titles.codes import LONGEST_AFFIX, LONGEST_CODE, Code, is_amount, is_code
@@ -50,13 +50,9 @@ def holds_gtins(column: Column) -> bool:
     return len(sample) > 3 and valid >= GTIN_SHARE * len(sample)
 
 
-@cache
+@lru_cache(maxsize=1 << 17)
 def cell_codes(text: str, are_gtins: bool) -> tuple[PossibleCodes, ...]:
-    """For each entry of a cell, the ways to read it: as a whole first, then token by token.
-
-    The seed and the loop go through all cells three times, so a bounded cache would miss on a large crawl.
-    Whoever runs the loop clears this one after it.
-    """
+    """For each entry of a cell, the ways to read it: as a whole first, then token by token."""
     if are_gtins or not _is_list_of_numbers(text):
         text = with_plain_codes(text, any_gtin if are_gtins else long_gtin)
     return tuple([codes for part in split_list(text) if (codes := _entry_codes(part.strip(), are_gtins))])

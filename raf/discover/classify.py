@@ -1,34 +1,31 @@
 """Sorts what the extractors found on a page into GTINs, part numbers, models' names and the shop's stock numbers."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from raf.arrays import Indexes, distinct
 from raf.discover.extractors import Extractor, extractor_key
 from raf.discover.identified import IdentifiedPage
-from raf.discover.loop import Discovery
+from raf.discover.model_names import is_name
 from raf.discover.reinforcement import BELIEVED
-from raf.discover.survey import SurveyedSource
+from raf.discover.sightings import Sightings
+from raf.keys import TextSet, keys_of
 from raf.offers.titles.reading import TitleReading
 from raf.page.places import Place
 from raf.values.gtin import is_gtin
 from raf.values.identifiers import Identifier, Kind
-from raf.values.tokens import normalise_identifier
 
 MOST_STOCK_NUMBERS = 2
 """Reported for a page."""
 
 PART_FIELD = 1 / 3
 MIXED_FIELD = 0.8
-FIELD_PAGES = 10
 """Makers often give a model's plainest product the model's name as its part number. A name counts as that part number
 if it stands in a field that seldom repeats names (less than `PART_FIELD`) on some site. On other sites it counts where
 the field holds part numbers at least now and then (names are less than `MIXED_FIELD`)."""
-
-FIELD_SAMPLE = 1000
-"""So many of a field's values show how often it repeats names."""
 
 _PLACE_ORDER = ("markup", "field", "label", "inline", "meta", "path", "title", "url")
 """An identifier that stands in several places is reported from the one that states it most plainly."""
@@ -47,23 +44,27 @@ class IdentifierPlace(Struct, frozen=True, array_like=True, gc=False):
     template_values: frozenset[str] = frozenset()
 
 
-Extracted = tuple[IdentifierPlace, str, str]
+PlacedValue = tuple[IdentifierPlace, str, str]
 """A value and its text, with the place where a page has them."""
 
 
 class Classifier(Struct, frozen=True):
     """What the whole crawl says of single values."""
 
-    not_identifiers: frozenset[str]
-    part_numbers: frozenset[str]
+    not_identifiers: TextSet
+    part_numbers: TextSet
     """The values of the fields that seldom repeat a model's name."""
 
     @staticmethod
-    def learn(places: Iterable[tuple[IdentifierPlace, Extractor]], not_identifiers: frozenset[str]) -> "Classifier":
-        fields = (extractor.values for place, extractor in places if place.share_of_names < PART_FIELD)
-        return Classifier(not_identifiers, frozenset(value for own in fields for value in own if not is_gtin(value)))
+    def learn(
+        places: Sequence[IdentifierPlace | None], found: Sightings, rejected: Indexes, ruled_out: Iterable[str]
+    ) -> "Classifier":
+        """`places` has an entry for each extractor."""
+        has_parts = np.array([place is not None and place.share_of_names < PART_FIELD for place in places], bool)
+        parts = found.keys[distinct(found.identifiers[has_parts[found.extractors]])]
+        return Classifier(TextSet(np.union1d(rejected, keys_of(ruled_out))), TextSet(parts))
 
-    def classify(self, page: IdentifiedPage, extracted: Iterable[Extracted]) -> IdentifiedPage:
+    def classify(self, page: IdentifiedPage, extracted: Iterable[PlacedValue]) -> IdentifiedPage:
         """The page with its `identifiers`, `stock_numbers` and `stated`. Give the values in `reporting_order`."""
         identifiers: dict[str, Identifier] = {}
         stock_numbers: dict[str, Identifier] = {}
@@ -91,44 +92,26 @@ class Classifier(Struct, frozen=True):
     def _kind(self, place: IdentifierPlace, value: str, text: str, reading: TitleReading) -> Kind:
         if is_gtin(value):
             return "gtin"
-        is_known_part = place.share_of_names < MIXED_FIELD and value in self.part_numbers
-        return "model" if _is_name(value, text, reading) and not is_known_part else "part"
+        if not is_name(value, text, reading):
+            return "part"
+        return "part" if place.share_of_names < MIXED_FIELD and value in self.part_numbers else "model"
 
 
-def identifier_places(discovery: Discovery) -> Iterator[tuple[IdentifierPlace, Extractor]]:
-    """The believed extractors, and the other labelled ones that have a value for each page."""
-    for extractor, belief in zip(discovery.extractors, discovery.filtered.beliefs, strict=True):
-        source, is_global = discovery.sources[extractor.source], belief > BELIEVED
-        if is_global or (extractor.is_unique and extractor.place.label and not extractor.flaw):
-            place = IdentifierPlace(
-                extractor.place,
-                extractor_key(source.key, extractor.place),
-                is_global,
-                extractor.is_field,
-                _share_of_names(source, extractor) if is_global else 1.0,
-                extractor.are_gtins,
-                extractor.template_values,
-            )
-            yield place, extractor
+def identifier_place(source_key: str, extractor: Extractor, belief: float) -> IdentifierPlace | None:
+    """Of a believed extractor, or of another labelled one that has a value for each page."""
+    is_global = belief > BELIEVED
+    if not (is_global or (extractor.is_unique and extractor.place.label and not extractor.flaw)):
+        return None
+    return IdentifierPlace(
+        extractor.place,
+        extractor_key(source_key, extractor.place),
+        is_global,
+        extractor.is_field,
+        extractor.share_of_names if is_global else 1.0,
+        extractor.are_gtins,
+        extractor.template_values,
+    )
 
 
 def reporting_order(place: IdentifierPlace) -> tuple[bool, int]:
     return not place.is_global, _PLACE_ORDER.index(place.place.kind)
-
-
-def _is_name(value: str, text: str, reading: TitleReading) -> bool:
-    """Whether the value is the model's name, give or take a prefix, or a suffix that stands apart: `SX600 HS`."""
-    name = reading.name.replace("+", "")
-    if not name or name.endswith(value) or value.endswith(name):
-        return bool(name)
-    start = normalise_identifier(text.rpartition(" ")[0]) if " " in text else ""
-    return bool(start) and (name.endswith(start) or start.endswith(name))
-
-
-def _share_of_names(source: SurveyedSource, extractor: Extractor) -> float:
-    if not extractor.is_field:
-        return 1.0
-    readings = (source.readings[page - source.first_page] for page in extractor.pages)
-    sample = islice(zip(extractor.values, extractor.texts, readings, strict=True), FIELD_SAMPLE)
-    are_names = [_is_name(value, text, reading) for value, text, reading in sample if reading.name]
-    return sum(are_names) / len(are_names) if len(are_names) >= FIELD_PAGES else 1.0

@@ -3,14 +3,12 @@
 If two shops print the same value wherever their titles match, it is an identifier, however short or plain it is.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from raf.arrays import Indexes, Mask, incidence, numbered
-from raf.discover.extractors import STOCK_NUMBERS, Extractor
+from raf.discover.extractors import Extractor
 from raf.discover.sightings import Sightings
 from raf.discover.title_matches import TitleMatches
 
@@ -23,12 +21,10 @@ that have both. Unrelated numbers are equal on next to none, and some matches ar
 class ConfirmedPlaces:
     """Groups of extractors that give equal values where titles match. The sources of a site count together."""
 
-    def __init__(
-        self, matches: TitleMatches, extractors: Sequence[Extractor], found: Sightings, sites: Indexes
-    ) -> None:
-        places = numbered(_site_and_place(extractor, sites) for extractor in extractors)
+    def __init__(self, matches: TitleMatches, found: Sightings, pages: int) -> None:
+        places = numbered(map(_site_and_place, found.sites.tolist(), found.all_extractors)).astype(np.int32)
         count = int(places.max(initial=0)) + 1
-        equal, compared = _compare(matches, found, places[found.extractors], len(sites), count)
+        equal, compared = _compare(matches, found, places[found.extractors], pages, count)
         are_confirmed = (equal >= CONFIRMING_MATCHES) > (equal < CONFIRMING_SHARE * compared)
         _, groups = connected_components(are_confirmed, directed=False)
         self._groups: Indexes = groups[places]
@@ -40,11 +36,10 @@ class ConfirmedPlaces:
         return np.asarray(self.is_confirmed[first] & (self._groups[first] == self._groups[second]), bool)
 
 
-def _site_and_place(extractor: Extractor, sites: Indexes) -> str:
+def _site_and_place(site: int, extractor: Extractor) -> str:
     """Empty unless it is a field that tells pages apart. A specification is equal where titles match, too."""
-    is_distinct = len(set(extractor.values)) >= STOCK_NUMBERS * len(extractor.values)
-    is_usable = extractor.is_field and is_distinct and not extractor.flaw
-    return f"{sites[extractor.pages[0]]} {extractor.place.key}" if is_usable else ""
+    is_usable = extractor.is_field and extractor.is_distinct and not extractor.flaw
+    return f"{site} {extractor.place.key}" if is_usable else ""
 
 
 def _compare(

@@ -1,6 +1,6 @@
 """The graph of extractors and identifiers, and where its edges meet across sites (section 4)."""
 
-from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import product
 
 import numpy as np
@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 from raf.arrays import Floats, Indexes, Mask, blocks, extremes, incidence, pair_products
 from raf.discover.agreement import PageAgreement
 from raf.discover.chance import Chance
-from raf.discover.extractors import Extractor
 from raf.discover.reinforcement import id_weight, principal_beliefs
 from raf.discover.sightings import Sightings
 from raf.discover.title_matches import MARGIN, TitleMatches
@@ -27,25 +26,17 @@ PAIRS_AT_ONCE = 1_000_000
 class Edges:
     """The bipartite graph of section 4: an edge for each valid extractor and identifier, with one of its pages."""
 
-    def __init__(self, extractors: Sequence[Extractor], found: Sightings, agreement: PageAgreement) -> None:
-        self._agreement, self._count = agreement, len(extractors)
-        self._chances = np.array([extractor.chance for extractor in extractors], np.int8)
-        self.values = list(found.numbers)
-        self._printed = incidence(found.pages, found.identifiers, (len(agreement.sites), len(self.values)))
-        keys = found.identifiers.astype(np.int64) * self._count + found.extractors
-        _, firsts, repeats = np.unique(keys, return_index=True, return_counts=True)
+    def __init__(self, found: Sightings, agreement: PageAgreement) -> None:
+        self._agreement, self._count, self.keys = agreement, len(found.all_extractors), found.keys
+        self._chances = np.array([extractor.chance for extractor in found.all_extractors], np.int8)
+        self._printed = incidence(found.pages, found.identifiers, (len(agreement.sites), len(self.keys)))
+        firsts, is_repeated = _first_sightings(found)
         self.identifiers, self.extractors = found.identifiers[firsts], found.extractors[firsts]
-        self.pages = found.pages[firsts]
-        self.weights = id_weight(self._are_discarded_elsewhere(extractors, found.numbers), repeats > 1)
-
-    def _are_discarded_elsewhere(self, extractors: Sequence[Extractor], numbers: Mapping[str, int]) -> Mask:
-        sites = self._agreement.sites
-        valid = (extractor for extractor in extractors if not extractor.flaw)
-        lost = [(numbers[value], sites[e.pages[0]]) for e in valid for value in e.discarded if value in numbers]
-        values, losers = np.array(lost, np.int64).reshape(-1, 2).T
-        lowest, highest = extremes(values, losers, len(numbers))
-        own = sites[self.pages]
-        return np.asarray((lowest[self.identifiers] < own) | (highest[self.identifiers] > own), bool)
+        self.pages, self._ranks = found.pages[firsts], found.ranks[firsts]
+        lowest, highest = extremes(*found.discarded, len(self.keys))
+        sites = agreement.sites[self.pages]
+        is_discarded_elsewhere = (lowest[self.identifiers] < sites) | (highest[self.identifiers] > sites)
+        self.weights = id_weight(is_discarded_elsewhere, is_repeated)
 
     def pairs(self) -> tuple[Indexes, Indexes]:
         """Edges of one identifier on different sites."""
@@ -68,7 +59,9 @@ class Edges:
         """The two matrices of `relative_beliefs`. An edge's weight is shared among the vouching edges that it meets."""
         own, size, shape = self.extractors, len(self.pages), (self._count, self._count)
         sides = (first, second), (second, first)
-        vouchers = sum(np.bincount(one, vouching[own[other]], size) for one, other in sides)
+        vouchers = np.zeros(size)
+        for (one, other), block in product(sides, blocks(len(first), PAIRS_AT_ONCE)):
+            np.add.at(vouchers, one[block], vouching[own[other[block]]])
         shares = self.weights / np.maximum(1, vouchers)
         meeting = agreeing = csr_array(shape)
         for (one, other), block in product(sides, blocks(len(first), PAIRS_AT_ONCE)):
@@ -95,21 +88,30 @@ class Edges:
         Two shops that number like ranges in turn give one number to siblings, whose titles agree.
         """
         edges = np.flatnonzero(np.isin(self.extractors, self.extractors[others]))
-        in_turn = np.array(sorted(edges, key=lambda e: (self.extractors[e], self.values[self.identifiers[e]])), int)
-        places = np.zeros(len(self.pages), int)
+        in_turn = edges[np.lexsort((self._ranks[edges], self.extractors[edges]))]
+        places = np.zeros(len(self.pages), np.int32)
         places[in_turn] = np.arange(len(in_turn))
 
         def cosines(step: int) -> Floats:
             near = in_turn.take(places[others] + step, mode="clip")
-            found = pair_products(self._agreement.titles.matrix, self.pages[own], self.pages[near])
+            found = pair_products(self._agreement.titles, self.pages[own], self.pages[near])
             return np.where(self.extractors[near] == self.extractors[others], found, 0)
 
-        by_step = np.array([cosines(step) for step in range(-NEXT_NUMBERS, NEXT_NUMBERS + 1)])
-        return np.asarray(by_step.max(axis=0) > by_step[NEXT_NUMBERS] + MARGIN)
+        best = reduce(np.maximum, (cosines(step) for step in range(-NEXT_NUMBERS, NEXT_NUMBERS + 1) if step))
+        return np.asarray(best > cosines(0) + MARGIN)
 
-    def head_first(self, is_believed: Mask, is_rejected: Mask) -> list[str]:
+    def head_first(self, is_believed: Mask, is_rejected: Mask) -> Indexes:
+        """The keys of the identifiers that believed extractors find."""
         kept = is_believed[self.extractors] & ~is_rejected[self.identifiers]
         where = self.identifiers[kept], self.extractors[kept]
-        beliefs, _ = principal_beliefs(csr_array((self.weights[kept], where), shape=(len(self.values), self._count)))
-        counts = np.bincount(where[0], minlength=len(self.values))
-        return [self.values[n] for n in np.lexsort((-beliefs.round(6), -counts))[: np.count_nonzero(counts)].tolist()]
+        beliefs, _ = principal_beliefs(csr_array((self.weights[kept], where), shape=(len(self.keys), self._count)))
+        counts = np.bincount(where[0], minlength=len(self.keys))
+        return self.keys[np.lexsort((-beliefs.round(6), -counts))[: np.count_nonzero(counts)]]
+
+
+def _first_sightings(found: Sightings) -> tuple[Indexes, Mask]:
+    """That of each identifier by each extractor, in this order, and whether the extractor found it again."""
+    order = np.argsort(found.identifiers, kind="stable")  # Sightings are in order of extractor already.
+    changes = (np.diff(own[order], prepend=-1) != 0 for own in (found.identifiers, found.extractors))
+    starts = np.flatnonzero(np.logical_or(*changes))
+    return order[starts], np.diff(starts, append=len(order)) > 1

@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from math import log
 from operator import itemgetter
 
-import numpy as np
 from msgspec import Struct
 
 from raf.arrays import Mask
 from raf.discover.cell_codes import PossibleCodes, holds_gtins, is_one_code, names_gtins
 from raf.discover.chance import Chance, chance_of
+from raf.discover.code_index import CodeIndex
 from raf.discover.measures import why_a_measure
-from raf.discover.survey import CodeIndex, SurveyedSource
+from raf.discover.model_names import is_name
+from raf.discover.survey import SurveyedSource
+from raf.keys import TextCounts
 from raf.offers.titles.codes import Code
 from raf.page.places import Place
 from raf.page.sources import Column
@@ -42,13 +45,13 @@ UNIQUE_WITHIN = 0.5
 """The paper allows no duplicates, but marketplaces list one product hundreds of times. So a value may repeat, but
 this share of the pages must have a value that stands for their model alone."""
 
+FIELD_PAGES, FIELD_SAMPLE = 10, 1000
+"""At least so many of a field's values, and at most so many, show how often it repeats the model's name."""
+
 
 class Extractor(Struct, frozen=True, array_like=True, gc=False):
-    """An extractor with what it selects."""
-
     source: int
     place: Place
-    xpath: str
     coverage: float
     flaw: str
     """Why validation refused it. Empty for a valid one."""
@@ -57,16 +60,33 @@ class Extractor(Struct, frozen=True, array_like=True, gc=False):
     is_field: bool
     """The place holds a code and nothing else, unlike a title, an address or a sentence."""
     chance: Chance
+    size: int
+    """How many values it selects."""
+    is_distinct: bool
+    """Few of them repeat."""
+    share_of_names: float
+    """How often it just repeats the model's name. 1 if it is no field, or too small to tell."""
+    are_gtins: bool
+    """Its cells are read as GTINs, in the short spellings too."""
+    template_values: frozenset[str]
+    """Values that most pages have here, whatever product they show. It does not select them."""
+
+    @property
+    def place_in_crawl(self) -> tuple[int, Place]:
+        return self.source, self.place
+
+
+class Extracted(Struct, frozen=True, array_like=True, gc=False):
+    """An extractor with what it selects."""
+
+    extractor: Extractor
+    xpath: str
     pages: list[int]
-    """Numbered through all sources, once for each identifier."""
+    """Within the source, once for each identifier."""
     values: list[str]
     texts: list[str]
     discarded: list[str]
     """Codes that other sites print, but that lost to another code of their region."""
-    are_gtins: bool = False
-    """Its cells are read as GTINs, in the short spellings too."""
-    template_values: frozenset[str] = frozenset()
-    """Values that most pages have here, whatever product they show. They are not among `values`."""
 
 
 class SharedCodes(Struct, frozen=True):
@@ -75,15 +95,15 @@ class SharedCodes(Struct, frozen=True):
     Only these compete for the highest idScore: the rarest token of all is usually a stock number or a typo.
     """
 
-    alone: dict[str, int]
-    in_titles: dict[str, int]
+    alone: TextCounts
+    in_titles: TextCounts
     pages: int
 
     @staticmethod
     def of(index: CodeIndex) -> "SharedCodes":
-        def counts(chosen: Mask) -> dict[str, int]:
-            numbers = np.flatnonzero(chosen & (index.value_sites > 1))
-            return dict(zip([index.values[n] for n in numbers], index.value_pages[numbers].tolist(), strict=True))
+        def counts(chosen: Mask) -> TextCounts:
+            is_counted = chosen & (index.value_sites > 1)
+            return TextCounts(index.keys[is_counted], index.value_pages[is_counted])
 
         return SharedCodes(counts(index.stands_alone), counts(index.in_titles), len(index.page_sources))
 
@@ -97,31 +117,21 @@ def id_score(pages_with_token: int, pages: int) -> float:
     return log(pages / pages_with_token)
 
 
-def select_identifier(codes: Iterable[Code], pages_with: Mapping[str, int], pages: int) -> Code | None:
+def select_identifier(codes: Iterable[Code], pages_with: TextCounts | Mapping[str, int], pages: int) -> Code | None:
     """The code with the highest idScore among those in `pages_with`."""
     known = [code for code in codes if code.value in pages_with]
     return max(known, key=lambda code: id_score(pages_with[code.value], pages), default=None)
 
 
-def extract(
-    source: SurveyedSource, number: int, hit: Collection[Place], shared: SharedCodes, *, is_new: bool
-) -> list[Extractor]:
-    """One for each place that the search hit. A new source also gets those of titles, GTINs and stock numbers."""
+def columns_to_try(source: SurveyedSource, hit: Collection[int], *, is_new: bool) -> list[Column]:
+    """Those that the search hit. A new source also gets those of titles, GTINs and stock numbers."""
     size = len(source.pages)
-    page_numbers = list(range(source.first_page, source.first_page + size))
 
     def is_standard(column: Column) -> bool:
         is_stock = bool(column.place.label) and _could_be_stock_numbers(len(set(column.texts)), len(column.texts), size)
         return is_stock or column.place.kind == "title" or names_gtins(column.place)
 
-    columns = [column for column in source.columns if column.place in hit or (is_new and is_standard(column))]
-    return [_apply(source, number, column, shared, page_numbers) for column in columns]
-
-
-def latest(rounds: Iterable[Iterable[Extractor]]) -> list[Extractor]:
-    """One extractor for each place of each source, in that order."""
-    by_place = {(extractor.source, extractor.place): extractor for extractors in rounds for extractor in extractors}
-    return [by_place[key] for key in sorted(by_place)]
+    return [column for at, column in enumerate(source.columns) if at in hit or (is_new and is_standard(column))]
 
 
 def _could_be_stock_numbers(distinct: int, covered: int, size: int) -> bool:
@@ -138,15 +148,14 @@ def select_code(entry: PossibleCodes, place: Place, shared: SharedCodes) -> tupl
     if place.kind == "url":
         return select_identifier(entry, shared.alone, shared.pages), True
     whole = entry[0]
-    if place.kind == "title" or whole.value in shared.alone or is_one_code(whole.text) or _has_colour(whole):
+    if place.kind == "title" or is_one_code(whole.text) or whole.value in shared.alone or _has_colour(whole):
         return whole, bool(has_digit(whole.value))
     code = select_identifier(entry[1:], shared.in_titles, shared.pages)
     return code or whole, code is not None
 
 
-def _apply(
-    source: SurveyedSource, number: int, column: Column, shared: SharedCodes, page_numbers: list[int]
-) -> Extractor:
+def extract(source: SurveyedSource, number: int, column: Column, shared: SharedCodes) -> Extracted:
+    """Make an extractor of a column of the source with this number."""
     selected: dict[tuple[int, str], str] = {}
     discarded: set[str] = set()
     prose: set[tuple[int, str]] = set()
@@ -160,28 +169,33 @@ def _apply(
                     prose.add((page, code.value))
                 selected.setdefault((page, code.value), code.text)
                 if len(entry) > 1:
-                    discarded.update(other.value for other in entry if other.value in shared.alone and other != code)
+                    discarded.update(other.value for other in entry if other != code and other.value in shared.alone)
     template = _template_values(source, list(selected))
     is_field = column.place.kind not in ("title", "url") and whole >= FIELD_SHARE * len(selected)
     kept = {key: text for key, text in selected.items() if key[1] not in template and (is_field or key not in prose)}
     pages, values = [page for page, _ in kept], [value for _, value in kept]
-    size, covered = len(source.pages), len(set(pages))
-    return Extractor(
+    size, covered, different = len(source.pages), len(set(pages)), len(set(values))
+    extractor = Extractor(
         source=number,
         place=column.place,
-        xpath=column.xpath or column.place.xpath,
         coverage=covered / size,
         flaw=_flaw(source, column, pages, values, len(prose) / len(selected) if selected else 0.0),
-        is_unique=_could_be_stock_numbers(len(set(values)), covered, size),
+        is_unique=_could_be_stock_numbers(different, covered, size),
         is_field=is_field,
         chance=chance_of(column.place, values),
-        pages=[page_numbers[page] for page in pages],
-        values=values,
-        texts=list(kept.values()),
-        discarded=sorted(discarded),
+        size=len(values),
+        is_distinct=different >= STOCK_NUMBERS * len(values),
+        share_of_names=_share_of_names(source, kept) if is_field else 1.0,
         are_gtins=holds_gtins(column),
         template_values=frozenset(template),
     )
+    return Extracted(extractor, column.xpath or column.place.xpath, pages, values, [*kept.values()], sorted(discarded))
+
+
+def _share_of_names(source: SurveyedSource, selected: Mapping[tuple[int, str], str]) -> float:
+    sample = ((value, text, source.readings[page]) for (page, value), text in islice(selected.items(), FIELD_SAMPLE))
+    are_names = [is_name(value, text, reading) for value, text, reading in sample if reading.name]
+    return sum(are_names) / len(are_names) if len(are_names) >= FIELD_PAGES else 1.0
 
 
 @lru_cache(maxsize=1 << 14)

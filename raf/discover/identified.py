@@ -1,7 +1,6 @@
 """What the loop hands on about each page."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Callable
 from operator import attrgetter
 
 from msgspec import Struct
@@ -17,10 +16,8 @@ value_of: Callable[[Identifier], str] = attrgetter("value")
 class IdentifiedPage(Struct, frozen=True, array_like=True, gc=False):
     """A page with the identifiers that the believed extractors found on it."""
 
-    number: int
-    """Pages are numbered through all sources, site by site."""
-    source: int
-    """The number of its source."""
+    source: str
+    """The key of its source."""
     site: str
     ref: PageRef
     is_record: bool
@@ -43,8 +40,3 @@ class IdentifiedPage(Struct, frozen=True, array_like=True, gc=False):
     @property
     def is_numbered(self) -> bool:
         return bool(self.identifiers or self.stock_numbers)
-
-
-def by_site(pages: Iterable[IdentifiedPage]) -> Iterator[tuple[str, Iterator[IdentifiedPage]]]:
-    """For pages in the order of their numbers."""
-    return groupby(pages, key=attrgetter("site"))

@@ -5,23 +5,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 from msgspec.structs import replace
 
-from raf.arrays import Indexes, Mask, extremes, mask, numbered
-from raf.discover.extractors import Extractor
+from raf.arrays import Indexes, Mask, extremes
 from raf.discover.filtering import FilterResult
 from raf.discover.reinforcement import BELIEVED
 from raf.discover.report import HeadTail
 from raf.discover.search import Frontier, SearchResult
 from raf.discover.sightings import Sightings
-
-
-class SourceOutline(Struct, frozen=True, array_like=True):
-    """The little that counting needs to know of a source."""
-
-    site: str
-    is_head: bool
 
 
 class Counts(NamedTuple):
@@ -36,30 +27,22 @@ def advance(frontier: Frontier, found: SearchResult, filtered: FilterResult, ite
     """Identifiers stay known even if their extractor falls later. They only guide the search, and so it must end."""
     return replace(
         frontier,
-        known=list(dict.fromkeys([*filtered.identifiers, *frontier.known])),
+        known=np.concatenate([filtered.identifiers, frontier.known[~np.isin(frontier.known, filtered.identifiers)]]),
         labels=frontier.labels | filtered.labels,
-        tried=frontier.tried.union(*found.columns.values()),
+        tried=frontier.tried.union(found.numbers),
         reached=dict.fromkeys(found.columns, iteration) | frontier.reached,
     )
 
 
-def count(
-    sources: Sequence[SourceOutline],
-    reached: Iterable[int],
-    extractors: Sequence[Extractor],
-    found: Sightings,
-    filtered: FilterResult,
-) -> Counts:
-    is_kept = np.array(filtered.beliefs) > BELIEVED
-    is_head = np.array([sources[extractor.source].is_head for extractor in extractors], bool)
-    is_rejected = mask(map(found.numbers.__getitem__, filtered.rejected), len(found.numbers))
-    is_counted = is_kept[found.extractors] & ~is_rejected[found.identifiers]
+def count(are_head: Sequence[bool], reached: Iterable[int], found: Sightings, filtered: FilterResult) -> Counts:
+    """`are_head` has an entry for each source."""
+    is_kept, is_head = np.array(filtered.beliefs) > BELIEVED, np.array(are_head, bool)[filtered.sources]
+    is_counted = is_kept[found.extractors] & ~np.isin(found.keys, filtered.rejected)[found.identifiers]
     identifiers, owners, pages = found.identifiers[is_counted], found.extractors[is_counted], found.pages[is_counted]
-    sites = numbered(sources[extractor.source].site for extractor in extractors)
-    lowest, highest = extremes(identifiers, sites[owners], len(found.numbers))
+    lowest, highest = extremes(identifiers, found.sites[owners], len(found.keys))
     is_shared = (lowest < highest)[identifiers]
     return Counts(
-        sources=_head_tail(sources[number].is_head for number in reached),
+        sources=_head_tail(are_head[number] for number in reached),
         extractors_kept=_head_tail(is_head[is_kept].tolist()),
         extractors_dropped=_head_tail(is_head[~is_kept].tolist()),
         identifiers=_distinct(identifiers, is_head[owners]),

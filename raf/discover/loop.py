@@ -1,32 +1,34 @@
 """The loop of section 5: seed, then search, extract, filter and iterate until nothing new is found.
 
-Each step reads what it needs from a `LoopState`, and puts its result there. So the steps can run one after the other
-in memory, as `discover` has them, or as the tasks of a DAG over a state in the store. A step that is done does nothing.
+Each step reads what it needs from a `State`, and puts its result there. So the steps can run one after the other in
+memory, as `discover` has them, or as the tasks of a DAG over a state in the store. A step that is done does nothing.
+
+Texts are read a batch of sites at a time. The steps on the whole crawl see only numbers.
 """
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain
 
+import pyarrow
 from msgspec import Struct
-from msgspec.structs import replace
 
-from raf.discover.agreement import PageAgreement
-from raf.discover.cell_codes import cell_codes
-from raf.discover.extractors import Extractor, SharedCodes, extract, latest
+from raf.columns import decoded, encoded, rows
+from raf.discover.agreement import BatchTitles, PageAgreement
+from raf.discover.code_index import BatchIndex, CodeIndex, index_batch, join_indexes
+from raf.discover.extractors import Extracted, SharedCodes, columns_to_try, extract
 from raf.discover.filtering import FilterResult, filter_extractors, keep_all
-from raf.discover.iteration import SourceOutline, advance, count
+from raf.discover.iteration import Counts, advance, count
 from raf.discover.report import IterationReport
-from raf.discover.search import Frontier, SearchResult, given_seeds, markup_seeds, repeated_seeds, search, start
-from raf.discover.sightings import Sightings
-from raf.discover.state import LoopState
-from raf.discover.survey import CodeIndex, SurveyedSource, make_index, survey
+from raf.discover.search import Frontier, SearchResult, given_seeds, search, start
+from raf.discover.sightings import BatchSightings, Sightings
+from raf.discover.similarity import Vocabulary
+from raf.discover.survey import Outline, SourceOutline, SurveyedSource, lexicon_of, survey
 from raf.discover.title_matches import NO_MATCHES, TitleMatches, match_titles
 from raf.offers.titles.lexicon import Lexicon
 from raf.page.sources import Source
-
-BATCH_PAGES = 20_000
-MOST_BATCHES = 32
-"""A batch is worth a task of its own from this many pages on. Airflow maps one task over each."""
+from raf.state import State
 
 
 class LoopParts(Struct, frozen=True):
@@ -40,191 +42,157 @@ class LoopParts(Struct, frozen=True):
 WHOLE_LOOP = LoopParts()
 
 
-class Discovery(Struct, frozen=True):
-    """What the loop found."""
-
-    sources: Sequence[SurveyedSource]
-    """Without their columns."""
-    extractors: list[Extractor]
-    filtered: FilterResult
-    reached: dict[int, int]
-    """The iteration that admitted each source."""
-    seeds: list[str]
-    """The identifiers that the first search started from."""
-    lexicon: Lexicon
-    shared_codes: SharedCodes
-
-
-def discover(sources: Sequence[Source], typed_seeds: Sequence[str] = (), parts: LoopParts = WHOLE_LOOP) -> Discovery:
-    """Run the whole loop in memory. Give the sources site by site."""
-    loop = Loop(LoopState(), parts)
-    loop.seed(sources, typed_seeds)
-    loop.run()
-    return loop.finish()
+def discover(sources: Sequence[Source], typed_seeds: Sequence[str] = (), parts: LoopParts = WHOLE_LOOP) -> "Loop":
+    """Run the whole loop in memory, with the sources as one batch. Give them site by site."""
+    loop = Loop(State(), parts)
+    loop.survey(0, sources, lexicon_of(sources))
+    loop.seed(1, typed_seeds)
+    iteration, is_last = 0, False
+    while not is_last:
+        for batch in loop.search(iteration := iteration + 1):
+            loop.extract(iteration, batch)
+        loop.filter(iteration)
+        is_last = loop.iterate(iteration).is_last
+    return loop
 
 
 class Loop:
-    def __init__(
-        self,
-        state: LoopState,
-        parts: LoopParts = WHOLE_LOOP,
-        on_iteration: Callable[[IterationReport], None] = lambda _: None,
-    ) -> None:
-        self._state, self._parts, self._on_iteration = state, parts, on_iteration
+    def __init__(self, state: State, parts: LoopParts = WHOLE_LOOP) -> None:
+        self._state, self._parts, self._found = state, parts, dict[int, SearchResult]()
 
-    @property
-    def is_seeded(self) -> bool:
-        return self._state.has("frontier/1")
+    def survey(self, batch: int, sources: Sequence[Source], lexicon: Lexicon) -> None:
+        """Read the titles and the codes of some whole sites."""
+        surveyed = [survey(source, lexicon) for source in sources]
+        self._state.put(f"sources/{batch}", pyarrow.table({"source": encoded(surveyed)}))
+        self._state.put(f"outline/{batch}", [SourceOutline(s.site, len(s.pages), len(s.columns)) for s in sources])
+        self._state.put(f"codes/{batch}", index_batch(surveyed))
+        self._state.put(f"titles/{batch}", BatchTitles.of(surveyed))
 
-    def seed(self, sources: Sequence[Source], typed_seeds: Sequence[str]) -> None:
-        """Survey the sources, and choose the first identifiers."""
-        lexicon, surveyed = survey(sources)
-        given, marked_up = given_seeds(typed_seeds), markup_seeds(surveyed)
-        index = make_index(surveyed, frozenset([*given, *marked_up]))
-        batches = _batches(surveyed)
-        for batch, numbers in enumerate(batches):
-            self._state.put(f"sources/{batch}", {number: surveyed[number] for number in numbers})
-        self._state.put("batches", batches)
-        self._state.put("outlines", [SourceOutline(source.site, source.is_head) for source in surveyed])
-        self._state.put("lexicon", lexicon)
-        self._state.put("index", index)
-        matches, agreement = NO_MATCHES, self._agreement()
-        if self._parts.use_title_matches:
-            matches = match_titles(surveyed, agreement.titles.matrix, agreement.sites)
-        self._state.put("title matches", matches)
-        self._state.put("frontier/1", start(index, given, marked_up, repeated_seeds(index, matches)))
-
-    def run(self, progress: Callable[[int, str], None] = lambda *_: None) -> None:
-        """All iterations. `progress` is told an iteration's number with no words as it starts, then how far it is."""
-        iteration, is_last = 0, False
-        while not is_last:
-            progress(iteration := iteration + 1, "")
-            batches = self.search(iteration)
-            for done, batch in enumerate(
-                batches, 1
-            ):  # Extraction is a look-up: workers would cost more than they save.
-                self.extract(iteration, batch)
-                progress(iteration, f"{done} of {len(batches)} batches")
-            self.filter(iteration)
-            report = self.iterate(iteration)
-            progress(iteration, f"{report.sources.total:,} sources, {report.new_identifiers:,} new identifiers")
-            is_last = report.is_last
+    def seed(self, batches: int, typed_seeds: Sequence[str]) -> None:
+        """Join what the survey found in so many batches, and choose the first identifiers."""
+        state, given = self._state, given_seeds(typed_seeds)
+        if state.has("frontier/1"):
+            return
+        state.put("outline", Outline.of([state.get(f"outline/{at}", list[SourceOutline]) for at in range(batches)]))
+        matches = self._compare_titles()
+        totals = state.summed(batch.counts for batch in self._codes())
+        index = join_indexes(self._codes(), totals, self.outline, given)
+        state.put("index", index)
+        state.put("shared codes", SharedCodes.of(index))
+        state.put("frontier/1", start(index, given, matches))
 
     def search(self, iteration: int) -> list[int]:
         """The batches that hold a source to extract from."""
         self._state.put(f"started/{iteration}", time.time())
         hit = self._search_result(iteration).columns.keys()
-        return [batch for batch, numbers in enumerate(self._batches()) if not hit.isdisjoint(numbers)]
+        return [batch for batch in self.outline.batches if not hit.isdisjoint(self.outline.sources_of(batch))]
 
     def extract(self, iteration: int, batch: int) -> None:
         """Make an extractor of each place that the search hit in the batch's sources."""
-        if self._state.has(name := f"extractors/{iteration}/{batch}"):
+        if iteration in (known := self._sightings(batch)).iterations:
             return
-        found, index, sources = self._search_result(iteration), self._index(), self._sources(batch)
-        extractors = []
-        for number in sorted(sources.keys() & found.columns.keys()):
-            source, first = sources[number], int(index.column_sources.searchsorted(number))
-            hit = {source.columns[column - first].place for column in found.columns[number]}
-            extractors += extract(source, number, hit, self._shared_codes(), is_new=number in found.admitted)
-        self._state.put(name, extractors)
+        if iteration not in self._found:
+            self._found[iteration] = self._search_result(iteration)
+        found, numbers = self._found[iteration], self.outline.sources_of(batch)
+        hit, tried = (
+            [number for number in numbers if number in found.columns],
+            {own.place_in_crawl for own in known.extractors},
+        )
+        sources = rows(self._state.table(f"sources/{batch}"), [number - numbers.start for number in hit])
+        extracted = [
+            extract(source, number, column, self.shared_codes)
+            for number, source in zip(hit, decoded(sources["source"], SurveyedSource), strict=True)
+            for column in columns_to_try(source, found.columns[number], is_new=number in found.admitted)
+            if (number, column.place) not in tried
+        ]
+        self._state.put(f"extracted/{batch}/{iteration}", extracted)
+        self._state.put(f"sightings/{batch}", known.plus(BatchSightings.of(extracted, iteration)))
 
     def filter(self, iteration: int) -> None:
         """Judge the extractors of all iterations so far."""
         if self._state.has(name := f"filtered/{iteration}"):
             return
-        extractors = self._extractors(iteration)
-        if self._parts.use_filter:
-            found, matches = self._sightings(iteration), self._state.get("title matches", TitleMatches)
-            self._state.put(name, filter_extractors(extractors, found, self._agreement(), matches))
-        else:
-            self._state.put(name, keep_all(extractors))
+        found, matches = self.sightings(), self._state.get("title matches", TitleMatches)
+        filtered = filter_extractors(found, self.agreement(), matches) if self._parts.use_filter else keep_all(found)
+        reached = self._frontier(iteration).reached.keys() | self._search_result(iteration).columns.keys()
+        self._state.put(f"counts/{iteration}", count(self.outline.are_head(), reached, found, filtered))
+        self._state.put(name, filtered)
 
     def iterate(self, iteration: int) -> IterationReport:
         """End the iteration. It is the last if what it found leads the search nowhere new."""
-        state, filtered = self._state, self._filtered(iteration)
-        before = self._frontier(iteration)
+        state, before = self._state, self._frontier(iteration)
+        filtered = state.get(f"filtered/{iteration}", FilterResult)
         frontier = advance(before, self._search_result(iteration), filtered, iteration)
         state.put(f"frontier/{iteration + 1}", frontier)
-        outlines = state.get("outlines", list[SourceOutline])
         report = IterationReport(
             iteration,
-            *count(outlines, frontier.reached, self._extractors(iteration), self._sightings(iteration), filtered),
+            *state.get(f"counts/{iteration}", Counts),
             new_identifiers=len(frontier.known) - len(before.known),
             is_last=iteration == self._parts.most_iterations or not self._search_result(iteration + 1).columns,
             seconds=round(time.time() - state.get(f"started/{iteration}", float), 2),
         )
         if report.is_last:
-            state.put("last iteration", iteration)
-        self._on_iteration(report)
-        state.release(f"sightings/{iteration}", f"filtered/{iteration - 1}")
+            state.put("last filtered", filtered)
+            state.put("reached", frontier.reached)
         return report
 
-    def finish(self) -> Discovery:
-        """What the last iteration left. All else that the loop held in memory is freed."""
-        last = self._state.get("last iteration", int)
-        discovery = Discovery(
-            [replace(source, columns=[]) for source in self._all_sources()],
-            self._extractors(last),
-            self._filtered(last),
-            self._frontier(last + 1).reached,
-            self._frontier(1).known,
-            self.lexicon(),
-            self._shared_codes(),
+    @cached_property
+    def outline(self) -> Outline:
+        return self._state.get("outline", Outline)
+
+    @cached_property
+    def shared_codes(self) -> SharedCodes:
+        return self._state.get("shared codes", SharedCodes)
+
+    def sources(self, batch: int) -> list[SurveyedSource]:
+        return decoded(self._state.table(f"sources/{batch}")["source"], SurveyedSource)
+
+    def extracted(self, batch: int) -> list[Extracted]:
+        """Of all iterations so far: one for each place of each source, in that order."""
+        rounds = (
+            self._state.get(f"extracted/{batch}/{at}", list[Extracted]) for at in self._sightings(batch).iterations
         )
-        self.release()
-        return discovery
+        return sorted(chain.from_iterable(rounds), key=lambda own: own.extractor.place_in_crawl)
 
-    def release(self) -> None:
-        """Free what the loop holds in this process."""
-        self._state.release_all()
-        cell_codes.cache_clear()
+    def sightings(self) -> Sightings:
+        return Sightings(map(self._sightings, self.outline.batches), self.outline)
 
-    def lexicon(self) -> Lexicon:
-        return self._state.get("lexicon", Lexicon)
+    def agreement(self) -> PageAgreement:
+        return self._state.get("agreement", PageAgreement)
 
-    def _agreement(self) -> PageAgreement:
-        return self._state.derive("agreement", lambda: PageAgreement(self._all_sources()))
+    def verdict(self) -> FilterResult:
+        """That of the last iteration."""
+        return self._state.get("last filtered", FilterResult)
+
+    def reached(self) -> dict[int, int]:
+        """After the last iteration, the one that admitted each source."""
+        return self._state.get("reached", dict[int, int])
+
+    def _compare_titles(self) -> TitleMatches:
+        totals = self._state.summed(batch.counts for batch in self._titles())
+        agreement = PageAgreement.of(self._titles(), Vocabulary(totals, int(self.outline.sizes.sum())), self.outline)
+        matches = NO_MATCHES
+        if self._parts.use_title_matches:
+            matches = match_titles(agreement.titles, agreement.sites, (batch.asking for batch in self._titles()))
+        self._state.put("agreement", agreement)
+        self._state.put("title matches", matches)
+        return matches
+
+    def _sightings(self, batch: int) -> BatchSightings:
+        name = f"sightings/{batch}"
+        return self._state.get(name, BatchSightings) if self._state.has(name) else BatchSightings.of([])
+
+    def _codes(self) -> Iterator[BatchIndex]:
+        return (self._state.get(f"codes/{batch}", BatchIndex) for batch in self.outline.batches)
+
+    def _titles(self) -> Iterator[BatchTitles]:
+        return (self._state.get(f"titles/{batch}", BatchTitles) for batch in self.outline.batches)
 
     def _search_result(self, iteration: int) -> SearchResult:
         """The iteration before has searched already, to learn whether it was the last."""
         if not self._state.has(name := f"found/{iteration}"):
-            self._state.put(name, search(self._index(), self._frontier(iteration), iteration))
+            self._state.put(name, search(self._state.get("index", CodeIndex), self._frontier(iteration), iteration))
         return self._state.get(name, SearchResult)
-
-    def _extractors(self, iteration: int) -> list[Extractor]:
-        """Those of all iterations up to this one."""
-        names = (name for number in range(1, iteration + 1) for name in self._state.names(f"extractors/{number}/"))
-        return latest(self._state.get(name, list[Extractor]) for name in names)
-
-    def _sightings(self, iteration: int) -> Sightings:
-        return self._state.derive(f"sightings/{iteration}", lambda: Sightings(self._extractors(iteration)))
-
-    def _shared_codes(self) -> SharedCodes:
-        return self._state.derive("shared codes", lambda: SharedCodes.of(self._index()))
-
-    def _filtered(self, iteration: int) -> FilterResult:
-        return self._state.get(f"filtered/{iteration}", FilterResult)
 
     def _frontier(self, iteration: int) -> Frontier:
         return self._state.get(f"frontier/{iteration}", Frontier)
-
-    def _index(self) -> CodeIndex:
-        return self._state.get("index", CodeIndex)
-
-    def _batches(self) -> list[list[int]]:
-        return self._state.get("batches", list[list[int]])
-
-    def _sources(self, batch: int) -> dict[int, SurveyedSource]:
-        return self._state.get(f"sources/{batch}", dict[int, SurveyedSource])
-
-    def _all_sources(self) -> list[SurveyedSource]:
-        return [source for batch in range(len(self._batches())) for source in self._sources(batch).values()]
-
-
-def _batches(sources: Sequence[SurveyedSource]) -> list[list[int]]:
-    """The numbers of each batch's sources."""
-    size = max(BATCH_PAGES, sum(len(source.pages) for source in sources) // MOST_BATCHES + 1)
-    batches: dict[int, list[int]] = {}
-    for number, source in enumerate(sources):
-        batches.setdefault(source.first_page // size, []).append(number)
-    return list(batches.values())

@@ -9,6 +9,7 @@ from sys import intern
 from msgspec import Struct
 
 from raf.discover.identified import IdentifiedPage, value_of
+from raf.offers.titles.reading import TitleReading
 from raf.offers.titles.spelling import split_parts
 from raf.values.tokens import atoms, fold, normalise_identifier
 
@@ -46,6 +47,15 @@ class ModelNames(Struct, frozen=True):
         """Empty if the page names no model."""
         name = _printed_name(page, self.title_sites) or _regional_name(page, self.regional)
         return intern(self.aliases.get(name, name))
+
+
+def is_name(value: str, text: str, reading: TitleReading) -> bool:
+    """Whether the value is the model's name, give or take a prefix, or a suffix that stands apart: `SX600 HS`."""
+    name = reading.name.replace("+", "")
+    if not name or name.endswith(value) or value.endswith(name):
+        return bool(name)
+    start = normalise_identifier(text.rpartition(" ")[0]) if " " in text else ""
+    return bool(start) and (name.endswith(start) or start.endswith(name))
 
 
 def _are_related(first: str, second: str) -> bool:

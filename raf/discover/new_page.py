@@ -1,45 +1,65 @@
-"""The identifiers of one page that no job has seen, found with what the last job learnt."""
+"""The identifiers of pages that the loop has not seen, found with what it learnt."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from raf.discover.cell_codes import names_gtins, read_cell
-from raf.discover.classify import Extracted, IdentifierPlace, reporting_order
+from raf.discover.classify import IdentifierPlace, PlacedValue, reporting_order
 from raf.discover.extractors import extractor_key, may_name_a_product, select_code
 from raf.discover.identified import IdentifiedPage
-from raf.discover.identify import IdentifierRules, KnownSource
+from raf.discover.identify import IdentifierRules, KnownSite, KnownSource
+from raf.discover.non_products import Habits, mark_non_products, no_product
 from raf.offers.titles.lexicon import Lexicon
 from raf.offers.titles.reading import read_title
 from raf.page.cells import Cell
 from raf.page.places import Place
-from raf.page.sources import TitleTemplate, lone_source
+from raf.page.sources import TitleTemplate, group_sources, lone_source
 from raf.page.summary import Summary
 from raf.page.titles import TITLE
 from raf.values.gtin import is_gtin
 
-NOT_IN_CRAWL = -1
-"""The `number` and `source` of a new page."""
-
-_UNKNOWN_SOURCE = KnownSource("", False, TitleTemplate(), [], frozenset())
+_UNKNOWN_SOURCE = KnownSource("", "", False, TitleTemplate())
 
 
 class SavedKnowledge(Struct, frozen=True):
     lexicon: Lexicon
     rules: IdentifierRules
+    sites: dict[str, KnownSite]
 
 
 def identify_page(saved: SavedKnowledge, summary: Summary) -> IdentifiedPage:
+    """A page by itself. `raf.discover.aliases` completes it."""
+    page = _identify(saved, saved.sites.get(summary.site) or KnownSite([]), summary)
+    is_doubtful = not (summary.is_record or page.stated)
+    return no_product(page) if is_doubtful and (page.page.marked_as == "listing" or not page.page.title) else page
+
+
+def identify_site_pages(saved: SavedKnowledge, site: KnownSite, summaries: Sequence[Summary]) -> list[IdentifiedPage]:
+    """The new pages of a site. An error page that the site did not have before shows by its repeated title."""
+    pages = [_identify(saved, site, summary) for summary in summaries]
+    habits = Habits.learn(pages)
+    if habits and site.habits:
+        habits = replace(site.habits, repeated_titles=site.habits.repeated_titles | habits.repeated_titles)
+    return mark_non_products(pages, habits, saved.rules.product_words)
+
+
+def unlearnt_site(summaries: Sequence[Summary]) -> KnownSite:
+    """From all pages of a site that the loop has not seen: its sources, with no extractor."""
+    sources = group_sources(summaries)
+    return KnownSite([KnownSource(own.key, own.category, own.is_records, own.title_template) for own in sources])
+
+
+def _identify(saved: SavedKnowledge, site: KnownSite, summary: Summary) -> IdentifiedPage:
     """The page is read by the extractors of its site's likeliest source.
 
     In places that the loop has not tried, as on a new site, it believes the title, trusted labels and labelled GTINs.
     """
-    rules = saved.rules
-    source = _likeliest_source(rules, summary)
+    rules, source = saved.rules, _likeliest_source(site, summary)
     shown = lone_source(summary, source.title_template).pages[0]
     reading = read_title(saved.lexicon, summary.site, shown.title, shown.brand)
-    page = IdentifiedPage(NOT_IN_CRAWL, NOT_IN_CRAWL, summary.site, summary.ref, summary.is_record, shown, reading)
+    page = IdentifiedPage(source.key or summary.site, summary.site, summary.ref, summary.is_record, shown, reading)
     places = {known.place: known for known in source.places}
     extracted = [found for cell in summary.cells for found in _cell_values(rules, source, places, summary.site, cell)]
     if TITLE not in source.tried:
@@ -47,17 +67,14 @@ def identify_page(saved: SavedKnowledge, summary: Summary) -> IdentifiedPage:
     if title := places.get(TITLE):
         extracted += [(title, code.value, code.text) for code in reading.codes if _is_usable(title, code.value)]
     extracted.sort(key=lambda found: (reporting_order(found[0]), found[0].place))
-    page = rules.classifier.classify(page, extracted)
-    if not (summary.is_record or page.stated) and (shown.marked_as == "listing" or not shown.title):
-        return replace(page, is_product=False, identifiers=(), stock_numbers=())
-    return rules.complete(page)
+    return rules.classifier.classify(page, extracted)
 
 
-def _likeliest_source(rules: IdentifierRules, summary: Summary) -> KnownSource:
+def _likeliest_source(site: KnownSite, summary: Summary) -> KnownSource:
     """The one of the page's category, and then the one that knows most of its places."""
     places = {place for cell in summary.cells for place in (cell.place, cell.fallback)}
     return max(
-        (source for source in rules.sources.get(summary.site, ()) if source.is_records == summary.is_record),
+        (source for source in site.sources if source.is_records == summary.is_record),
         key=lambda source: (source.category == summary.category, len(source.tried & places)),
         default=_UNKNOWN_SOURCE,
     )
@@ -65,7 +82,7 @@ def _likeliest_source(rules: IdentifierRules, summary: Summary) -> KnownSource:
 
 def _cell_values(
     rules: IdentifierRules, source: KnownSource, places: Mapping[Place, IdentifierPlace], site: str, cell: Cell
-) -> Iterator[Extracted]:
+) -> Iterator[PlacedValue]:
     if cell.place in source.tried:
         known = places.get(cell.place)
     else:

@@ -1,10 +1,12 @@
 """Pages that show no single product: listings, and error pages served with status 200."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections import Counter
+from collections.abc import Container, Sequence
 from statistics import median
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from raf.discover.identified import IdentifiedPage
 from raf.values.tokens import has_digit
@@ -28,42 +30,58 @@ _names_an_error = re.compile(
 _is_status = re.compile(r"[45]\d\d").fullmatch
 
 
-def find_non_products(pages: Sequence[IdentifiedPage]) -> list[int]:
-    """Their numbers. A record is always a product, even a bare table of specifications."""
-    numbers: list[int] = []
-    by_site = defaultdict(list)
-    for page in pages:
-        if not page.is_record:
-            by_site[page.site].append(page)
-    titles = (page.reading.words for page in pages if page.is_numbered)
-    vocabulary = set(chain.from_iterable(titles)) if by_site else set()
-    for own in by_site.values():
-        numbers += _site_non_products(own, vocabulary)
-    return numbers
+class Habits(Struct, frozen=True, array_like=True):
+    """What a site's HTML pages are usually like."""
 
+    teasers: float
+    has_fields: bool
+    is_mostly_identified: bool
+    repeated_titles: frozenset[str]
 
-def _site_non_products(pages: Sequence[IdentifiedPage], vocabulary: set[str]) -> Iterator[int]:
-    labelled = [page for page in pages if _has_field(page)]
-    usual_teasers = median(page.page.teasers for page in labelled or pages)
-    is_mostly_identified = sum(page.is_numbered for page in pages) >= IDENTIFIED * len(pages)
-    doubtful = [page for page in pages if not page.stated and page.page.marked_as != "product"]
-    titles = Counter(page.page.title for page in doubtful if not page.is_numbered)
-    for page in doubtful:
-        lists_products = page.page.teasers >= LISTED_PRODUCTS and page.page.teasers > 2 * usual_teasers
-        is_listing = page.page.marked_as == "listing"
+    @staticmethod
+    def learn(site_pages: Sequence[IdentifiedPage]) -> "Habits | None":
+        """None for a site of records."""
+        if not (pages := [page for page in site_pages if not page.is_record]):
+            return None
+        labelled = [page for page in pages if _has_field(page)]
+        titles = Counter(page.page.title for page in pages if _is_doubtful(page) and not page.is_numbered)
+        return Habits(
+            teasers=median(page.page.teasers for page in labelled or pages),
+            has_fields=bool(labelled),
+            is_mostly_identified=sum(page.is_numbered for page in pages) >= IDENTIFIED * len(pages),
+            repeated_titles=frozenset(title for title, count in titles.items() if count >= SAME_TITLE),
+        )
+
+    def shows_product(self, page: IdentifiedPage, product_words: Container[str]) -> bool:
+        """A record always does, even a bare table of specifications."""
+        if not _is_doubtful(page):
+            return True
+        lists_products = page.page.teasers >= LISTED_PRODUCTS and page.page.teasers > 2 * self.teasers
+        is_listing, title = page.page.marked_as == "listing", page.page.title
         if _has_field(page):  # A number of the shop's own, which a listing may have too.
-            is_product = bool(page.reading.name) or not lists_products
-        elif page.identifiers:
-            is_product = not (lists_products and (is_listing or bool(labelled)))
-        else:
-            is_error = titles[page.page.title] >= SAME_TITLE or (is_mostly_identified and _is_strange(page, vocabulary))
-            is_error = is_error or bool(_names_an_error(page.page.title))
-            is_product = bool(page.page.title) and not (lists_products or is_listing or is_error)
-        if not is_product:
-            yield page.number
+            return bool(page.reading.name) or not lists_products
+        if page.identifiers:
+            return not (lists_products and (is_listing or self.has_fields))
+        is_error = title in self.repeated_titles or (self.is_mostly_identified and _is_strange(page, product_words))
+        return bool(title) and not (lists_products or is_listing or is_error or _names_an_error(title))
 
 
-def _is_strange(page: IdentifiedPage, vocabulary: set[str]) -> bool:
+def mark_non_products(
+    pages: Sequence[IdentifiedPage], habits: Habits | None, product_words: Container[str]
+) -> list[IdentifiedPage]:
+    """Of one site. `product_words` are those of the crawl's titles whose pages print a number."""
+    return [page if not habits or habits.shows_product(page, product_words) else no_product(page) for page in pages]
+
+
+def no_product(page: IdentifiedPage) -> IdentifiedPage:
+    return replace(page, is_product=False, identifiers=(), stock_numbers=())
+
+
+def _is_doubtful(page: IdentifiedPage) -> bool:
+    return not (page.is_record or page.stated or page.page.marked_as == "product")
+
+
+def _is_strange(page: IdentifiedPage, vocabulary: Container[str]) -> bool:
     words = page.reading.words
     if page.page.brand or page.reading.brand or any(has_digit(word) and not _is_status(word) for word in words):
         return False

@@ -22,7 +22,7 @@ class Prior:
     def __init__(self, extractors: Sequence[Extractor], vouching: Floats, is_compared: Mask) -> None:
         self._label_names = [extractor.place.label for extractor in extractors]
         self._labels = numbered(self._label_names)
-        size = np.array([min(1, len(extractor.values) / FEW_VALUES) for extractor in extractors])
+        size = np.array([min(1, extractor.size / FEW_VALUES) for extractor in extractors])
         # Values that no other site prints speak against their label, though less than values that clash.
         self._votes = vouching * size * (self._labels > 0) * np.where(is_compared, 1, SILENT_VOTE)
         self._yes = self._votes * is_compared

@@ -1,68 +1,43 @@
 """What became of each source and extractor, in words for people."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from raf.discover.extractors import Extractor, extractor_key
+from raf.discover.extractors import Extracted, Extractor, extractor_key
 from raf.discover.identified import IdentifiedPage
-from raf.discover.loop import Discovery
 from raf.discover.reinforcement import BELIEVED
 from raf.discover.report import ExtractorReport, SourceReport
-from raf.discover.survey import SurveyedSource
+from raf.page.sources import Source
 
 SAMPLES = 5
 
 
-def extractor_reports(discovery: Discovery) -> list[ExtractorReport]:
-    filtered = discovery.filtered
-    return [
-        ExtractorReport(
-            key=extractor_key(discovery.sources[extractor.source].key, extractor.place),
-            source=discovery.sources[extractor.source].key,
-            site=discovery.sources[extractor.source].site,
-            xpath=extractor.xpath,
-            label=extractor.place.label or extractor.place.kind,
-            kept=belief > BELIEVED,
-            reason=_extractor_reason(extractor, belief > BELIEVED, is_compared),
-            belief=belief,
-            coverage=round(extractor.coverage, 4),
-            samples=tuple(dict.fromkeys(extractor.texts[: 4 * SAMPLES]))[:SAMPLES],
-        )
-        for extractor, belief, is_compared in zip(
-            discovery.extractors, filtered.beliefs, filtered.is_compared, strict=True
-        )
-    ]
+def extractor_report(source: Source, extracted: Extracted, belief: float, is_compared: bool) -> ExtractorReport:
+    extractor = extracted.extractor
+    return ExtractorReport(
+        key=extractor_key(source.key, extractor.place),
+        source=source.key,
+        site=source.site,
+        xpath=extracted.xpath,
+        label=extractor.place.label or extractor.place.kind,
+        kept=belief > BELIEVED,
+        reason=_extractor_reason(extractor, belief > BELIEVED, is_compared),
+        belief=belief,
+        coverage=round(extractor.coverage, 4),
+        samples=tuple(dict.fromkeys(extracted.texts[: 4 * SAMPLES]))[:SAMPLES],
+    )
 
 
-def source_reports(
-    sources: Sequence[SurveyedSource],
-    reached: Mapping[int, int],
-    pages: Sequence[IdentifiedPage],
-    communities: Sequence[int],
-) -> list[SourceReport]:
-    fruitful = {page.source for page in pages if page.identifiers}
-    with_products = {page.source for page in pages if page.is_product}
-    numbers = {community: n for n, community in enumerate(dict.fromkeys(communities[s] for s in sorted(fruitful)))}
-
-    def reason(number: int) -> str:
-        if number not in with_products:
-            return "its pages are listings or error pages"
-        if number not in reached:
-            return "none of its pages has an identifier that another site or a seed has"
-        return "no extractor was confirmed by another site"
-
-    return [
-        SourceReport(
-            key=source.key,
-            site=source.site,
-            category=source.category,
-            pages=len(source.readings),
-            is_head=source.is_head,
-            iteration=reached.get(number),
-            community=numbers[communities[number]] if number in fruitful else None,
-            reason="" if number in fruitful else reason(number),
-        )
-        for number, source in enumerate(sources)
-    ]
+def source_report(source: Source, pages: Sequence[IdentifiedPage], iteration: int | None) -> SourceReport:
+    """`iteration` is the one that reached it."""
+    if any(page.identifiers for page in pages):
+        reason = ""
+    elif not any(page.is_product for page in pages):
+        reason = "its pages are listings or error pages"
+    elif iteration is None:
+        reason = "none of its pages has an identifier that another site or a seed has"
+    else:
+        reason = "no extractor was confirmed by another site"
+    return SourceReport(source.key, source.site, source.category, len(pages), False, iteration, None, reason)
 
 
 def _extractor_reason(extractor: Extractor, is_kept: bool, is_compared: bool) -> str:

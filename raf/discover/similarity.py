@@ -1,36 +1,37 @@
 """How alike two titles are: the cosine of their words, weighted by rarity."""
 
-from collections.abc import Sequence
-from functools import cache
-from itertools import chain
-from math import log
+from collections.abc import Iterable
 
 import numpy as np
+import pyarrow
 from scipy.sparse import csr_array
 
-from raf.arrays import Indexes, extremes, numbering
+from raf.arrays import Indexes, incidence, unit_rows
+from raf.columns import joined_columns
+from raf.terms import Terms
 
 
-class TitleVectors:
-    """Titles by their number. A title's words must be distinct."""
+def count_words(titles: Terms, sites: Indexes) -> pyarrow.Table:
+    """Of a batch, whose pages are on these sites: the pages and the sites that have each word."""
+    by_site = incidence(sites, np.arange(len(sites)), (sites.max(initial=0) + 1, len(sites))) @ titles.matrix
+    counts = titles.holders(), np.bincount(by_site.indices, minlength=len(titles.keys))
+    return pyarrow.table([titles.keys, *counts], ["key", "pages", "sites"])
 
-    def __init__(self, titles: Sequence[tuple[str, ...]]) -> None:
-        numbers = numbering()
-        lengths = np.fromiter(map(len, titles), np.int64, len(titles))
-        columns = np.fromiter(map(numbers.__getitem__, chain.from_iterable(titles)), np.int32, lengths.sum())
-        rows = np.repeat(np.arange(len(titles), dtype=np.int32), lengths)
-        self._pages_with_word = np.bincount(columns)
-        weigh = cache(lambda count: log(1 + len(titles) / count) ** 2)
-        weights = np.fromiter(map(weigh, self._pages_with_word.tolist()), np.float32, len(numbers))[columns]
-        norms = np.bincount(rows, weights, len(titles))
-        values = np.sqrt(weights / norms[rows], dtype=np.float32)
-        self.matrix = csr_array((values, (rows, columns)), shape=(len(titles), len(numbers)))
 
-    def keywords(self, sites: Indexes) -> Indexes:
+class Vocabulary:
+    """The words of all titles, from the sums of `count_words`."""
+
+    def __init__(self, totals: Iterable[pyarrow.Table], titles: int) -> None:
+        self.keys, pages, sites = joined_columns(totals, "key", "pages", "sites")
+        self._weights = np.log1p(titles / pages).astype(np.float32)
+        self._rarity = np.where(sites > 1, np.argsort(np.argsort(-pages, kind="stable")) + 1, 0)
+
+    def vectors(self, titles: Terms) -> csr_array:
+        return unit_rows(titles.among(self.keys), self._weights)
+
+    def keywords(self, vectors: csr_array) -> Indexes:
         """For each title, a number for its rarest word that another site uses too, or 0."""
-        rows, words = self.matrix.nonzero()
-        lowest, highest = extremes(words, sites[rows], self.matrix.shape[1])
-        rarity = np.argsort(np.argsort(-self._pages_with_word, kind="stable")) + 1
-        keywords = np.zeros(len(sites), np.int64)
-        np.maximum.at(keywords, rows, np.where(lowest < highest, rarity, 0)[words])
+        rows, words = vectors.nonzero()
+        keywords = np.zeros(vectors.shape[0], np.int64)
+        np.maximum.at(keywords, rows, self._rarity[words])
         return keywords

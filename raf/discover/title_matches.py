@@ -4,14 +4,14 @@ The paper starts from identifiers alone. Titles are a second start: what two suc
 show which places of their sites hold the same identifiers (`raf.discover.confirmation`).
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from msgspec import Struct
 from scipy.sparse import csr_array, csr_matrix, diags_array
 from sparse_dot_topn import sp_matmul_topn
 
-from raf.arrays import Indexes, Mask, blocks, pair_products
+from raf.arrays import Indexes, Mask, blocks, mask, pair_products, places_among
 from raf.discover.survey import SurveyedSource
 
 MATCHING = 0.7
@@ -30,24 +30,32 @@ PAGES_A_SOURCE = 500
 
 
 class TitleMatches(Struct, frozen=True):
-    """Pairs of page numbers."""
+    """Pairs of page numbers, ascending."""
 
     first: Indexes
     second: Indexes
 
     def include(self, first: Indexes, second: Indexes) -> Mask:
-        return np.isin(_pair_keys(first, second), _pair_keys(self.first, self.second))
+        return places_among(_pair_keys(self.first, self.second), _pair_keys(first, second)) >= 0
 
 
 NO_MATCHES = TitleMatches(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
-def match_titles(sources: Sequence[SurveyedSource], titles: csr_array, sites: Indexes) -> TitleMatches:
-    """`titles` has a row of unit length for each page. Only pages with a cell can teach anything, so only they ask."""
-    with_cells = [_pages_with_cells(source) for source in sources]
-    if not any(with_cells):
+def asking_pages(sources: Sequence[SurveyedSource]) -> Mask:
+    """Only pages with a cell can teach anything, so only they ask."""
+    asking = [np.zeros(0, bool)]
+    for source in sources:
+        columns = (column.pages for column in source.columns if column.place.kind not in ("title", "url"))
+        pages = sorted(set[int]().union(*columns))
+        asking.append(mask(pages[:: len(pages) // PAGES_A_SOURCE + 1], len(source.pages)))
+    return np.concatenate(asking)
+
+
+def match_titles(titles: csr_array, sites: Indexes, asking_by_batch: Iterable[Mask]) -> TitleMatches:
+    """`titles` has a row of unit length for each page."""
+    if not len(asking := np.flatnonzero(np.concatenate(list(asking_by_batch)))):
         return NO_MATCHES
-    asking = np.array([page for own in with_cells for page in own[:: len(own) // PAGES_A_SOURCE + 1]], np.int64)
     neighbours = _Neighbours(titles, sites)
     first, second = neighbours.clear_best(asking)
     others, their_best = neighbours.clear_best(np.setdiff1d(second, asking))
@@ -85,11 +93,6 @@ class _Neighbours:
         has_rival[:-1] = ~is_best[1:] & (cosines[1:] > cosines[:-1] - MARGIN)
         chosen = order[is_best & ~has_rival & (cosines >= MATCHING)]
         return first[chosen], second[chosen]
-
-
-def _pages_with_cells(source: SurveyedSource) -> list[int]:
-    columns = (column.pages for column in source.columns if column.place.kind not in ("title", "url"))
-    return [source.first_page + page for page in sorted(set[int]().union(*columns))]
 
 
 def _pair_keys(first: Indexes, second: Indexes) -> Indexes:

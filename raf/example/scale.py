@@ -41,6 +41,7 @@ class Scale(Struct, frozen=True):
     repeats: int
     padding: int
     seed: int
+    as_feeds: bool
 
 
 def write_large_example(
@@ -52,9 +53,10 @@ def write_large_example(
     repeats: int = 0,
     padding: int = 0,
     seed: int = 0,
+    as_feeds: bool = False,
     workers: int | None = 1,
 ) -> Path:
-    """Writes `folder/crawl`, with a WARC for each shop, and `folder/truth.csv`. Gives the path of the crawl.
+    """Writes `folder/crawl`, with a WARC or a feed for each shop, and `folder/truth.csv`. Gives the crawl's path.
 
     `largest` is the number of pages of the largest source. `repeats` of them list one and the same product.
     With `workers=None` every core writes.
@@ -63,7 +65,7 @@ def write_large_example(
     largest = largest or max(pages // LARGEST_SHARE, -(-2 * pages // (sources + 1)), repeats)
     if not 0 <= repeats <= largest or not largest + sources - 1 <= pages <= largest * sources:
         raise RafError(f"{pages:,} pages do not fit {sources:,} sources of which the largest has {largest:,}.")
-    scale = Scale(pages, sources, largest, repeats, padding, seed)
+    scale = Scale(pages, sources, largest, repeats, padding, seed, as_feeds)
     truth = _write_shops(scale, workers, Path(folder, "crawl"))
     write = partial(write_truth, Path(folder, "truth.csv"), truth)
     return write_once(Path(folder), asdict(scale), ("crawl", "truth.csv"), write)
@@ -104,7 +106,7 @@ def _write_shop(scale: Scale, crawl: Path, number: int, sizes: list[int]) -> lis
     elif "gtin" not in shop.prints:  # Many goods have no part number to print.
         shop = replace(shop, prints=frozenset({"gtin", *shop.prints}))
     sources = (_source(scale, shop, place, size) for place, size in enumerate(sizes))
-    return write_crawl(crawl, chain.from_iterable(sources))
+    return write_crawl(crawl, chain.from_iterable(sources), "records" if scale.as_feeds else "warc.gz")
 
 
 def _source(scale: Scale, shop: Shop, place: int, size: int) -> Iterator[ExamplePage]:
@@ -115,7 +117,7 @@ def _source(scale: Scale, shop: Shop, place: int, size: int) -> Iterator[Example
     best_seller = _family(department, 0, scale.seed)[0]
     yield from (product_page(shop, best_seller, repeat) for repeat in range(1, repeats + 1))
     families = max(scale.pages // PAGES_PER_FAMILY // len(departments), size // 2)
-    pages = shop_pages(shop, _stock(shop, department, families))
+    pages = shop_pages(shop, _stock(shop, department, families), clutter=not scale.as_feeds)
     yield from islice((page for page in pages if page.status == 200), size - repeats)
 
 

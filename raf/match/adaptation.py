@@ -14,7 +14,6 @@ from raf.match.model import MatchModel, Tree
 from raf.match.passes import SECOND_PASS, may_be_variants
 from raf.match.scoring import FirstPass, shares_barcode
 from raf.match.signals import MISSING, Measurements, rows_of
-from raf.work import Spread, in_this_process
 
 ADAPTING = Boosting(trees=30, rate=0.15, caution=5)
 
@@ -70,13 +69,7 @@ def settled_by_barcodes(measured: Measurements, is_found_without: Mask) -> Examp
 
 
 def adapt(
-    model: MatchModel,
-    measured: Measurements,
-    scopes: Indexes,
-    keys: Indexes,
-    known: KnownPairs,
-    may_teach: Mask,
-    spread: Spread = in_this_process,
+    model: MatchModel, measured: Measurements, scopes: Indexes, keys: Indexes, known: KnownPairs, may_teach: Mask
 ) -> MatchModel:
     """With further trees for each community: what barcodes show about books says nothing about paints.
 
@@ -97,5 +90,5 @@ def adapt(
         return fit(SECOND_PASS, examples, ADAPTING, model.second_pass).trees[-ADAPTING.trees :]
 
     taught = np.unique(scopes[places]).tolist()
-    adapted = zip(taught, spread(further_trees, taught), strict=True)
+    adapted = zip(taught, map(further_trees, taught), strict=True)
     return replace(model, adapted={scope: trees for scope, trees in adapted if trees})

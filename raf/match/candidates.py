@@ -8,10 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix, hstack
 from sparse_dot_topn import sp_matmul_topn
 
-from raf.arrays import Indexes, distinct
+from raf.arrays import Indexes, blocks, distinct
 from raf.match.sets import Sets
 from raf.match.table import OfferTable
-from raf.work import Work
 
 SHARDS = 4
 NEAREST = 12
@@ -61,7 +60,7 @@ class Candidates(NamedTuple):
         return Candidates(self.first[is_new], self.second[is_new])
 
 
-def by_text(table: OfferTable, work: Work) -> Candidates:
+def by_text(table: OfferTable) -> Candidates:
     """Each offer with its nearest by words, codes and character n-grams."""
     vectors, shards = search_vectors(table), _deal(table.sites)
     holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
@@ -69,13 +68,13 @@ def by_text(table: OfferTable, work: Work) -> Candidates:
     indexes = [csr_matrix(vectors[own].T) for own in members]
 
     def nearest(block: slice) -> Candidates:
-        queries, count = csr_matrix(_rarest_terms(vectors[block], holders)), NEAREST // len(members) + 1
+        queries, count = csr_matrix(rarest_terms(vectors[block], holders)), NEAREST // len(members) + 1
         found = (sp_matmul_topn(queries, index, count, LEAST_SIMILARITY).tocoo() for index in indexes)
         return Candidates.of(
             *((hits.row + block.start, own[hits.col]) for hits, own in zip(found, members, strict=True))
         )
 
-    return Candidates.of(*work.in_blocks(nearest, len(table), "offers searched"))
+    return Candidates.of(*map(nearest, blocks(len(table))))
 
 
 def by_identifier(identifiers: Sets) -> Candidates:
@@ -110,13 +109,13 @@ def search_vectors(table: OfferTable) -> csr_array:
     return csr_array(hstack([weighted(*part) for part in parts], "csr", np.float32))
 
 
-def _rarest_terms(vectors: csr_array, holders_of_terms: Indexes) -> csr_array:
+def rarest_terms(vectors: csr_array, holders_of_terms: Indexes, budget: int = SEARCH_BUDGET) -> csr_array:
     holders = holders_of_terms[vectors.indices]
     rows = np.repeat(np.arange(vectors.shape[0], dtype=np.int64), np.diff(vectors.indptr))
     order = np.argsort((rows << 32) | holders, kind="stable")
     spent = np.concatenate([[0], holders[order].cumsum()])
     queries = vectors.copy()
-    queries.data[order[spent[1:] - spent[vectors.indptr[rows]] > SEARCH_BUDGET]] = 0
+    queries.data[order[spent[1:] - spent[vectors.indptr[rows]] > budget]] = 0
     queries.eliminate_zeros()
     return queries
 

@@ -100,20 +100,21 @@ def learn_context(corpus: Corpus, products: OddsOfPairs, models: OddsOfPairs) ->
         repeated=Tally.of(sites[_listed_twice(products, is_across, len(sites))]),
         price_gaps=_price_gaps(corpus, Pairs(corpus, first, second), votes),
     )
-    return Context(lessons, _nearest_partners(corpus, products), _nearest_partners(corpus, models))
+    return Context(lessons, nearest_partners(sites, products), nearest_partners(sites, models))
 
 
-def _nearest_partners(corpus: Corpus, judged: OddsOfPairs) -> Neighbours:
+def nearest_partners(sites: Indexes, judged: OddsOfPairs) -> Neighbours:
+    """`sites` has the hash of each offer's."""
     offers, partners = np.concatenate([judged.first, judged.second]), np.concatenate([judged.second, judged.first])
-    odds, size = np.tile(judged.odds, 2), len(corpus.table)
+    odds, size = np.tile(judged.odds, 2), len(sites)
     order = np.lexsort((partners, -odds, offers))
     ranks = np.arange(len(order)) - np.searchsorted(offers[order], offers[order])
     kept, ranks = order[ranks < NEIGHBOURS], ranks[ranks < NEIGHBOURS]
     rows, scores = np.full((size, NEIGHBOURS), -1, np.int32), np.full((size, NEIGHBOURS), -np.inf, np.float32)
     rows[offers[kept], ranks], scores[offers[kept], ranks] = partners[kept], odds[kept]
     claims = scores.copy()
-    claims[offers[kept], ranks] = _claims(offers, corpus.table.sites[partners], odds)[kept]
-    return Neighbours(np.arange(size), rows, corpus.table.site_hashes[rows].astype(np.int32), scores, claims)
+    claims[offers[kept], ranks] = _claims(offers, sites[partners], odds)[kept]
+    return Neighbours(np.arange(size), rows, sites[rows].astype(np.int32), scores, claims)
 
 
 def _claims(offers: Indexes, partner_sites: Indexes, odds: Floats) -> Floats:

@@ -81,6 +81,11 @@ class Scores:
         return explain(self._matcher, forest, self._measured, row, self._odds[:, place])
 
 
+def as_stranger(offer: SeenOffer, host: SeenOffer) -> SeenOffer:
+    """An offer of another part, whose number, partners and community mean nothing in the part of its `host`."""
+    return SeenOffer(NEW, host.scope, offer.description, offer.telling, [], [])
+
+
 def _as_seen(question: Question) -> SeenOffer:
     """In the community of its nearest candidate. A word that tells a candidate from its siblings would tell it too."""
     offer = question.offer

@@ -42,6 +42,21 @@ class Postings(Struct, frozen=True):
         lengths = np.sqrt(np.bincount(sets.offers, (np.log1p(size / holders) ** 2)[terms], size))
         return Postings(hashes, holders, starts, offers.astype(np.int32), lengths.astype(np.float32))
 
+    def plus(self, new: "Postings") -> "Postings":
+        """With the offers of another after its own. The lengths of their vectors are in the weights of both."""
+        hashes = np.union1d(self.hashes, new.hashes)
+        old_terms, new_terms = (np.searchsorted(hashes, own.hashes) for own in (self, new))
+        holders = np.zeros(len(hashes), self.holders.dtype)
+        holders[old_terms] += self.holders
+        holders[new_terms] += new.holders
+        old_terms, new_terms = np.repeat(old_terms, np.diff(self.starts)), np.repeat(new_terms, np.diff(new.starts))
+        weights = np.log1p((len(self.lengths) + len(new.lengths)) / holders[new_terms])
+        lengths = np.sqrt(np.bincount(new.offers, weights**2, len(new.lengths))).astype(np.float32)
+        terms, offers = np.concatenate([old_terms, new_terms]), np.append(self.offers, new.offers + len(self.lengths))
+        starts = np.concatenate([[0], np.bincount(terms, minlength=len(hashes)).cumsum()])
+        offers = offers[np.argsort(terms, kind="stable")]
+        return Postings(hashes, holders, starts, offers, np.concatenate([self.lengths, lengths]))
+
     def find(self, hashes: Indexes) -> Indexes:
         """The places of those that some offer has."""
         places = np.searchsorted(self.hashes, hashes)
@@ -63,6 +78,10 @@ class OfferIndex(Struct, frozen=True):
     def of(table: OfferTable) -> "OfferIndex":
         identifiers = [Postings.of(sets, HOLDERS_OF_COMMON_IDENTIFIER) for sets in _identifiers(table)]
         return OfferIndex(list(map(Postings.of, _texts(table))), identifiers)
+
+    def plus(self, new: "OfferIndex") -> "OfferIndex":
+        texts = list(map(Postings.plus, self.texts, new.texts))
+        return OfferIndex(texts, list(map(Postings.plus, self.identifiers, new.identifiers)))
 
     def search(self, new: OfferTable) -> Iterator[tuple[list[int], list[int]]]:
         """For each new offer, those that share an identifier and those with a like title, the nearest first."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from raf.arrays import Floats, Indexes, Mask
+from raf.arrays import Floats, Indexes, Mask, blocks
 from raf.match.candidates import Candidates, by_walking
 from raf.match.ceilings import capped
 from raf.match.comparisons.comparison import measure
@@ -16,7 +16,6 @@ from raf.match.model import Forest, MatchModel
 from raf.match.pairs import Pairs
 from raf.match.passes import DIRECT, IN_CONTEXT
 from raf.match.signals import Measurements, joined, rows_of
-from raf.work import ALONE, Work
 
 HOPELESS = -5.0
 """A pair with lower log-odds after the first pass gets no second one."""
@@ -46,17 +45,15 @@ class FirstPass(NamedTuple):
         return FirstPass(first, second, product, model, is_open, joined([part.measured for part in parts]))
 
 
-def first_pass(
-    corpus: Corpus, candidates: Candidates, model: MatchModel, keep: Candidates, work: Work = ALONE
-) -> FirstPass:
+def first_pass(corpus: Corpus, candidates: Candidates, model: MatchModel, keep: Candidates) -> FirstPass:
     """Of the candidates, and of the further pairs that the likely ones lead to. Those to `keep` stay open."""
     parts = (
-        compare_directly(corpus, *candidates.without(keep), model, work=work),
+        compare_directly(corpus, *candidates.without(keep), model),
         compare_directly(corpus, *keep, model, keep_all=True),
     )
     found = FirstPass.join(list(parts))
     further = further_candidates(corpus, found)
-    return FirstPass.join([found, compare_directly(corpus, *further, model, work=work, step="further pairs")])
+    return FirstPass.join([found, compare_directly(corpus, *further, model)])
 
 
 def further_candidates(corpus: Corpus, found: FirstPass) -> Candidates:
@@ -67,20 +64,13 @@ def further_candidates(corpus: Corpus, found: FirstPass) -> Candidates:
 
 
 def compare_directly(
-    corpus: Corpus,
-    first: Indexes,
-    second: Indexes,
-    model: MatchModel,
-    *,
-    keep_all: bool = False,
-    work: Work = ALONE,
-    step: str = "pairs compared",
+    corpus: Corpus, first: Indexes, second: Indexes, model: MatchModel, *, keep_all: bool = False
 ) -> FirstPass:
     def compare(block: slice) -> FirstPass:
         pairs = first[block], second[block]
         return weigh_directly(*pairs, measure(DIRECT, Pairs(corpus, *pairs)), model, keep_all)
 
-    return FirstPass.join(work.in_blocks(compare, len(first), step))
+    return FirstPass.join(list(map(compare, blocks(len(first)))))
 
 
 def weigh_directly(
@@ -96,7 +86,7 @@ def context_of(corpus: Corpus, found: FirstPass) -> Context:
     return learn_context(corpus, *(OddsOfPairs(*pairs, odds[found.is_open]) for odds in (found.product, found.model)))
 
 
-def compare_in_context(corpus: Corpus, found: FirstPass, context: Context, work: Work = ALONE) -> Measurements:
+def compare_in_context(corpus: Corpus, found: FirstPass, context: Context) -> Measurements:
     """All signals of the open pairs."""
     places = np.flatnonzero(found.is_open)
 
@@ -105,7 +95,7 @@ def compare_in_context(corpus: Corpus, found: FirstPass, context: Context, work:
         pairs = Pairs(corpus, found.first[own], found.second[own])
         return measure(IN_CONTEXT, InContext(pairs, found.product[own], found.model[own], context))
 
-    return {**found.measured, **joined(work.in_blocks(compare, len(places), "pairs in context"))}
+    return {**found.measured, **joined(list(map(compare, blocks(len(places)))))}
 
 
 def final_odds(corpus: Corpus, found: FirstPass, measured: Measurements, model: MatchModel) -> Floats:

@@ -12,7 +12,6 @@ from raf.match.corpus import Corpus
 from raf.match.description import Description
 from raf.match.statistics import gather_statistics
 from raf.match.table import OfferTable
-from raf.work import ALONE, Work
 
 SAME_GOODS = 0.6
 """Titles with this cosine show that two sources sell the same kind of thing, if not the same product."""
@@ -47,7 +46,7 @@ class Search(NamedTuple):
         return Corpus(self.table, *gather_statistics(self.table, self.candidates))
 
 
-def search(offers: Sequence[Description], work: Work = ALONE) -> Search:
+def search(offers: Sequence[Description]) -> Search:
     table = OfferTable(offers)
-    found = Candidates.of(by_text(table, work), by_identifier(table.codes), by_identifier(table.model_names))
+    found = Candidates.of(by_text(table), by_identifier(table.codes), by_identifier(table.model_names))
     return Search(table, found, Candidates.of(found, by_identifier(table.barcodes)))

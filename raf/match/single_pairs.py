@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from scipy.special import expit
 
-from raf.arrays import Floats, Indexes
+from raf.arrays import Floats
 from raf.match.ceilings import reached
 from raf.match.comparisons.identifiers import BARCODE
 from raf.match.corpus import Corpus
@@ -66,15 +66,12 @@ class ScoredPair(NamedTuple):
 
 def seen_offers(scoring: Scoring) -> Iterator[SeenOffer]:
     table, telling = scoring.corpus.table, iter(scoring.corpus.telling.tolist())
-    levels = (
-        map(_partners, near.partners, near.sites, near.odds)
-        for near in (scoring.context.products, scoring.context.models)
-    )
-    for number, (offer, scope, products, models) in enumerate(
-        zip(table.offers, table.scopes.tolist(), *levels, strict=True)
-    ):
-        claims = scoring.context.products.claims[number, : len(products)].tolist()
-        yield SeenOffer(number, scope, offer, [next(telling) for _ in offer.words], products, models, claims)
+    products, models = scoring.context.products, scoring.context.models
+    columns = products.numbers.tolist(), table.scopes.tolist(), table.offers, _partners(products), _partners(models)
+    for number, scope, offer, own, of_model, claims in zip(*columns, products.claims.tolist(), strict=True):
+        yield SeenOffer(
+            number, scope, offer, list(islice(telling, len(offer.words))), own, of_model, claims[: len(own)]
+        )
 
 
 def corpus_of(matcher: Matcher, offers: Sequence[SeenOffer]) -> Corpus:
@@ -145,5 +142,7 @@ def _outcome(signals: Sequence[Signal], measured: Measurements, pair: int) -> st
     return ""
 
 
-def _partners(partners: Indexes, sites: Indexes, odds: Floats) -> list[Partner]:
-    return [row for row in zip(partners.tolist(), sites.tolist(), odds.tolist(), strict=True) if row[0] >= 0]
+def _partners(near: Neighbours) -> Iterator[list[Partner]]:
+    is_filled = near.partners >= 0
+    entries = zip(*(column[is_filled].tolist() for column in (near.partners, near.sites, near.odds)), strict=True)
+    return (list(islice(entries, count)) for count in is_filled.sum(axis=1).tolist())

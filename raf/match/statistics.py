@@ -109,12 +109,12 @@ class Statistics(Struct, frozen=True):
 
 
 def gather_statistics(table: OfferTable, candidates: Candidates) -> tuple[Statistics, Floats]:
-    """Also, for each word of each offer, the cosine of the nearest sibling that the word tells it from."""
+    """Also gives the `telling_words`."""
     words = table.words
     by_site = Tally.of(within(table.site_hashes[words.offers], words.hashes))
     counts = WordCounts(Tally.of(table.site_hashes), by_site, Specificity.of(words, table))
     titles = words.unit_vectors(counts.weights(table))
-    telling = _telling(table, titles, candidates)
+    telling = telling_words(table, titles, candidates)
     scoped = within(table.scopes[words.offers], words.hashes)
     others = table.ngrams, table.all_words, table.field_values, table.codes, table.model_names
     ngrams, all_words, values, codes, names = (Specificity.of(sets, table) for sets in others)
@@ -164,7 +164,8 @@ def _phrases(table: OfferTable) -> Tally:
     return Tally(sites.keys[is_kept], sites.sums[is_kept])
 
 
-def _telling(table: OfferTable, titles: csr_array, candidates: Candidates) -> Floats:
+def telling_words(table: OfferTable, titles: csr_array, candidates: Candidates) -> Floats:
+    """For each word of each offer, the cosine of the nearest sibling that the word tells it from."""
     first, second = (side[table.sites[candidates.first] == table.sites[candidates.second]] for side in candidates)
     cosines = pair_products(titles, first, second)
     telling = np.zeros(len(table.words.offers))

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from raf.errors import RafError
 from raf.pipeline.job import Job
-from raf.pipeline.resolve import min_confidence
+from raf.pipeline.refit import min_confidence
 from raf.review.audit import LARGEST_SIZE, Audit, draw_audit
 from raf.review.decisions import Decision, answers
 from raf.review.estimates import Findings, estimate

@@ -5,9 +5,10 @@ Every job passes through here, and most have no catalogue. So the method's modul
 
 from pathlib import Path
 
+from raf.meter import Meter, unmetered
 from raf.pipeline.drafts import drafting
 from raf.pipeline.job import Job
-from raf.pipeline.offers import read_offers
+from raf.pipeline.steps import run_step
 from raf.store.catalog import has_catalog
 
 CATALOG_FILES = ("catalog.jsonl", "catalog.parquet", "attribute_map.csv")
@@ -19,12 +20,16 @@ def keeps_catalog(job: Job) -> bool:
     return bool(previous and has_catalog(previous)) or all((job.out / name).exists() for name in CATALOG_FILES)
 
 
-def build_catalog(job: Job) -> None:
-    """Into the store. It needs the job's result and offers, and works during the job or after it."""
-    if not has_catalog(job.result()):
-        from raf.pipeline.catalog_build import build
+def build_catalog(job: Job, meter: Meter = unmetered) -> None:
+    """Into the store, on the job's workers. It needs the job's result and offers, during the job or after it."""
+    from raf.pipeline.catalog_build import FUSE, PROFILE, finish_building, learn_catalog
 
-        build(job.result(), read_offers(job), job.out)
+    if not has_catalog(job.result()):
+        run_step(job, PROFILE, meter)
+        meter("aligning the attributes", 0, 0)
+        learn_catalog(job)
+        run_step(job, FUSE, meter)
+        finish_building(job)
 
 
 def write_catalog(job: Job, folder: Path) -> list[str]:

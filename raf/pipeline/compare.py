@@ -4,38 +4,51 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 
 from raf.errors import RafError
+from raf.match.lookup import as_stranger
 from raf.match.matcher import Matcher
 from raf.match.single_pairs import score_pair
 from raf.offers.model import Offer
 from raf.page.model import MASTER_SITE
 from raf.pipeline.browse import pages_and_rows_named, pages_called
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import load_matcher, load_seen_offers
+from raf.pipeline.learnt import Learnt
 from raf.pipeline.master_file import master_offers
 from raf.pipeline.offers import site_offers
+from raf.resolve.part import part_and_number
 from raf.resolve.reasons import Account, Side, account_for
 from raf.resolve.result import PageLink
 from raf.store.result import Result
+
+MATCHERS_AT_HAND = 4
 
 _product_named = re.compile(r"(?:.*/explore/\d+/products/)?(p\d{1,12})(?:[?#].*)?", re.IGNORECASE).fullmatch
 
 
 class PageComparer:
-    """Keep one for many pairs: it loads the job's matcher once."""
+    """Keep one for many pairs: it holds the matchers that it has loaded."""
 
     def __init__(self, job: Job) -> None:
-        self._job = job
+        self._job, self._learnt = job, Learnt(job)
+        self._matcher = lru_cache(MATCHERS_AT_HAND)(lambda part: self._learnt.part(part).get("matcher", Matcher))
 
     def compare(self, one: PageLink, other: PageLink) -> Account | None:
         """None if a page shows no product, or if the job was of a release that had no matcher."""
-        if one.offer is None or other.offer is None or one.offer == other.offer or self._matcher is None:
+        if one.offer is None or other.offer is None or one.offer == other.offer:
             return None
-        first, second = load_seen_offers(self._job, [one.offer, other.offer])
-        scored = score_pair(self._matcher, first, second)
+        (part, number), (other_part, other_number) = map(part_and_number, (one.offer, other.offer))
+        (first,), (second,) = (
+            self._learnt.part(part).offers([number]),
+            self._learnt.part(other_part).offers([other_number]),
+        )
+        if part != other_part:  # The job has not compared them. The one is judged in the other's part.
+            first, second = (
+                (first, as_stranger(second, first)) if part < other_part else (as_stranger(first, second), second)
+            )
+        scored = score_pair(self._matcher(min(part, other_part)), first, second)
         return account_for(scored, Side(one, first.description), Side(other, second.description))
 
     def offer_of(self, link: PageLink) -> Offer:
@@ -50,10 +63,6 @@ class PageComparer:
     @cached_property
     def _master_offers(self) -> list[Offer]:
         return master_offers(self._job)
-
-    @cached_property
-    def _matcher(self) -> Matcher | None:
-        return load_matcher(self._job)
 
 
 def pages_meant(result: Result, text: str) -> list[PageLink]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from raf.engine import SPILL
 from raf.errors import RafError
 from raf.pipeline.folder import RESULT_FILES
 from raf.store.collection import Collection
@@ -22,7 +23,7 @@ def drafting(out: Path, job_id: int) -> Iterator[Path]:
     """A folder for the length of the block. The caller holds the collection, so any other draft is a dead process's."""
     drafts = drafts_folder(out, job_id)
     try:
-        for stale in out.glob(f"{DRAFTS}-*"):
+        for stale in (*out.glob(f"{DRAFTS}-*"), *out.glob(f"{SPILL}-*")):
             shutil.rmtree(stale)
         for stale in [file for name in RESULT_FILES for file in out.glob(f".{name}.????????.tmp")]:
             stale.unlink()

@@ -39,7 +39,7 @@ def period_rows(result: Result) -> Iterator[Row]:
 
 def _product_histories(result: Result) -> Iterator[tuple[PageLink, OfferHistory]]:
     stored = histories_by_site(result)
-    for site, links in groupby(result.links(), key=lambda link: link.ref.site):
+    for site, links in groupby(result.brief_links(), key=lambda link: link.ref.site):
         histories = {key: list(same) for key, same in groupby(_skip_to(site, stored), attrgetter("key"))}
         yield from ((link, history) for link in links if link.product for history in histories.get(link.ref.key, ()))
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
-from weakref import WeakValueDictionary
 
 from sqlalchemy import URL
 
 from raf.discover.report import IterationReport
-from raf.pipeline.workers import parallel_map, rare_garbage_collection
+from raf.pipeline.workers import parallel_map
+from raf.resolve.lasting_ids import LastingIds
 from raf.resolve.result import Linkage
 from raf.store.blobs import Blobs
 from raf.store.collection import Collection
@@ -31,7 +31,7 @@ R = TypeVar("R")
 HEARTBEAT_SECONDS = LEASE.total_seconds() / 30
 
 PAGES_A_WORKER = 10_000
-"""A forked worker copies the memory that it touches, and starts with cold caches. Fewer pages do not repay that."""
+"""A worker or a task must load what its step needs, and starts with cold caches. Fewer pages do not repay that."""
 
 
 class Job:
@@ -95,8 +95,7 @@ class Job:
 
         threading.Thread(target=beat, daemon=True).start()
         try:
-            with rare_garbage_collection():
-                yield
+            yield
         finally:
             stopped.set()
 
@@ -116,16 +115,19 @@ class Job:
     def save_iteration(self, report: IterationReport) -> None:
         self.record.save_iteration(report)
 
-    def save_linkage(self, linkage: Linkage) -> None:
+    def save_linkage(self, linkage: Linkage) -> tuple[LastingIds, LastingIds]:
         """Store it under lasting ids. Readers of the collection see it once the job has finished."""
-        save_result(self.record, linkage)
+        return save_result(self.record, linkage)
 
     def result(self) -> Result:
         """This job's own result, which its later stages can read as soon as it is saved."""
         return Result(self.database, self.id)
 
+    def tasks_for(self, pages: int) -> int:
+        return pages // PAGES_A_WORKER
+
     def workers_for(self, pages: int) -> int:
-        return min(self.workers, pages // PAGES_A_WORKER)
+        return min(self.workers, self.tasks_for(pages))
 
     def map(self, function: Callable[["Job", T], R], items: Iterable[T], pages: int | None = None) -> Iterator[R]:
         """`function(job, item)` for each item, in order, on the job's workers. It must be a module's function.
@@ -137,20 +139,13 @@ class Job:
         if workers < 2:
             return (function(self, item) for item in items)
         self.database.close()
-        _mapping[self.database.url, self.id] = self
         call = partial(_call, function, self.database.url, self.id)
         return parallel_map(call, items, workers, ahead=len(items))
 
 
-_mapping: "WeakValueDictionary[tuple[URL, int], Job]" = WeakValueDictionary()
-"""A forked worker finds its parent's job here, and with it whatever the stages have loaded for that job."""
-
-
 @lru_cache(maxsize=1)
 def _workers_job(url: URL, job_id: int) -> Job:
-    job = _mapping.get((url, job_id)) or Job.open(url, job_id)
-    job.workers = 1
-    return job
+    return Job.open(url, job_id)
 
 
 def _call(function: Callable[[Job, T], R], url: URL, job_id: int, item: T) -> R:

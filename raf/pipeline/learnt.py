@@ -1,27 +1,23 @@
-"""What a job learnt about titles, identifiers and matches, kept with its result to read and compare pages later."""
+"""What a job learnt about titles, identifiers and matches. It is kept with its result, for look-ups and the next job."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 import msgspec
 
-from raf.discover.identify import IdentifierRules
+from raf.discover.identify import IdentifierRules, KnownSite
 from raf.discover.new_page import SavedKnowledge
 from raf.errors import RafError
-from raf.match.lookup_index import OfferIndex
-from raf.match.matcher import Matcher, Scoring
-from raf.match.single_pairs import SeenOffer, seen_offers
+from raf.match.single_pairs import SeenOffer
 from raf.offers.titles.lexicon import Lexicon
 from raf.pipeline.codec import decode, encode
 from raf.pipeline.job import Job
-from raf.resolve.lookup import OfferGroups
+from raf.pipeline.state import MissingState, SavedState
 from raf.work import batched
 
 T = TypeVar("T")
 
-_LEXICONS, _RULES = "learnt/lexicon/", "learnt/identifiers/"
-_MATCHERS, _OFFERS = "learnt/matcher/", "learnt/offers/"
-_INDEXES, _GROUPS = "learnt/index/", "learnt/groups/"
+_PREFIX = "learnt/"
 
 OFFERS_A_BLOCK = 16
 """Enough to compress well, and few enough that one is quick to get at."""
@@ -30,80 +26,73 @@ BLOCKS_AT_ONCE = 256
 _decode_offer = msgspec.msgpack.Decoder(SeenOffer).decode
 
 
-def save_lexicon(job: Job, lexicon: Lexicon) -> None:
-    _save(job, _LEXICONS, lexicon)
+class Learnt(SavedState):
+    """Of one job, or with `part` of one of its parts."""
+
+    def __init__(self, job: Job, job_id: int | None = None, part: int | None = None) -> None:
+        self._job, self.job_id = job, job_id or job.id
+        super().__init__(job.kept, f"{_PREFIX}{self.job_id}/{'' if part is None else f'{part}/'}", job.out)
+
+    def part(self, number: int) -> "Learnt":
+        return Learnt(self._job, self.job_id, number)
+
+    def get(self, name: str, kind: type[T]) -> T:
+        try:
+            return super().get(name, kind)
+        except MissingState:
+            raise self._not_kept() from None
+
+    def lexicon(self) -> Lexicon | None:
+        """None before the job's seed stage, and for a job of a release that saved none."""
+        return self.get("lexicon", Lexicon) if self.has("lexicon") else None
+
+    def knowledge(self) -> SavedKnowledge:
+        """All that `raf.discover.new_page` needs. Load it once for many pages."""
+        rules, sites = self.get("rules", IdentifierRules), self.get("sites", dict[str, KnownSite])
+        return SavedKnowledge(self.get("lexicon", Lexicon), rules, sites)
+
+    def save_offers(self, offers: Iterable[SeenOffer]) -> None:
+        """All of a part's, in order."""
+        for blocks in batched(enumerate(batched(offers, OFFERS_A_BLOCK)), BLOCKS_AT_ONCE):
+            self.blobs.put_many({self._block(number): encode(block) for number, block in blocks})
+
+    def renew_offers(self, earlier: "Learnt", count: int, renewed: Sequence[SeenOffer]) -> None:
+        """Take over so many offers of a part. The `renewed` ones, in order, replace some of them or follow them."""
+        old = range(-(-count // OFFERS_A_BLOCK))
+        blocks = earlier._blocks({offer.number // OFFERS_A_BLOCK for offer in renewed}.intersection(old))
+        for offer in renewed:
+            number, place = divmod(offer.number, OFFERS_A_BLOCK)
+            blocks.setdefault(number, [])[place : place + 1] = [msgspec.Raw(encode(offer))]
+        self.blobs.copy({earlier._block(number): self._block(number) for number in old if number not in blocks})
+        self.blobs.put_many({self._block(number): encode(block) for number, block in blocks.items()})
+
+    def offers(self, numbers: Sequence[int]) -> list[SeenOffer]:
+        """By their numbers in a part."""
+        blocks = self._blocks({number // OFFERS_A_BLOCK for number in numbers})
+        return [_decode_offer(blocks[number // OFFERS_A_BLOCK][number % OFFERS_A_BLOCK]) for number in numbers]
+
+    def _blocks(self, numbers: set[int]) -> dict[int, list[msgspec.Raw]]:
+        if len(blobs := self.blobs.get_many(map(self._block, numbers))) < len(numbers):
+            raise self._not_kept()
+        return {number: decode(blobs[self._block(number)], list[msgspec.Raw]) for number in numbers}
+
+    def _block(self, number: int) -> str:
+        return f"{self.prefix}offers/{number}"
+
+    def _not_kept(self) -> RafError:
+        last = self._job.collection.last_result()
+        if last and last.job_id != self.job_id:
+            return RafError(f"Newer jobs have replaced what job {self.job_id} learnt: open the result again")
+        return RafError("An earlier release made this result, and kept no matcher: run `raf link` again, with no crawl")
 
 
-def save_rules(job: Job, rules: IdentifierRules) -> None:
-    _save(job, _RULES, rules)
+def learnt_before(job: Job) -> Learnt:
+    """By the job whose result this one follows."""
+    return Learnt(job, job.collection.result().job_id)
 
 
-def load_lexicon(job: Job) -> Lexicon | None:
-    """None before the job's seed stage, and for a job of a release that saved none."""
-    return _load(job, _LEXICONS, Lexicon)
-
-
-def load_knowledge(job: Job) -> SavedKnowledge:
-    """All that `raf.discover.new_page.identify_page` needs. Load it once for many pages."""
-    lexicon, rules = load_lexicon(job), _load(job, _RULES, IdentifierRules)
-    if lexicon is None or rules is None:
-        raise _not_kept(job)
-    return SavedKnowledge(lexicon, rules)
-
-
-def save_matcher(job: Job, scoring: Scoring) -> None:
-    _save(job, _MATCHERS, scoring.matcher)
-    _save(job, _INDEXES, OfferIndex.of(scoring.corpus.table))
-    for blocks in batched(enumerate(batched(seen_offers(scoring), OFFERS_A_BLOCK)), BLOCKS_AT_ONCE):
-        job.kept.put_many({f"{_OFFERS}{job.id}/{number}": encode(block) for number, block in blocks})
-    _forget_older(job, _OFFERS)
-
-
-def load_matcher(job: Job) -> Matcher | None:
-    """None for a job of a release that saved none."""
-    return _load(job, _MATCHERS, Matcher)
-
-
-def save_groups(job: Job, groups: OfferGroups) -> None:
-    _save(job, _GROUPS, groups)
-
-
-def load_for_lookups(job: Job) -> tuple[Matcher, OfferIndex, OfferGroups]:
-    matcher, index, groups = load_matcher(job), _load(job, _INDEXES, OfferIndex), _load(job, _GROUPS, OfferGroups)
-    if matcher is None or index is None or groups is None:
-        raise _not_kept(job)
-    return matcher, index, groups
-
-
-def load_seen_offers(job: Job, numbers: Sequence[int]) -> list[SeenOffer]:
-    """By `PageLink.offer`."""
-    places = [(f"{_OFFERS}{job.id}/{number // OFFERS_A_BLOCK}", number % OFFERS_A_BLOCK) for number in numbers]
-    blobs = job.kept.get_many({name for name, _ in places})
-    if any(name not in blobs for name, _ in places):
-        raise _not_kept(job)
-    blocks = {name: decode(data, list[msgspec.Raw]) for name, data in blobs.items()}
-    return [_decode_offer(blocks[name][index]) for name, index in places]
-
-
-def _not_kept(job: Job) -> RafError:
-    last = job.collection.last_result()
-    if last and last.job_id != job.id:
-        return RafError(f"Newer jobs have replaced what job {job.id} learnt: open the result again")
-    return RafError("An earlier release made this result, and kept no matcher: run `raf link` again, with no crawl")
-
-
-def _save(job: Job, prefix: str, value: object) -> None:
-    job.kept.put(f"{prefix}{job.id}", encode(value))
-    _forget_older(job, prefix)
-
-
-def _forget_older(job: Job, prefix: str) -> None:
+def forget_older(job: Job) -> None:
     """Until this job has finished, readers still use what the last finished one saved. Anything older goes."""
     last = job.collection.last_result()
-    wanted = {str(job.id), str(last.job_id if last else job.id)}
-    job.kept.delete(name for name in job.kept.names(prefix) if name[len(prefix) :].partition("/")[0] not in wanted)
-
-
-def _load(job: Job, prefix: str, kind: type[T]) -> T | None:
-    data = job.kept.get(f"{prefix}{job.id}")
-    return None if data is None else decode(data, kind)
+    wanted = (Learnt(job).prefix, Learnt(job, last.job_id if last else None).prefix)
+    job.kept.delete(name for name in job.kept.names(_PREFIX) if not name.startswith(wanted))

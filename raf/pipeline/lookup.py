@@ -1,6 +1,7 @@
 """Looking new offers up in a finished job's result. Nothing is written."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -14,11 +15,13 @@ from raf.match.table import OfferTable
 from raf.page.identity import goods_in_title
 from raf.page.model import MASTER_SITE
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import load_for_lookups, load_seen_offers
+from raf.pipeline.lookup_parts import LoadedPart
 from raf.pipeline.lookup_reading import NewOffer, OfferReader
 from raf.resolve.answers import Match, NearProduct, Reason
 from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
-from raf.resolve.lookup import Option, ids_of, variant_group
+from raf.resolve.lookup import Option, ids_of
+from raf.resolve.matched import variant_group
+from raf.resolve.part import offer_number, part_and_number
 from raf.resolve.reasons import LEAST_WEIGHT, Side, account_for
 from raf.resolve.result import PageLink
 from raf.store.jobs import JobRecord
@@ -63,9 +66,8 @@ class Lookup:
     """Keep one for many offers: it holds the job's matcher and index. Threads may share it."""
 
     def __init__(self, result: Result) -> None:
-        self._result, self._job = result, Job(JobRecord.by_id(result.database, result.job_id))
-        self._matcher, self._index, self._groups = load_for_lookups(self._job)
-        self._reader, self._has_master = OfferReader(self._job), has_master(result)
+        self._result, self._has_master = result, has_master(result)
+        self._reader = OfferReader(Job(JobRecord.by_id(result.database, result.job_id)))
 
     def match(self, offers: Offers, *, explained: bool = True) -> Iterator[Match]:
         """In the order of the offers, with at least one answer for each. Without `explained`, they have no reasons."""
@@ -89,13 +91,19 @@ class Lookup:
             yield from ((index, entry) for entry in self._reader.captures(record, f"offers[{index}]"))
 
     def _answers(self, offers: Sequence[NewOffer], explained: bool) -> Iterator[Match]:
-        if not offers:
-            return
-        stored = [self._stored(new) for new in offers]
-        questions = self._questions(offers, stored)
+        places, answers = defaultdict(list), dict[int, Match]()
+        for place, new in enumerate(offers):
+            places[new.part.number].append(place)
+        for own in places.values():
+            answers.update(zip(own, self._answers_in_part([offers[place] for place in own], explained), strict=True))
+        return (answers[place] for place in range(len(offers)))
+
+    def _answers_in_part(self, offers: Sequence[NewOffer], explained: bool) -> Iterator[Match]:
+        part, stored = offers[0].part, [self._stored(new) for new in offers]
+        questions = _questions(part, offers, stored)
         seen = {offer.number: offer for question in questions.values() for offer in question.candidates}
-        choices = dict(self._choices(offers, questions, explained)) if questions else {}
-        near = self._named({option.offer for choice in choices.values() for option in choice.options}, seen)
+        choices = dict(_choices(part, offers, questions, explained)) if questions else {}
+        near = self._named(part, {option.offer for choice in choices.values() for option in choice.options}, seen)
         for at, (new, link) in enumerate(zip(offers, stored, strict=True)):
             match = _match(new, choices.get(at, _Choice()), near)
             yield self._as_stored(match, link) if link and _keeps_its_product(new, link, match) else match
@@ -103,48 +111,16 @@ class Lookup:
     def _stored(self, new: NewOffer) -> PageLink | None:
         return self._result.page(new.page.ref) if new.page.site in self._result.site_positions else None
 
-    def _questions(self, offers: Sequence[NewOffer], stored: Sequence[PageLink | None]) -> dict[int, Question]:
-        """By their place, for the offers that have any candidate."""
-        replaced = [link.offer if link else None for link in stored]
-        hits = self._index.search(OfferTable([new.description for new in offers]))
-        candidates = [self._groups.candidates(*own, without) for own, without in zip(hits, replaced, strict=True)]
-        numbers = sorted({number for own in candidates for number in own})
-        seen = dict(zip(numbers, load_seen_offers(self._job, numbers), strict=True))
-        return {
-            at: Question(offers[at].description, [seen[number] for number in own], replaced[at])
-            for at, own in enumerate(candidates)
-            if own
-        }
-
-    def _choices(
-        self, offers: Sequence[NewOffer], questions: Mapping[int, Question], explained: bool
-    ) -> Iterator[tuple[int, _Choice]]:
-        scores = Scores(self._matcher, list(questions.values()))
-        for number, at in enumerate(questions):
-            new, scored = offers[at], scores.of(number)
-            options = self._groups.options("product", scored, new.description.believed.gtins, variant_group(new.page))
-            if new.is_bare_barcode:
-                holders = self._groups.by_barcode(options, new.description.believed.gtins)
-                only = self._groups.chosen(holders)
-                yield at, _Choice(only, only, () if only else holders[:RUNNERS_UP])
-                continue
-            product = self._groups.chosen(options)
-            model = product or self._groups.chosen(self._groups.options("model", scored))
-            others = [own for own in options if own is not product and own.probability >= LEAST_CANDIDATE][:RUNNERS_UP]
-            nearest = product or next(iter(others), None)
-            pair = scores.explain(number, nearest.offer) if nearest and explained else None
-            yield at, _Choice(product, model, others, pair)
-
-    def _named(self, numbers: set[int], seen: Mapping[int, SeenOffer]) -> dict[int, _Known]:
+    def _named(self, part: LoadedPart, numbers: set[int], seen: Mapping[int, SeenOffer]) -> dict[int, _Known]:
         """By the number of an offer."""
-        positions = {number: int(self._groups.positions[number]) for number in numbers}
+        positions = {number: int(part.positions[part.groups.pages[number]]) for number in numbers}
         of_shops = [position for position in positions.values() if position >= 0]
         links = dict(zip(of_shops, self._result.at(of_shops), strict=True))
         rows = master_links(self._result, (~position for position in positions.values() if position < 0))
         links |= {~position: link for position, link in rows.items()}
         ids = {}
         for number, position in positions.items():
-            is_variant = links[position].offer != number
+            is_variant = links[position].offer != offer_number(part.number, number)
             ids[number] = ids_of(links[position], seen[number].description.believed.gtins[0] if is_variant else "")
         own_ids = self._master_ids(product for product, _ in ids.values())
         named = {}
@@ -174,6 +150,47 @@ class Lookup:
 
     def _master_ids(self, products: Iterable[str]) -> dict[str, str]:
         return master_ids(self._result, set(products) - {""}) if self._has_master else {}
+
+
+def _questions(part: LoadedPart, offers: Sequence[NewOffer], stored: Sequence[PageLink | None]) -> dict[int, Question]:
+    """By their place, for the offers that have any candidate."""
+    replaced = [_number_in(part, link) for link in stored]
+    hits = part.offers.search(OfferTable([new.description for new in offers]))
+    candidates = [part.groups.candidates(*own, without) for own, without in zip(hits, replaced, strict=True)]
+    numbers = sorted({number for own in candidates for number in own})
+    seen = dict(zip(numbers, part.learnt.offers(numbers), strict=True))
+    return {
+        at: Question(offers[at].description, [seen[number] for number in own], replaced[at])
+        for at, own in enumerate(candidates)
+        if own
+    }
+
+
+def _number_in(part: LoadedPart, link: PageLink | None) -> int | None:
+    if link is None or link.offer is None:
+        return None
+    own_part, number = part_and_number(link.offer)
+    return number if own_part == part.number else None
+
+
+def _choices(
+    part: LoadedPart, offers: Sequence[NewOffer], questions: Mapping[int, Question], explained: bool
+) -> Iterator[tuple[int, _Choice]]:
+    scores, groups = Scores(part.matcher, list(questions.values())), part.groups
+    for number, at in enumerate(questions):
+        new, scored = offers[at], scores.of(number)
+        options = groups.options("product", scored, new.description.believed.gtins, variant_group(new.page))
+        if new.is_bare_barcode:
+            holders = groups.by_barcode(options, new.description.believed.gtins)
+            only = groups.chosen(holders)
+            yield at, _Choice(only, only, () if only else holders[:RUNNERS_UP])
+            continue
+        product = groups.chosen(options)
+        model = product or groups.chosen(groups.options("model", scored))
+        others = [own for own in options if own is not product and own.probability >= LEAST_CANDIDATE][:RUNNERS_UP]
+        nearest = product or next(iter(others), None)
+        pair = scores.explain(number, nearest.offer) if nearest and explained else None
+        yield at, _Choice(product, model, others, pair)
 
 
 def _match(new: NewOffer, choice: _Choice, near: Mapping[int, _Known]) -> Match:

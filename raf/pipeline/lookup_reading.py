@@ -26,7 +26,8 @@ from raf.page.parse import parse_capture
 from raf.page.summary import summarise
 from raf.pipeline.columns import rules_in_force
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import load_knowledge
+from raf.pipeline.learnt import Learnt
+from raf.pipeline.lookup_parts import KeptParts, LoadedPart
 from raf.pipeline.offers import site_wrappers
 from raf.resolve.identified_offers import describe_offer
 
@@ -44,6 +45,7 @@ class NewOffer(NamedTuple):
     page: IdentifiedPage
     offer: Offer
     description: Description
+    part: LoadedPart
 
     @property
     def is_bare_barcode(self) -> bool:
@@ -55,7 +57,8 @@ class NewOffer(NamedTuple):
 
 class OfferReader:
     def __init__(self, job: Job) -> None:
-        self._knowledge, self.rules = load_knowledge(job), rules_in_force(job.collection)
+        self._knowledge, self.rules = Learnt(job).knowledge(), rules_in_force(job.collection)
+        self._parts = KeptParts(Learnt(job))
         self._wrappers = lru_cache(SITES_AT_HAND)(partial(site_wrappers, job))
 
     def captures(self, record: Mapping[str, object], where: str) -> Iterator[Capture | Skip]:
@@ -75,14 +78,15 @@ class OfferReader:
         if not identified.is_product:
             return Skip(NO_PRODUCT, capture.where, "it looks like a listing or an error page")
         found, ruled_out = self._read(page, identified.page.title), self._knowledge.rules.ruled_out
-        new = [NewOffer(identified, offer, describe_offer(identified, offer, {}, ruled_out)) for offer in found]
+        identified = (part := self._parts.part_for(identified, found)).aliases.complete(identified)
+        new = [NewOffer(identified, offer, describe_offer(identified, offer, {}, ruled_out), part) for offer in found]
         if not (new[0].description.words or new[0].description.fields or identified.identifiers):
             return Skip(NO_PRODUCT, capture.where, "it has no title, identifier or specification")
         return new
 
     def _read(self, page: Page, title: str) -> list[Offer]:
         """With those of its site's wrappers that find most in it. Of a new site, it teaches its own."""
-        known = self._wrappers(page.site)[:WRAPPERS_TRIED] if page.site in self._knowledge.rules.sources else []
+        known = self._wrappers(page.site)[:WRAPPERS_TRIED] if page.site in self._knowledge.sites else []
         today = datetime.now(UTC).date()
         readings = (page_offers(page, title, own, today) for own in known or [learn_wrappers([Sampled(page, title)])])
         return max(readings, key=lambda found: (found[0].price is not None, len(found[0].specifications)))

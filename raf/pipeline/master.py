@@ -11,19 +11,24 @@ from raf.pipeline.job import Job
 from raf.pipeline.linked_offers import LinkedOffer, linked_offers
 from raf.pipeline.master_file import Master, master_offers
 from raf.pipeline.offers import read_offers
-from raf.resolve.lasting_ids import holders
-from raf.resolve.master import Duplicate
-from raf.resolve.matched import Matched
-from raf.resolve.result import Linkage, PageLink
+from raf.resolve.lasting_ids import LastingIds
+from raf.resolve.result import PageLink
 from raf.store.master import master_products, save_master
 from raf.tabular.write import Row
 
 
 def record_master(
-    job: Job, master: Master, linkage: Linkage, rows: Sequence[PageLink], duplicates: list[SuspectedDuplicate]
+    job: Job,
+    master: Master,
+    rows: Sequence[PageLink],
+    ids: tuple[LastingIds, LastingIds],
+    duplicates: list[SuspectedDuplicate],
 ) -> None:
-    """After the job has saved the `linkage`, in whose labels the `rows` are."""
-    rows = _under_lasting_ids(job, linkage, rows)
+    """After the job has saved its linkage, in whose labels the `rows` are, under these `ids` of products and models.
+
+    A product or a model that no shop has gets no id, so the master leaves no trace in the history of ids.
+    """
+    rows = [replace(row, product=ids[0].of(row.product), model=ids[1].of(row.model)) for row in rows]
     by_product, offers = {row.product: row for row in rows if row.product}, 0
     matching: defaultdict[str, list[ShopOffer]] = defaultdict(list)
     for linked, is_gone in _shop_offers(job):
@@ -39,14 +44,6 @@ def record_master(
     sold, matched = sum(bool(product.listed) for product in products), sum(map(len, matching.values()))
     report = MasterReport(master.file, MasterCounts(len(rows), sold, offers, matched, len(duplicates)), duplicates)
     save_master(job.record, report, zip(rows, products, strict=True))
-
-
-def named_duplicates(matched: Matched, duplicates: Sequence[Duplicate]) -> list[SuspectedDuplicate]:
-    def named(found: Duplicate) -> SuspectedDuplicate:
-        one, other = (matched.pages[matched.offers[offer].page].page for offer in (found.first, found.second))
-        return SuspectedDuplicate(one.name, other.name, found.probability, found.reason, one.title, other.title)
-
-    return list(map(named, duplicates))
 
 
 def match_probability(linked: LinkedOffer, row: PageLink) -> float:
@@ -73,7 +70,7 @@ def match_rows(job: Job) -> Iterator[Row]:
 
 def _shop_offers(job: Job) -> Iterator[tuple[LinkedOffer, bool]]:
     """Each with whether it is gone."""
-    found = with_histories(job.result(), linked_offers(job.result().links(), read_offers(job)))
+    found = with_histories(job.result(), linked_offers(job.result().brief_links(), read_offers(job)))
     return ((linked, bool(history and history.is_gone)) for linked, history in found)
 
 
@@ -81,13 +78,3 @@ def _shop_offer(linked: LinkedOffer, is_gone: bool, probability: float) -> ShopO
     o = linked.offer
     terms = o.price, o.currency, o.availability, o.condition
     return ShopOffer(o.ref, o.name, o.url or linked.link.url, o.title, *terms, is_gone, probability)
-
-
-def _under_lasting_ids(job: Job, linkage: Linkage, rows: Sequence[PageLink]) -> list[PageLink]:
-    """A product or a model that no shop has gets no id, so the master leaves no trace in the history of ids."""
-    products: dict[str, str] = {}
-    models: dict[str, str] = {}
-    for labelled, saved in zip(linkage.pages, job.result().links(), strict=True):
-        for label, lasting in zip(holders(labelled), holders(saved), strict=True):
-            products[label.product], models[label.model] = lasting.product, lasting.model
-    return [replace(row, product=products.get(row.product, ""), model=models.get(row.model, "")) for row in rows]

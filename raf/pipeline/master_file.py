@@ -21,8 +21,8 @@ from raf.offers.reading import page_offers
 from raf.offers.wrappers import Sampled, learn_wrappers
 from raf.page.model import MASTER_SITE, Page
 from raf.page.parse import parse_capture
-from raf.page.sources import Source, group_sources, memberships
-from raf.page.summary import summarise
+from raf.page.sources import memberships
+from raf.page.summary import Summary, summarise
 from raf.pipeline.columns import Layout
 from raf.pipeline.job import Job
 from raf.pipeline.notices import lost_entries
@@ -108,17 +108,20 @@ def settle_master(job: Job, rules: Sequence[ColumnRule]) -> None:
     job.kept.delete(set(job.kept.names(_BLOBS)) - {name, last_name})
 
 
-def load_master(job: Job) -> Master | None:
-    data = job.kept.get(f"{_BLOBS}{job.id}")
+def load_master(job: Job, job_id: int | None = None) -> Master | None:
+    """The job's own, or that of the last finished one."""
+    data = job.kept.get(f"{_BLOBS}{job_id or job.id}")
     return None if data is None else msgspec.msgpack.decode(data, type=Master)
 
 
-def master_sources(job: Job) -> list[Source]:
-    if (master := load_master(job)) is None:
-        return []
-    if MASTER_SITE in job.pages.sites():
+def master_size(job: Job) -> int:
+    if (master := load_master(job)) and MASTER_SITE in job.pages.sites():
         raise RafError(f"A crawl has a site called {MASTER_SITE}, which is the name of the --master: rename that site")
-    return group_sources(list(map(summarise, master.rows)))
+    return len(master.rows) if master else 0
+
+
+def master_summaries(job: Job) -> list[Summary]:
+    return list(map(summarise, master.rows)) if (master := load_master(job)) else []
 
 
 def master_offers(job: Job) -> list[Offer]:

@@ -1,44 +1,62 @@
-"""The match stage: find each offer's candidates, and score them."""
+"""Scoring, part by part: all candidate pairs in a refit, and else those of the new and changed offers."""
 
 from functools import partial
-from itertools import chain
 
-from raf.match.model import MatchModel, default_model
-from raf.meter import Meter, unmetered
+import numpy as np
+
+from raf.discover.aliases import Aliases
+from raf.match.lookup_index import OfferIndex
+from raf.match.matcher import Matcher
+from raf.match.model import default_model
+from raf.match.single_pairs import seen_offers
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import save_matcher
-from raf.pipeline.loop import identify, take_discovery
-from raf.pipeline.loop_state import SavedLoopState
-from raf.pipeline.master_file import master_offers
-from raf.pipeline.offers import offers_of_sites
-from raf.pipeline.review import read_corrections
-from raf.pipeline.workers import forked_map, no_garbage_collection
-from raf.resolve import matched
-from raf.resolve.matched import Matched
-from raf.resolve.result import Corrections
-from raf.work import Work
-
-_MATCHED, _CORRECTIONS = "matched", "corrections"
+from raf.pipeline.learnt import Learnt, learnt_before
+from raf.pipeline.page_shards import read_shard
+from raf.pipeline.parts import part_sizes
+from raf.pipeline.refit import corrections_of, refits
+from raf.pipeline.state import working_state
+from raf.pipeline.steps import ShardWork, Step
+from raf.resolve.lookup import OfferGroups
+from raf.resolve.matched import match
+from raf.resolve.part import Part
+from raf.resolve.update import Changes, update
 
 
-@no_garbage_collection()
-def match(job: Job, model: MatchModel | None = None, meter: Meter = unmetered) -> None:
-    meter("identifying the pages", 0, 0)
-    discovery, corrections = take_discovery(job), read_corrections(job)
-    pages = identify(job, discovery, corrections.not_identifiers)
-    offers = chain(offers_of_sites(job, job.pages.sites()), master_offers(job))
-    work = Work(meter, partial(forked_map, job.workers_for(len(pages))))
-    result, scoring = matched.match(discovery, pages, offers, model or default_model(), corrections, work=work)
-    meter("saving the scores", 0, 0)
-    save_matcher(job, scoring)
-    state = SavedLoopState.of(job)
-    state.put(_CORRECTIONS, corrections)
-    state.put(_MATCHED, result)
+def _score_all(job: Job, number: int) -> None:
+    state, learnt = working_state(job), Learnt(job).part(number)
+    pages, offers = read_shard(state.table(f"part/{number}"))
+    aliases = Aliases.learn(pages)
+    matched, scoring, graph = match(list(map(aliases.complete, pages)), offers, default_model(), corrections_of(job))
+    learnt.put("aliases", aliases)
+    learnt.put("matcher", scoring.matcher)
+    learnt.put("index", OfferIndex.of(scoring.corpus.table))
+    learnt.put("part", Part.of(matched))
+    learnt.save_offers(seen_offers(scoring))
+    state.put(f"source graph/{number}", graph)
+    state.put(f"touched/{number}", np.arange(len(pages)))
 
 
-def take_matched(job: Job) -> tuple[Matched, Corrections]:
-    """With the decisions that it knew of. One that was made since then waits for the next job."""
-    state = SavedLoopState.of(job)
-    taken = state.get(_MATCHED, Matched), state.get(_CORRECTIONS, Corrections)
-    state.release(_MATCHED)
-    return taken
+def _score_changes(job: Job, number: int) -> None:
+    state, learnt, before = working_state(job), Learnt(job).part(number), learnt_before(job).part(number)
+    part, removed = before.get("part", Part), state.get("removed", np.ndarray)
+    pages, offers = read_shard(state.table(f"part/{number}")) if state.has(f"part/{number}") else ([], [])
+    learnt.take_over(before, "aliases", "matcher")
+    if not (pages or len(part.pages_with(removed))):
+        learnt.take_over(before, "index", "part")
+        learnt.renew_offers(before, len(part.offers), ())
+        return
+    pages = list(map(before.get("aliases", Aliases).complete, pages))
+    changes = Changes(pages, offers, removed, corrections_of(job).not_identifiers)
+    known = before.get("matcher", Matcher), before.get("index", OfferIndex), before.get("groups", OfferGroups)
+    updated = update(part, changes, *known, before.offers)
+    learnt.put("index", updated.offer_index)
+    learnt.put("part", updated.part)
+    learnt.renew_offers(before, len(part.offers), updated.seen)
+    state.put(f"touched/{number}", updated.touched)
+
+
+def _prepare(job: Job) -> ShardWork:
+    return partial(_score_all if refits(job) else _score_changes, job)
+
+
+SCORE = Step("pages scored", part_sizes, _prepare)

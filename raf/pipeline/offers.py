@@ -6,7 +6,6 @@ Offers are kept chunk by chunk, under a name that says what they were made from,
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from functools import partial
-from heapq import heapreplace
 from itertools import chain, islice, tee
 from typing import NoReturn, TypeVar
 
@@ -15,7 +14,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from raf.errors import RafError
-from raf.meter import Meter, unmetered
 from raf.offers.drift import Learnt
 from raf.offers.model import Offer
 from raf.offers.reading import READER_VERSION, page_offers
@@ -26,7 +24,7 @@ from raf.page.summary import summarise
 from raf.pipeline import released_offers
 from raf.pipeline.history import forget_other_sites, record_histories, sale_days
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import load_lexicon
+from raf.pipeline.learnt import Learnt as JobLearnt
 from raf.pipeline.offer_wrappers import source_wrappers
 from raf.pipeline.timelines import PageTimeline, read_timelines
 from raf.store.bulk import site_groups
@@ -35,10 +33,6 @@ from raf.store.pages import Chunk, StoredPages
 from raf.wrappers.export import WrapperRow, product_rows
 
 T = TypeVar("T")
-
-BATCH_PAGES = 10_000
-MOST_BATCHES = 32
-"""A batch of sites is worth a task of its own from this many pages on. Airflow maps one task over each."""
 
 _PREFIX = "offers/"
 
@@ -55,36 +49,13 @@ class _Index(Struct, frozen=True):
     blobs: list[str]
 
 
-def extract_offers(job: Job, meter: Meter = unmetered) -> None:
-    """The whole stage, on the job's workers."""
-    sizes = job.pages.sites()
-    groups = list(site_groups(dict(sorted(sizes.items(), key=lambda item: -item[1]))))
-    done, total = 0, sum(sizes.values())
-    meter("pages read", done, total)
-    for sites, _ in zip(groups, job.map(_follow_sites, groups, total), strict=True):
-        done += sum(sizes[site] for site in sites)
-        meter("pages read", done, total)
-    finish_offers(job)
-
-
-def offer_batches(job: Job) -> list[list[str]]:
-    """The job's sites in batches of about equal size. There is always one."""
-    sizes = job.pages.sites()
-    count = max(1, min(MOST_BATCHES, len(sizes), sum(sizes.values()) // BATCH_PAGES))
-    batches: list[list[str]] = [[] for _ in range(count)]
-    loads = [(0, number) for number in range(count)]
-    for site in sorted(sizes, key=lambda site: -sizes[site]):
-        pages, smallest = loads[0]
-        batches[smallest].append(site)
-        heapreplace(loads, (pages + sizes[site], smallest))
-    return batches
-
-
-def extract_batch(job: Job, number: int) -> None:
-    """One of the `offer_batches`. After the last comes `finish_offers`."""
-    sizes = job.pages.sites()
-    for sites in site_groups({site: sizes[site] for site in offer_batches(job)[number]}):
-        _follow_sites(job, sites)
+def follow_sites(job: Job, sizes: Mapping[str, int]) -> None:
+    """Read these sites' offers and work out their histories. After the last sites comes `finish_offers`."""
+    for sites in site_groups(sizes):
+        timelines = read_timelines(job, sites)
+        if undone := [site for site, saved in zip(sites, _saved_sites(job, job.id, sites), strict=True) if not saved]:
+            _extract_sites(job, undone, timelines)
+        record_histories(job, timelines, _read_sites(job, sites), partial(offer_reader, job))
 
 
 def finish_offers(job: Job) -> None:
@@ -112,14 +83,30 @@ def offers_of_sites(job: Job, sites: Iterable[str]) -> Iterator[Offer]:
     return chain.from_iterable(_read_sites(job, sites))
 
 
+def chunk_offers(job: Job, site: str, chunks: Iterable[Chunk]) -> Iterator[Offer]:
+    """Those of some of a site's chunks."""
+    ids = {chunk.id for chunk in chunks}
+    names = [name for name, chunk_id in _site(job, job.id, site).offers.items() if chunk_id in ids]
+    return (offer for data in job.kept.get_each(names) for offer in decode(data or _missing(job), list[Offer]))
+
+
 def read_offers(job: Job) -> Iterator[Offer]:
-    """The `site_offers` of each site in turn. From the seed stage on, a title gives the brand that its page omits."""
-    index, lexicon = _load(job, _index_name(job.id), _Index), load_lexicon(job)
-    if index is None:
-        yield from released_offers.read(job) or _missing(job)
-        return
-    for offer in offers_of_sites(job, index.sites):
-        yield replace(offer, brand=lexicon.brand_in(offer.title)) if lexicon and not offer.brand else offer
+    """Those of all sites."""
+    yield from offer_source(job)(None)
+
+
+def offer_source(job: Job) -> Callable[[Iterable[str] | None], Iterator[Offer]]:
+    """Gives the `site_offers` of each site in turn. From the seed stage on, a title gives a brand that its page omits."""
+    index, lexicon = _load(job, _index_name(job.id), _Index), JobLearnt(job).lexicon()
+
+    def read(sites: Iterable[str] | None) -> Iterator[Offer]:
+        if index is None:
+            yield from released_offers.read(job, sites) or _missing(job)
+            return
+        for offer in offers_of_sites(job, index.sites if sites is None else sites):
+            yield replace(offer, brand=lexicon.brand_in(offer.title)) if lexicon and not offer.brand else offer
+
+    return read
 
 
 def offer_reader(job: Job, site: str) -> Callable[[Page, date], list[Offer]]:
@@ -141,20 +128,12 @@ def site_wrappers(job: Job, site: str) -> list[ProductWrappers]:
 
 def wrapper_rows(job: Job) -> Iterator[WrapperRow]:
     """Of the sources that have a product page."""
-    selling = {link.source for link in job.result().links() if link.product}
+    selling = {link.source for link in job.result().brief_links() if link.product}
     sites = (_load(job, _index_name(job.id), _Index) or _missing(job)).sites
     for site, saved in zip(sites, _saved_sites(job, job.id, sites), strict=True):
         for source, learnt in sorted((saved or _Site()).sources.items()):
             if source in selling:
                 yield from product_rows(site, source, learnt.wrappers)
-
-
-def _follow_sites(job: Job, sites: list[str]) -> None:
-    """One of the `site_groups`."""
-    timelines = read_timelines(job, sites)
-    if undone := [site for site, saved in zip(sites, _saved_sites(job, job.id, sites), strict=True) if not saved]:
-        _extract_sites(job, undone, timelines)
-    record_histories(job, timelines, _read_sites(job, sites), partial(offer_reader, job))
 
 
 def _extract_sites(job: Job, sites: list[str], timelines: Mapping[str, list[PageTimeline]]) -> None:

@@ -37,7 +37,7 @@ def links(job: Job) -> Table:
     columns = _columns("page site product model confidence basis source url title", confidence=float)
     rows = (
         (p.name, p.ref.site, p.product, p.model, _rounded(p.confidence), p.basis, p.source, p.url, p.title)
-        for p in job.result().links()
+        for p in job.result().brief_links()
     )
     return Table(columns, rows)
 
@@ -61,7 +61,7 @@ def identifiers(job: Job) -> Table:
 
 
 def attributes(job: Job) -> Table:
-    found = main_offers(job.result().links(), read_offers(job))
+    found = main_offers(job.result().brief_links(), read_offers(job))
     rows = RowGroups((offer.name, offer.attributes(), offer.ref.site) for _, offer in found)
     return Table(_columns("page attribute value site"), rows)
 
@@ -76,7 +76,7 @@ def offers(job: Job) -> Table:
         net_quantity=float,
         pack_count=int,
     )
-    found = with_histories(job.result(), linked_offers(job.result().links(), read_offers(job)))
+    found = with_histories(job.result(), linked_offers(job.result().brief_links(), read_offers(job)))
     return Table(columns, starmap(_offer_row, found))
 
 
@@ -212,7 +212,7 @@ def _extractor_row(e: ExtractorReport) -> Row:
 def _change_rows(job: Job) -> Iterator[Row]:
     previous = job.result().previous()
     regrouped = {(c.old_id, c.new_id): c.change for job_id, c in read_id_history(job.record) if job_id == job.id}
-    for before, after in pair_links(previous_links(job.record, previous), job.result().links()):
+    for before, after in pair_links(previous_links(job.record, previous), job.result().brief_links()):
         old, new = _ids(before), _ids(after)
         if after and not before:
             yield after.name, after.ref.site, "added", *new, *old

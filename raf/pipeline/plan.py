@@ -35,6 +35,7 @@ def make_request(
     columns_file: str | Path | None = None,
     min_confidence: float | None = None,
     master: str | Path | None = None,
+    refit: bool = False,
 ) -> Request:
     """Whatever can be found wrong without a store is found here, before anything is written."""
     if min_confidence is not None and not 0 < min_confidence < 1:
@@ -50,7 +51,8 @@ def make_request(
     seeds = None if seeds_file is None else tuple(read_seeds(seeds_file))
     columns = None if columns_file is None else read_column_rules(columns_file)
     own = None if master is None else locate_master(master, roots)
-    return Request(str(folder), tuple(root.location for root in roots), withdrawn, seeds, columns, min_confidence, own)
+    locations = tuple(root.location for root in roots)
+    return Request(str(folder), locations, withdrawn, seeds, columns, min_confidence, own, refit)
 
 
 def _check_local_crawl(root: Root, out: Path) -> None:

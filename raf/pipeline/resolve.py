@@ -1,33 +1,117 @@
-"""The resolve stage: group the scored pairs into the job's result."""
+"""The resolve stage: group each part's scored pairs, and save the links of all parts as the job's result."""
 
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+import numpy as np
+import pyarrow
+
+from raf.catalog.master import SuspectedDuplicate
+from raf.columns import decoded, encoded, texts
+from raf.page.model import MASTER_SITE
+from raf.pipeline.batches import site_batches
+from raf.pipeline.identify import all_findings
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import save_groups
-from raf.pipeline.master import named_duplicates, record_master
+from raf.pipeline.learnt import Learnt, learnt_before
+from raf.pipeline.master import record_master
 from raf.pipeline.master_file import load_master
-from raf.pipeline.match import take_matched
-from raf.pipeline.workers import no_garbage_collection
-from raf.resolve import linkage
+from raf.pipeline.parts import part_sizes
+from raf.pipeline.refit import corrections_of, min_confidence, refits
+from raf.pipeline.state import working_state
+from raf.pipeline.steps import ShardWork, Step
 from raf.resolve.lookup import OfferGroups
-from raf.resolve.master import find_duplicates, split_off_master, without_pairs_of
-from raf.store.jobs import finished_requests
+from raf.resolve.master import without_master
+from raf.resolve.part import Part
+from raf.resolve.regroup import regroup
+from raf.resolve.result import BriefLink, Linkage, PageLink
+from raf.resolve.source_graph import SourceGraph
+from raf.state import State
 
 
-@no_garbage_collection()
-def resolve(job: Job) -> None:
-    (matched, corrections), cut_off = take_matched(job), min_confidence(job)
-    master = load_master(job)
-    duplicates = find_duplicates(matched, cut_off) if master else []
-    repeats = [duplicate.second for duplicate in duplicates if duplicate.is_repeat]
-    matched = without_pairs_of(matched, repeats)
-    resolved = linkage.resolve(matched, corrections, cut_off)
-    save_groups(job, OfferGroups.of(matched, resolved.pages, repeats, cut_off))
-    of_shops, rows = split_off_master(resolved, matched) if master else (resolved, [])
-    job.save_linkage(of_shops)
-    if master:
-        record_master(job, master, of_shops, rows, named_duplicates(matched, duplicates))
+def _group(job: Job, number: int) -> None:
+    state, learnt = working_state(job), Learnt(job).part(number)
+    before = None if refits(job) else learnt_before(job).part(number)
+    if before and not state.has(f"touched/{number}"):
+        learnt.take_over(before, "groups", "links", "duplicates")
+        return
+    part, touched = learnt.get("part", Part), state.get(f"touched/{number}", np.ndarray)
+    groups = before.get("groups", OfferGroups) if before else None
+    found = regroup(part, number, touched, groups, corrections_of(job), min_confidence(job))
+    links = pyarrow.table(
+        {
+            "site": texts(link.ref.site for link in found.links.values()),
+            "key": texts(link.ref.key for link in found.links.values()),
+            "part": np.full(len(found.links), number, np.int32),
+            "page": np.fromiter(found.links, np.int32),
+            "link": encoded(found.links.values()),
+        }
+    )
+    if before:
+        old, outdated = before.table("links"), np.concatenate([links["page"].to_numpy(), part.removed_pages])
+        links = pyarrow.concat_tables([old.filter(~np.isin(old["page"].to_numpy(), outdated)), links])
+    learnt.put("groups", found.groups)
+    learnt.put("duplicates", found.duplicates)
+    learnt.put("links", links)
 
 
-def min_confidence(job: Job) -> float:
-    """The cut-off that this job was given, or else that the collection was last given."""
-    given = (request.min_confidence for request in (job.request, *finished_requests(job.collection)))
-    return next((cut_off for cut_off in given if cut_off is not None), linkage.MIN_CONFIDENCE)
+def _prepare(job: Job) -> ShardWork:
+    return partial(_group, job)
+
+
+GROUP = Step("pages grouped", part_sizes, _prepare)
+
+
+def save_linkage(job: Job) -> None:
+    links, rows = _in_order(job)
+    products, models = job.save_linkage(_with_reports(job, links))
+    if site_batches(job)[-1].is_master and (master := load_master(job)):
+        parts = map(Learnt(job).part, part_sizes(job))
+        duplicates = [found for part in parts for found in part.get("duplicates", list[SuspectedDuplicate])]
+        record_master(job, master, rows, (products, models), sorted(duplicates, key=lambda own: (own.id, own.other_id)))
+
+
+class _Links(Iterable[PageLink]):
+    """They wait in a job's state, a block at a time, and can be gone through again and again."""
+
+    def __init__(self, state: State) -> None:
+        self._state, self._blocks = state, 0
+
+    def add(self, block: pyarrow.Table) -> None:
+        self._state.put(f"links/{self._blocks}", block.select(["link"]))
+        self._blocks += 1
+
+    def __iter__(self) -> Iterator[PageLink]:
+        for block in range(self._blocks):
+            yield from decoded(self._state.table(f"links/{block}")["link"], BriefLink)
+
+
+def _in_order(job: Job) -> tuple[_Links, list[PageLink]]:
+    """The links of the shops' pages and of the master's rows, by ref. Each part is told where its pages stand.
+
+    A row of the master has the complement (`~`) of its place among the rows.
+    """
+    state, sizes = working_state(job), list(part_sizes(job).values())
+    parts, links, rows = [Learnt(job).part(number) for number in range(len(sizes))], _Links(state), list[PageLink]()
+    starts, has_master = np.cumsum([0, *sizes]), site_batches(job)[-1].is_master
+    positions, count = np.zeros(starts[-1], np.int32), 0
+    for block in state.ordered((part.table("links") for part in parts), "site", "key"):
+        places = starts[block["part"].to_numpy()] + block["page"].to_numpy()
+        is_row = (block["site"].to_numpy() == MASTER_SITE) & has_master
+        positions[places[is_row]] = ~np.arange(len(rows), len(rows) + is_row.sum())
+        positions[places[~is_row]] = np.arange(count, count := count + int((~is_row).sum()))
+        rows += decoded(block.filter(is_row)["link"], PageLink)
+        links.add(block.filter(~is_row))
+    for part, own in zip(parts, np.split(positions, starts[1:-1]), strict=True):
+        part.put("positions", own)
+    return links, rows
+
+
+def _with_reports(job: Job, links: _Links) -> Linkage:
+    if not refits(job):
+        before = job.collection.result()
+        return Linkage(links, before.sources(), before.extractors(), before.similarities())
+    state, findings, parts = working_state(job), all_findings(job), part_sizes(job)
+    graphs = (state.get(f"source graph/{part}", SourceGraph) for part in parts)
+    graph = next(graphs) if len(parts) == 1 else SourceGraph.join([source.key for source in findings.sources], graphs)
+    linkage = Linkage(links, graph.with_communities(findings.sources), findings.extractors, graph.similarities)
+    return without_master(linkage) if site_batches(job)[-1].is_master else linkage

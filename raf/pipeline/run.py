@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import partial
 
 from raf.errors import RafError
-from raf.meter import Meter
-from raf.pipeline import loop
+from raf.meter import Meter, unmetered
+from raf.pipeline import identify, loop, parts, seed
 from raf.pipeline.catalog import build_catalog, keeps_catalog
 from raf.pipeline.folder import leave_note
 from raf.pipeline.ingest import choose_pages, ingest_all
 from raf.pipeline.job import Job
-from raf.pipeline.match import match
-from raf.pipeline.offers import extract_offers
+from raf.pipeline.match import SCORE
+from raf.pipeline.offers import finish_offers
+from raf.pipeline.offers_step import OFFERS
 from raf.pipeline.plan import check_withdrawals, plan
 from raf.pipeline.publish import publish
-from raf.pipeline.resolve import resolve
+from raf.pipeline.refit import refits
+from raf.pipeline.resolve import GROUP, save_linkage
+from raf.pipeline.steps import run_step
 from raf.pipeline.turns import Progress, job_turn
-from raf.pipeline.workers import available_cores, rare_garbage_collection
+from raf.pipeline.workers import available_cores
 from raf.store.collection import Collection
 from raf.store.database import StoreError
 from raf.store.jobs import JobRecord
@@ -31,21 +33,21 @@ def run_job(
     if workers is not None and workers < 1:
         raise RafError(f"A job needs at least one worker, not {workers}")
     job = Job(JobRecord.create(collection, request, "", attended=True), workers or available_cores())
-    with closing(job.database), _recording_failure(job), job_turn(job, progress), rare_garbage_collection():
+    with closing(job.database), _recording_failure(job), job_turn(job, progress):
         leave_note(job.out, collection)
         read_crawls(job, progress, meter)
         _enter(job, "offers", progress)
-        extract_offers(job, meter)
-        _enter(job, "seed", progress)
-        loop.seed(job)
-        loop.run(job, partial(_tell_iteration, job, progress))
+        read_offers(job, meter)
+        _discover(job, progress, meter)
         _enter(job, "match", progress)
-        match(job, meter=meter)
+        _match(job, meter)
         _enter(job, "resolve", progress)
-        resolve(job)
+        run_step(job, GROUP, meter)
+        meter("saving the result", 0, 0)
+        save_linkage(job)
         if keeps_catalog(job):
             _enter(job, "catalog", progress)
-            build_catalog(job)
+            build_catalog(job, meter)
         _enter(job, "export", progress)
         return publish(job)
 
@@ -62,11 +64,39 @@ def read_crawls(job: Job, progress: Progress, meter: Meter) -> None:
     choose_pages(job, meter)
 
 
-def _tell_iteration(job: Job, progress: Progress, number: int, words: str) -> None:
-    if words:
-        progress(f"iteration {number}", words)
-    else:
-        _enter(job, f"iteration {number}", progress)
+def read_offers(job: Job, meter: Meter = unmetered) -> None:
+    run_step(job, OFFERS, meter)
+    finish_offers(job)
+
+
+def _discover(job: Job, progress: Progress, meter: Meter) -> None:
+    """The seed stage and all iterations."""
+    _enter(job, "seed", progress)
+    meter("learning the lexicon", 0, 0)
+    seed.learn_lexicon(job)
+    run_step(job, seed.SURVEY, meter)
+    meter("choosing the seeds", 0, 0)
+    seed.seed(job)
+    number, is_last = 0, not refits(job)
+    while not is_last:
+        _enter(job, stage := f"iteration {(number := number + 1)}", progress)
+        run_step(job, loop.extraction(number), meter)
+        meter("filtering the extractors", 0, 0)
+        loop.filter_extractors(job, number)
+        report = loop.iterate(job, number)
+        progress(stage, f"{report.sources.total:,} sources, {report.new_identifiers:,} new identifiers")
+        is_last = report.is_last
+
+
+def _match(job: Job, meter: Meter) -> None:
+    identify.settle_rules(job)
+    run_step(job, identify.IDENTIFY, meter)
+    meter("indexing the titles", 0, 0)
+    parts.build_index(job)
+    run_step(job, parts.SEARCH, meter)
+    meter("dealing the pages into parts", 0, 0)
+    parts.deal_parts(job)
+    run_step(job, SCORE, meter)
 
 
 def _enter(job: Job, stage: str, progress: Progress) -> None:
@@ -79,7 +109,6 @@ def _recording_failure(job: Job) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        loop.release(job)
         with suppress(StoreError):  # Then the next job finds this one dead.
             job.fail(str(error) or type(error).__name__)
         raise

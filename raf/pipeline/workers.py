@@ -1,6 +1,5 @@
 """Work spread over processes that die with their parent, and whose own death is an error and not a hang."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -10,9 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from raf.errors import RafError
 
@@ -26,30 +23,6 @@ class WorkerDied(RafError):
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-@contextmanager
-def rare_garbage_collection() -> Iterator[None]:
-    """A job holds millions of objects and makes few cycles. Python's default would search them over and over."""
-    with _collecting_every(200_000):
-        yield
-
-
-@contextmanager
-def no_garbage_collection() -> Iterator[None]:
-    """For the stages that hold the whole crawl. The method makes no cycles, so a search would find nothing."""
-    with _collecting_every(0):
-        yield
-
-
-@contextmanager
-def _collecting_every(objects: int) -> Iterator[None]:
-    usual = gc.get_threshold()
-    gc.set_threshold(objects, 50, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def parallel_map(function: Callable[[T], R], items: Iterable[T], workers: int, ahead: int) -> Iterator[R]:
@@ -71,25 +44,6 @@ def parallel_map(function: Callable[[T], R], items: Iterable[T], workers: int, a
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def forked_map(workers: int, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """A `Spread`. The workers inherit the function with all that it refers to, so a large table is never copied."""
-    if workers < 2 or sys.platform != "linux":
-        yield from map(function, items)
-        return
-    _inherited[key := id(function)] = function
-    try:
-        yield from parallel_map(partial(_call_inherited, key), items, workers, ahead=2 * workers)
-    finally:
-        del _inherited[key]
-
-
-_inherited: dict[int, Callable[[Any], Any]] = {}
-
-
-def _call_inherited(key: int, item: object) -> Any:
-    return _inherited[key](item)
 
 
 def _follow_parent() -> None:

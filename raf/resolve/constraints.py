@@ -8,7 +8,7 @@ import numpy as np
 from raf.arrays import Indexes
 from raf.match.candidates import Candidates
 from raf.resolve.grouping import Constraints, Pair
-from raf.resolve.matched import Matched, known_pairs
+from raf.resolve.matched import Matched, MatchedOffer, known_pairs
 from raf.resolve.result import Corrections
 
 
@@ -21,7 +21,7 @@ def product_constraints(matched: Matched, corrections: Corrections) -> Constrain
         cannot=known_pairs(corrections.different, numbers),
         exclusive={
             offer: frozenset([name])
-            for name, own in _variant_groups(matched).items()
+            for name, own in variant_groups(matched.offers).items()
             for offer in _distinct(matched, own)
         },
         barcodes={number: frozenset(offer.gtins) for number, offer in enumerate(matched.offers) if offer.gtins},
@@ -45,19 +45,18 @@ def model_constraints(matched: Matched, products: Indexes) -> Constraints:
 
 def variant_pairs(matched: Matched) -> Iterator[Pair]:
     """What a shop marks up as variants is one model, but for those of another capacity or amount."""
-    for offers in _variant_groups(matched).values():
+    for offers in variant_groups(matched.offers).values():
         firsts: dict[str, int] = {}
         for offer in offers:
             if (first := firsts.setdefault(matched.offers[offer].amounts, offer)) != offer:
                 yield first, offer
 
 
-def _variant_groups(matched: Matched) -> dict[str, list[int]]:
+def variant_groups(offers: Sequence[MatchedOffer]) -> dict[str, list[int]]:
     """The offers of each `ProductGroup` of a site, and of each page that sells several."""
     groups = defaultdict(list)
-    for number, offer in enumerate(matched.offers):
-        page = matched.pages[offer.page]
-        groups[f"{page.site} {page.page.variant_group}" if page.page.variant_group else str(offer.page)].append(number)
+    for number, offer in enumerate(offers):
+        groups[offer.group or str(offer.page)].append(number)
     return {name: own for name, own in groups.items() if len(own) > 1}
 
 

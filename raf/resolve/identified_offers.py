@@ -1,8 +1,7 @@
 """Offers with what the loop found on their pages."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,9 +11,6 @@ from raf.match.description import Believed, Description, describe
 from raf.offers.model import Offer
 from raf.values.placeholders import is_placeholder
 from raf.values.tokens import normalise_identifier
-from raf.work import Spread, batched, in_this_process
-
-OFFERS_AT_ONCE = 2000
 
 
 class IdentifiedOffer(NamedTuple):
@@ -24,22 +20,15 @@ class IdentifiedOffer(NamedTuple):
 
 
 def identify_offers(
-    pages: Sequence[IdentifiedPage],
-    offers: Iterable[Offer],
-    not_identifiers: frozenset[str] = frozenset(),
-    spread: Spread = in_this_process,
-) -> Iterator[IdentifiedOffer]:
+    pages: Sequence[IdentifiedPage], offers: Iterable[Offer], not_identifiers: frozenset[str] = frozenset()
+) -> list[IdentifiedOffer]:
     """Those of the pages that show a product. `not_identifiers` are values that reviewers have ruled out."""
-    by_ref, twins = {page.ref: page for page in pages if page.is_product}, _printed_together(pages)
-
-    def identify(some: list[Offer]) -> list[IdentifiedOffer]:
-        return [
-            IdentifiedOffer(page.number, offer.variant, describe_offer(page, offer, twins, not_identifiers))
-            for offer in some
-            if (page := by_ref.get(offer.ref))
-        ]
-
-    return chain.from_iterable(spread(identify, batched(offers, OFFERS_AT_ONCE)))
+    numbers, twins = {page.ref: at for at, page in enumerate(pages) if page.is_product}, _printed_together(pages)
+    return [
+        IdentifiedOffer(number, offer.variant, describe_offer(pages[number], offer, twins, not_identifiers))
+        for offer in offers
+        if (number := numbers.get(offer.ref)) is not None
+    ]
 
 
 def describe_offer(

@@ -5,11 +5,13 @@ so an id that a user has stored can go out of date, but never comes to mean some
 to the result, as when a withdrawn crawl is linked again, brings its id back.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from sys import intern
+from array import array
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from raf.arrays import Indexes, mask
 from raf.page.identity import goods_in_title
 from raf.page.model import PageRef
 from raf.resolve.result import Level, PageLink
@@ -28,9 +30,19 @@ class IdChange(NamedTuple):
 
 
 class LastingIds(NamedTuple):
-    by_label: dict[str, str]
+    level: Level
+    groups: Mapping[str, int]
+    """The number of the group with each label, from 1."""
+    of_offers: Indexes
+    """The group of each offer in turn."""
+    numbers: Indexes
+    """The number in the id of each group."""
     changes: list[IdChange]
     last_number: int
+
+    def of(self, label: str) -> str:
+        """Empty for a label that no offer has."""
+        return f"{PREFIXES[self.level]}{self.numbers[group]}" if (group := self.groups.get(label)) else ""
 
 
 class Holder(NamedTuple):
@@ -58,20 +70,19 @@ class Succession:
     ) -> None:
         """Unless `keys_last`, other goods may have taken the key of an old page."""
         self._absent = {(holder.ref, holder.variant): holder for holder in absent}
-        self._labels, self._old, self._former = _Ids([], []), _Ids([], []), _Ids([], [])
+        self._levels = {level: _Lineage(level) for level in PREFIXES}
         for before, after in pair_links(old, new):
             had = {holder.variant: holder for holder in holders(before)}
             for holder in holders(after):
-                self._labels.add(holder)
-                previous = had.pop(holder.variant, None)
-                self._old.add(previous if previous and (keys_last or _has_same_goods(previous, holder)) else None)
-                former = self._absent.pop((holder.ref, holder.variant), None)
-                self._former.add(former if former and _has_same_goods(former, holder) else None)
+                previous, former = had.pop(holder.variant, None), self._absent.pop((holder.ref, holder.variant), None)
+                previous = previous if previous and (keys_last or _has_same_goods(previous, holder)) else None
+                former = former if former and _has_same_goods(former, holder) else None
+                for lineage in self._levels.values():
+                    lineage.add(holder, previous, former)
             self._absent.update({(holder.ref, holder.variant): holder for holder in had.values()})
 
     def assign(self, level: Level, last_number: int) -> LastingIds:
-        labels, old, former = (getattr(ids, level) for ids in (self._labels, self._old, self._former))
-        return assign_ids(level, labels, old, last_number, former)
+        return self._levels[level].assign(last_number)
 
     def absent(self, changes: Iterable[IdChange]) -> list[Holder]:
         """The offers that have left a result and are not in the new one. A merged id has ended for them too."""
@@ -82,47 +93,49 @@ class Succession:
         ]
 
 
-class _Ids(NamedTuple):
-    product: list[str]
-    model: list[str]
+class _Lineage:
+    """For each offer at one level, as numbers: its group, and the id that it had last or before it left, or 0."""
 
-    def add(self, holder: Holder | None) -> None:
-        self.product.append(intern(holder.product) if holder else "")
-        self.model.append(intern(holder.model) if holder else "")
+    def __init__(self, level: Level) -> None:
+        self._level, self._groups = level, dict[str, int]()
+        self._own, self._old, self._former = (array("i") for _ in range(3))
+
+    def add(self, holder: Holder, previous: Holder | None, former: Holder | None) -> None:
+        self._own.append(self._groups.setdefault(getattr(holder, self._level), len(self._groups) + 1))
+        self._old.append(int(getattr(previous, self._level)[1:]) if previous else 0)
+        self._former.append(int(getattr(former, self._level)[1:]) if former else 0)
+
+    def assign(self, last_number: int) -> LastingIds:
+        """A group that inherits none of the old ids may take a former one that its returning pages had."""
+        groups, old, former = (np.array(own, np.int64) for own in (self._own, self._old, self._former))
+        returning = np.where(np.isin(former, old), 0, former)
+        old_ids, heirs = map(np.concatenate, zip(_claims(old, groups), _claims(returning, groups), strict=True))
+        numbers, is_inherited = np.zeros(len(self._groups) + 1, np.int64), mask((), old_ids.max(initial=0) + 1)
+        for old_id, group in zip(old_ids.data, heirs.data, strict=True):
+            if not (is_inherited[old_id] or numbers[group]):
+                numbers[group], is_inherited[old_id] = old_id, True
+        unnamed = np.flatnonzero(numbers == 0)[1:]
+        numbers[unnamed] = last_number + 1 + np.arange(len(unnamed))
+        is_moved, prefix = numbers[heirs] != old_ids, PREFIXES[self._level]
+        changes = [
+            IdChange(f"{prefix}{old_id}", f"{prefix}{new}", self._level, "split" if is_inherited[old_id] else "merged")
+            for old_id, new in zip(old_ids[is_moved].tolist(), numbers[heirs[is_moved]].tolist(), strict=True)
+        ]
+        return LastingIds(self._level, self._groups, groups, numbers, changes, last_number + len(unnamed))
+
+
+def _claims(ids: Indexes, groups: Indexes) -> tuple[Indexes, Indexes]:
+    """Each id with each group that has offers of it, the most offers first.
+
+    The spelling of labels has no effect: ties go to the older id, and then to the group whose offer comes first.
+    """
+    pairs, firsts, counts = np.unique((ids << 32 | groups)[ids > 0], return_index=True, return_counts=True)
+    pairs = pairs[np.lexsort((firsts, pairs >> 32, -counts))]
+    return pairs >> 32, pairs & 0xFFFFFFFF
 
 
 def _has_same_goods(one: Holder, other: Holder) -> bool:
     return same_goods(goods_in_title(one.title), goods_in_title(other.title))
-
-
-def assign_ids(
-    level: Level, labels: Sequence[str], old_ids: Sequence[str], last_number: int, former_ids: Sequence[str] = ()
-) -> LastingIds:
-    """Name the groups that `labels` puts pages in, given the ids that the same pages had. Empty means no group.
-
-    A group that inherits none of the `old_ids` may take one of the `former_ids` that its returning pages had.
-    The spelling of labels has no effect: ties go to the older id, and then to the group whose page comes first.
-    """
-    shared = Counter(filter(all, zip(old_ids, labels, strict=True)))
-    by_label = {"": ""}
-    inherited: set[str] = set()
-    in_use = {old_id for old_id, _ in shared}
-    returning = Counter(pair for pair in zip(former_ids, labels, strict=False) if all(pair) and pair[0] not in in_use)
-    for claims in (shared, returning):
-        for (old_id, label), _ in sorted(claims.items(), key=lambda claim: (-claim[1], len(claim[0][0]), claim[0][0])):
-            if old_id not in inherited and label not in by_label:
-                by_label[label] = old_id
-                inherited.add(old_id)
-    for label in labels:
-        if label not in by_label:
-            last_number += 1
-            by_label[label] = f"{PREFIXES[level]}{last_number}"
-    changes = [
-        IdChange(old_id, by_label[label], level, "split" if old_id in inherited else "merged")
-        for old_id, label in (*shared, *returning)
-        if by_label[label] != old_id
-    ]
-    return LastingIds(by_label, changes, last_number)
 
 
 def pair_links(old: Iterable[PageLink], new: Iterable[PageLink]) -> Iterator[tuple[PageLink | None, PageLink | None]]:

@@ -8,15 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
-from raf.arrays import Indexes, Mask, numbered
-from raf.discover.identified import IdentifiedPage
+from raf.arrays import Indexes, Mask
 from raf.match.lookup import Scored
 from raf.match.model import Level
 from raf.match.sets import Tally, hashes_of, within
-from raf.page.model import MASTER_SITE
 from raf.resolve.grouping import PARTNERS_EXPECTED
-from raf.resolve.matched import Matched
+from raf.resolve.matched import MatchedOffer
 from raf.resolve.result import PageLink
 
 PRODUCTS_BY_IDENTIFIER, PRODUCTS_BY_TEXT = 3, 7
@@ -35,49 +34,55 @@ class Option(NamedTuple):
 
 
 class OfferGroups(Struct, frozen=True, dict=True):
-    """Arrays have an entry for each offer of the job."""
+    """Arrays have an entry for each offer of a part. A group is known by one of its offers."""
 
     products: Indexes
     models: Indexes
-    positions: Indexes
-    """Of its page among the result's links. For a row of the master, the complement (`~`) of the row's."""
+    pages: Indexes
     barcodes: Tally
     """By product and GTIN, and by product and the empty text if it has any."""
     variant_groups: Tally
     """By product and `ProductGroup`, its offers that have no GTIN."""
-    repeats: frozenset[int]
-    """The rows of the master that leave all offers to an earlier one."""
+    left_out: frozenset[int]
+    """The offers that were removed, and the rows of the master that leave all offers to an earlier one."""
     min_confidence: float
 
     @staticmethod
-    def of(matched: Matched, links: Sequence[PageLink], repeats: Iterable[int], min_confidence: float) -> "OfferGroups":
-        """`links` are those of the linkage, with the master's rows."""
-        places = {link.ref: (at, link) for at, link in enumerate(k for k in links if k.ref.site != MASTER_SITE)}
-        places |= {link.ref: (~at, link) for at, link in enumerate(k for k in links if k.ref.site == MASTER_SITE)}
-        pages = [matched.pages[offer.page] for offer in matched.offers]
-        labels = [ids_of(places[page.ref][1], o.variant) for page, o in zip(pages, matched.offers, strict=True)]
-        products, models = (numbered(own[level] for own in labels).astype(np.int32) for level in (0, 1))
-
+    def of(
+        offers: Sequence[MatchedOffer],
+        products: Indexes,
+        models: Indexes,
+        is_removed: Mask,
+        repeats: Iterable[int],
+        min_confidence: float,
+    ) -> "OfferGroups":
         def tally(texts: Iterable[tuple[int, str]]) -> Tally:
             found = list(texts)
             return Tally.of(within(products[[offer for offer, _ in found]], hashes_of(text for _, text in found)))
 
-        gtins = [offer.gtins for offer in matched.offers]
+        products, models = (np.where(is_removed, np.arange(len(offers)), own) for own in (products, models))
+        live = list(compress(enumerate(offers), ~is_removed))
         return OfferGroups(
-            products,
-            models,
-            np.array([places[page.ref][0] for page in pages], np.int32),
-            tally((offer, gtin) for offer, own in enumerate(gtins) if own for gtin in ("", *own)),
-            tally((at, name) for at, page in enumerate(pages) if not gtins[at] and (name := variant_group(page))),
-            frozenset(repeats),
+            products.astype(np.int32),
+            models.astype(np.int32),
+            np.array([offer.page for offer in offers], np.int32),
+            tally((at, gtin) for at, offer in live if offer.gtins for gtin in ("", *offer.gtins)),
+            tally((at, offer.group) for at, offer in live if offer.group and not offer.gtins),
+            frozenset([*repeats, *np.flatnonzero(is_removed).tolist()]),
             min_confidence,
         )
+
+    def with_single_offers(self, count: int, removed: frozenset[int]) -> "OfferGroups":
+        """To choose the `candidates` of so many new offers, which may be each other."""
+        products = np.concatenate([self.products, np.arange(count) + len(self.products)])
+        return replace(self, products=products, left_out=self.left_out | removed)
 
     def candidates(self, sharing: list[int], alike: list[int], without: int | None) -> list[int]:
         """From the hits of a search: the nearest offers of the nearest products, filled up with others of theirs."""
         hits: dict[int, list[int]] = {}
         wanted: dict[int, None] = {}
-        for found, most in ((sharing, PRODUCTS_BY_IDENTIFIER), (alike, PRODUCTS_BY_TEXT)):
+        for hit, most in ((sharing, PRODUCTS_BY_IDENTIFIER), (alike, PRODUCTS_BY_TEXT)):
+            found = [offer for offer in hit if offer != without and offer not in self.left_out]
             products = self.products[found].tolist()
             wanted |= dict.fromkeys(islice(dict.fromkeys(products), most))
             for product, offer in zip(products, found, strict=True):
@@ -86,7 +91,7 @@ class OfferGroups(Struct, frozen=True, dict=True):
         for product in wanted:
             offers = dict.fromkeys([*hits[product], *self._members(product)[: PARTNERS_EXPECTED + 1].tolist()])
             chosen += islice(
-                (offer for offer in offers if offer != without and offer not in self.repeats), PARTNERS_EXPECTED
+                (offer for offer in offers if offer != without and offer not in self.left_out), PARTNERS_EXPECTED
             )
         return chosen
 
@@ -144,7 +149,3 @@ def _have(tally: Tally, products: Indexes, texts: Sequence[str]) -> Mask:
 def ids_of(link: PageLink, variant: str) -> tuple[str, str]:
     """The product and the model of one of a page's offers."""
     return next(((v.product, v.model) for v in link.variants if v.gtin == variant), (link.product, link.model))
-
-
-def variant_group(page: IdentifiedPage) -> str:
-    return f"{page.site} {page.page.variant_group}" if page.page.variant_group else ""

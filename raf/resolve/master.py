@@ -12,7 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from raf.arrays import Mask
-from raf.match.matcher import ScoredPairs
+from raf.catalog.master import SuspectedDuplicate
 from raf.page.model import MASTER_SITE
 from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
 from raf.resolve.grouping import Constraints, Pair
@@ -65,38 +65,36 @@ def find_duplicates(matched: Matched, min_confidence: float) -> list[Duplicate]:
     ):
         is_likely, shared = probability >= min_confidence, _shared(matched, *offers)
         if is_likely or shared:
-            first, second = sorted(offers)
+            first, second = sorted(offers, key=lambda offer: matched.pages[matched.offers[offer].page].ref)
             reason = f"the same {shared}" if shared else "like descriptions"
             found.append(Duplicate(first, second, round(probability, DECIMALS), reason, is_likely and bool(shared)))
     return sorted(found)
 
 
-def without_pairs_of(matched: Matched, repeats: Sequence[int]) -> Matched:
-    """A row that repeats an earlier one loses its pairs. Else chance would split a product between the two."""
-    if not repeats:
-        return matched
-    p = matched.pairs
-    kept = ~np.isin(p.first, repeats) & ~np.isin(p.second, repeats)
-    return replace(
-        matched, pairs=ScoredPairs(p.first[kept], p.second[kept], p.product[kept], p.model[kept], p.ceiling[kept])
-    )
+def named_duplicates(matched: Matched, duplicates: Sequence[Duplicate]) -> list[SuspectedDuplicate]:
+    def named(found: Duplicate) -> SuspectedDuplicate:
+        one, other = (matched.pages[matched.offers[offer].page].page for offer in (found.first, found.second))
+        return SuspectedDuplicate(one.name, other.name, found.probability, found.reason, one.title, other.title)
+
+    return list(map(named, duplicates))
 
 
-def split_off_master(linkage: Linkage, matched: Matched) -> tuple[Linkage, list[PageLink]]:
-    """The linkage of the shops' pages, and the links of the master's rows. Evidence and candidates still name rows."""
-    rows = [link for link in linkage.pages if link.ref.site == MASTER_SITE]
-    taken, likeliest = {row.product for row in rows}, _likeliest_rows(matched)
-    pages = [
+def with_rows_as_candidates(links: list[PageLink], matched: Matched) -> list[PageLink]:
+    """For the shops' pages that match no row."""
+    taken, likeliest = {link.product for link in links if link.ref.site == MASTER_SITE}, _likeliest_rows(matched)
+    return [
         link if link.product in taken or link.offer not in likeliest else _with_candidates(link, likeliest[link.offer])
-        for link in linkage.pages
-        if link.ref.site != MASTER_SITE
+        for link in links
     ]
+
+
+def without_master(linkage: Linkage) -> Linkage:
+    """Evidence and candidates still name its rows."""
     sources = [source for source in linkage.sources if source.site != MASTER_SITE]
     extractors = [extractor for extractor in linkage.extractors if extractor.site != MASTER_SITE]
     keys = {source.key for source in sources}
-    return Linkage(
-        pages, sources, extractors, [edge for edge in linkage.similarities if keys.issuperset(edge[:2])]
-    ), rows
+    edges = [edge for edge in linkage.similarities if keys.issuperset(edge[:2])]
+    return Linkage(linkage.pages, sources, extractors, edges)
 
 
 def _is_row(matched: Matched) -> Mask:

@@ -1,8 +1,9 @@
 """The result of resolution, with the evidence for it."""
 
+from collections.abc import Iterable
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from raf.discover.report import ExtractorReport, SourceReport
 from raf.match.model import Level as Level
@@ -65,12 +66,20 @@ class PageLink(Struct, frozen=True, array_like=True, gc=False):
     candidates: tuple[Candidate, ...] = ()
     """The likeliest first."""
     offer: int | None = None
-    """The number under which the job kept the page's main offer, to compare it with others later."""
+    """The number under which the job kept the page's main offer, to compare it later. See `raf.resolve.part`."""
+
+
+class BriefLink(PageLink, frozen=True):
+    """For those who read every link, and only its plain fields: the others stay encoded, which saves most of the time."""
+
+    identifiers: Raw  # type: ignore[assignment]
+    evidence: Raw  # type: ignore[assignment]
+    candidates: Raw = Raw()  # type: ignore[assignment]
 
 
 class Linkage(Struct, frozen=True):
-    pages: list[PageLink]
-    """Every page, in order of `ref`."""
+    pages: Iterable[PageLink]
+    """Every page, in order of `ref`. They can be gone through more than once."""
     sources: list[SourceReport]
     extractors: list[ExtractorReport]
     similarities: list[tuple[str, str, float]]

@@ -48,18 +48,35 @@ class Blobs:
                 found.update({row.name: row.data for row in connection.execute(query)})
         return found
 
-    def names(self, prefix: str = "") -> list[str]:
+    def present(self, names: Iterable[str]) -> set[str]:
+        """Those of the names that have a blob."""
+        table, found = self._table, set[str]()
         with self._database.read() as connection:
-            names = connection.scalars(select(self._table.c.name).where(self._owned))
-            return sorted(name for name in names if name.startswith(prefix))
+            for hashes in batched(map(fingerprint, names), NAMES_PER_QUERY):
+                found.update(connection.scalars(select(table.c.name).where(self._owned, table.c.name_hash.in_(hashes))))
+        return found
+
+    def names(self, prefix: str = "") -> list[str]:
+        """This looks at every blob of the owner."""
+        query = select(self._table.c.name).where(self._owned, self._table.c.name.startswith(prefix, autoescape=True))
+        with self._database.read() as connection:
+            return sorted(name for name in connection.scalars(query) if name.startswith(prefix))  # SQLite ignores case.
 
     def put(self, name: str, data: bytes) -> None:
         self.put_many({name: data})
 
     def put_many(self, blobs: Mapping[str, bytes]) -> None:
         """Save or replace all of them, or none."""
+        self._put_compressed({name: _compress(data) for name, data in blobs.items()})
+
+    def copy(self, new_names: Mapping[str, str]) -> None:
+        """Save blobs under a second name too."""
+        for names in batched(new_names, NAMES_PER_QUERY):
+            self._put_compressed({new_names[name]: data for name, data in self._compressed(names).items()})
+
+    def _put_compressed(self, blobs: Mapping[str, bytes]) -> None:
         rows = [
-            {"owner_id": self._owner_id, "name_hash": fingerprint(name), "name": name, "data": _compress(data)}
+            {"owner_id": self._owner_id, "name_hash": fingerprint(name), "name": name, "data": data}
             for name, data in sorted(blobs.items())
         ]
         if rows:

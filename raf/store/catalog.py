@@ -21,12 +21,12 @@ def has_catalog(result: Result) -> bool:
         return connection.scalar(select(catalogs.c.job_id).where(catalogs.c.job_id == result.job_id)) is not None
 
 
-def save_records(result: Result, records: Iterable[ProductRecord]) -> None:
+def save_records(result: Result, records: Iterable[ProductRecord], first_position: int) -> None:
     """One result always gives the same records, so those of an interrupted or a concurrent build can stay."""
     statement = upsert(result.database, catalog_products).on_conflict_do_nothing()
     rows = (
         {"job_id": result.job_id, "position": position, "product": record.id, "record": pack(record)}
-        for position, record in enumerate(records)
+        for position, record in enumerate(records, first_position)
     )
     for batch in batched(rows, RECORDS_PER_QUERY):
         with result.database.write() as connection:

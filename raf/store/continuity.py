@@ -52,8 +52,8 @@ def past_moves(kept: Blobs) -> Iterator[list[Move]]:
 
 
 def previous_links(job: JobRecord, previous: Result | None) -> Iterable[PageLink]:
-    """The links of the result before the job's, under today's refs and in their order."""
-    links = previous.links() if previous else ()
+    """The brief links of the result before the job's, under today's refs and in their order."""
+    links = previous.brief_links() if previous else ()
     if not (moves := read_moves(job)):
         return links
     moved = (replace(link, ref=moves[link.ref].new if link.ref in moves else link.ref, evidence=()) for link in links)

@@ -34,11 +34,14 @@ def save_histories(job: JobRecord, by_site: Iterable[tuple[str, Iterable[OfferHi
         insert_rows(connection, offer_histories, rows, or_ignore=True)
 
 
-def histories_by_site(result: Result) -> Iterator[tuple[str, Iterator[OfferHistory]]]:
-    """Every site of the result in order, with its histories by key and variant. A result of release 0.1.0 has none."""
+def histories_by_site(
+    result: Result, among: Iterable[str] | None = None
+) -> Iterator[tuple[str, Iterator[OfferHistory]]]:
+    """Each site in order, with its histories by key and variant. A result of release 0.1.0 has none."""
     query = select(_column.site_hash, _column.histories).where(_column.job_id == result.job_id)
     query = query.order_by(_column.site_hash, _column.first_key)
-    for sites in site_groups({site: len(positions) for site, positions in result.site_positions.items()}):
+    spans = result.site_positions
+    for sites in site_groups({site: len(spans[site]) for site in (spans if among is None else among)}):
         blocks: dict[int, list[bytes]] = {text_hash(site): [] for site in sites}
         with result.database.read() as connection:
             for site_hash, block in connection.execute(query.where(_column.site_hash.in_(list(blocks)))):
@@ -56,7 +59,7 @@ def page_histories(result: Result, ref: PageRef) -> list[OfferHistory]:
     return [history for history in unpack(block, list[OfferHistory]) if history.key == ref.key] if block else []
 
 
-def gone_pages(result: Result) -> set[PageRef]:
+def gone_pages(result: Result, sites: Iterable[str]) -> set[PageRef]:
     """The pages whose main offer is gone."""
-    histories = ((site, history) for site, of_site in histories_by_site(result) for history in of_site)
+    histories = ((site, history) for site, of_site in histories_by_site(result, sites) for history in of_site)
     return {PageRef(site, history.key) for site, history in histories if history.is_gone and not history.variant}

@@ -26,6 +26,8 @@ class Request(Struct, frozen=True):
     """The probability that a link needs. None keeps the last one."""
     master: str | None = None
     """Where the user's own catalogue lies. None keeps the last one, and the empty text ends it."""
+    refit: bool = False
+    """Learn everything anew, however little has changed."""
 
 
 class IngestCounts(Struct, frozen=True):
@@ -81,6 +83,8 @@ class JobSummary(Struct, frozen=True):
     """Which column became what in the feeds that the job read, a line for each layout."""
     master: MasterCounts | None = None
     """How the user's own catalogue was matched, if there is one."""
+    fitted_by: int | None = None
+    """The job that learnt the lexicon, the extractors and the model. If it is an earlier one, this ran no loop."""
 
 
 class JobStatus(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """Reading the pages that a job sees: the newest capture of each."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from operator import attrgetter
 from typing import TypeVar
@@ -61,13 +61,23 @@ class StoredPages:
             found[site] += _chosen(data, positions, Summary)
         return {site: sorted(summaries, key=attrgetter("key")) for site, summaries in found.items()}
 
-    def summaries_by_site(self) -> Iterator[list[Summary]]:
-        """In order of site and key, with one group of sites in memory at a time."""
-        for sites in site_groups(self.sites()):
+    def summaries_by_site(self, sizes: Mapping[str, int]) -> Iterator[list[Summary]]:
+        """For these `sites`, in order of key, with one group of them in memory at a time."""
+        for sites in site_groups(sizes):
             yield from self.summaries_of(sites).values()
 
     def all_summaries(self) -> Iterator[Summary]:
-        return chain.from_iterable(self.summaries_by_site())
+        return chain.from_iterable(self.summaries_by_site(self.sites()))
+
+    def find_summaries(self, among: Iterable[Chunk], keys: Collection[str]) -> list[Summary]:
+        """Those with these keys, in order of key."""
+        found: list[Summary] = []
+        with self._database.read() as connection:
+            for chunk in among:
+                if positions := [at for at, key in zip(chunk.positions, chunk.keys, strict=True) if key in keys]:
+                    data = connection.execute(select(chunks.c.summaries).where(chunks.c.id == chunk.number))
+                    found += _chosen(data.scalar_one(), positions, Summary)
+        return sorted(found, key=attrgetter("key"))
 
     def chunks(self, site: str) -> list[Chunk]:
         return self.chunks_of([site])[site]

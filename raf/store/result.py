@@ -1,6 +1,6 @@
 """Reading a job's result."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
@@ -12,7 +12,7 @@ from raf.discover.report import ExtractorReport, IterationReport, SourceReport
 from raf.errors import RafError
 from raf.page.model import MASTER_SITE, PageRef
 from raf.resolve.answers import Match
-from raf.resolve.result import PageLink
+from raf.resolve.result import BriefLink, PageLink
 from raf.store.columns import decode, text_hash, unpack
 from raf.store.database import Database
 from raf.store.master_tables import master_rows
@@ -66,10 +66,20 @@ class Result:
 
     def links(self, site: str | None = None) -> Iterator[PageLink]:
         """Every page, or every page of one site, in order of site and key."""
-        span = range(self.counts.pages) if site is None else self.site_positions.get(site, range(0))
+        return self._within(range(self.counts.pages) if site is None else self.site_positions.get(site, range(0)))
+
+    def brief_links(self) -> Iterator[PageLink]:
+        return self._within(range(self.counts.pages), list[BriefLink])
+
+    def links_of(self, sites: Sequence[str]) -> Iterator[PageLink]:
+        """Of sites that follow each other in the result."""
+        spans = self.site_positions
+        return self._within(range(spans[sites[0]].start, spans[sites[-1]].stop) if sites else range(0))
+
+    def _within(self, span: range, kind: type[Sequence[PageLink]] = list[PageLink]) -> Iterator[PageLink]:
         first, skipped = divmod(span.start, LINKS_PER_BLOCK)
         blocks = self._blocks(range(first, -(-span.stop // LINKS_PER_BLOCK)))
-        found = (link for _, block in blocks for link in unpack(block, list[PageLink]))
+        found = (link for _, block in blocks for link in unpack(block, kind))
         return islice(found, skipped, skipped + len(span))
 
     def at(self, positions: Iterable[int]) -> list[PageLink]:

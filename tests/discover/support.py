@@ -5,10 +5,11 @@ from collections import defaultdict
 from html import escape
 
 from raf.crawl.model import Capture
-from raf.discover.identify import identify_and_learn
+from raf.discover.aliases import Aliases
+from raf.discover.identify import Identification, learn_rules
 from raf.discover.loop import LoopParts, discover
 from raf.discover.new_page import SavedKnowledge
-from raf.discover.reporting import extractor_reports
+from raf.discover.survey import lexicon_of
 from raf.page.parse import parse_capture
 from raf.page.sources import group_sources
 from raf.page.summary import summarise
@@ -75,18 +76,27 @@ def sources_of(pages):
 
 
 def run_loop(pages, seeds=(), not_identifiers=frozenset(), **parts):
-    return LoopRun(discover(sources_of(pages), seeds, LoopParts(**parts)), not_identifiers)
+    return LoopRun(sources_of(pages), seeds, LoopParts(**parts), not_identifiers)
 
 
 class LoopRun:
     """What the loop made of a crawl. Pages go by their names, as in `a/7`."""
 
-    def __init__(self, discovery, not_identifiers):
-        self.discovery = discovery
-        self.pages, rules = identify_and_learn(discovery, not_identifiers)
-        self.saved = SavedKnowledge(discovery.lexicon, rules)
-        self.extractors = extractor_reports(discovery)
+    def __init__(self, sources, seeds, parts, not_identifiers):
+        loop, self._sources = discover(sources, seeds, parts), sources
+        self._rules = learn_rules(loop, not_identifiers)
+        pages, self._findings = Identification(loop, self._rules).identify(0)
+        self.aliases, self.sources, self.extractors = (
+            Aliases.learn(pages),
+            self._findings.sources,
+            self._findings.extractors,
+        )
+        self.pages = list(map(self.aliases.complete, pages))
         self._by_name = {page.page.name: page for page in self.pages}
+
+    @property
+    def saved(self):
+        return SavedKnowledge(lexicon_of(self._sources), self._rules, self._findings.sites)
 
     def __getitem__(self, name):
         return self._by_name[name]

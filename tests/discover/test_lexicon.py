@@ -7,7 +7,7 @@ from tests.discover.support import background, code, gtin, record, run_loop, tit
 
 
 def saved_lexicon(pages):
-    return msgspec.msgpack.decode(msgspec.msgpack.encode(run_loop(pages).discovery.lexicon), type=Lexicon)
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(run_loop(pages).saved.lexicon), type=Lexicon)
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,7 @@ import json
 import pytest
 
 import raf
-from raf.discover.cell_codes import cell_codes
 from raf.example import chain_of_shops, shop_pages, write_crawl
-from raf.pipeline.loop_state import SavedLoopState
 from tests.discover.support import background, code, coded_title, gtin, html, record, run_loop, title, word
 
 
@@ -39,7 +37,7 @@ def test_given_seeds_are_the_only_start():
 
     assert run.shared("a/7", "b/7")
     assert not run.shared("c/27", "d/27")
-    assert {run.discovery.sources[number].site for number in run.discovery.reached} == {"a", "b"}
+    assert {source.site for source in run.sources if source.iteration} == {"a", "b"}
 
 
 def test_without_seeds_what_the_crawl_repeats_starts_the_loop():
@@ -98,42 +96,19 @@ def test_a_marketplace_may_list_one_product_many_times():
     assert run_loop(pages).shared("a/bg1", *(f"market/{n}" for n in range(1, 300, 3)))
 
 
-def test_a_job_leaves_no_cells_in_memory(tmp_path):
-    write_crawl(tmp_path / "crawl", (page for shop, stock in chain_of_shops(2) for page in shop_pages(shop, stock)))
-    sizes = {}
-
-    def note(stage, _):
-        sizes[stage] = cell_codes.cache_info().currsize
-
-    raf.link(tmp_path / "crawl", tmp_path / "out", workers=1, progress=note)
-    assert sizes["iteration 1"] > sizes["export"] == 0
-
-
-def test_a_job_that_is_interrupted_leaves_no_cells_in_memory(tmp_path):
-    write_crawl(tmp_path / "crawl", (page for shop, stock in chain_of_shops(2) for page in shop_pages(shop, stock)))
-
-    def interrupt(stage, _):
-        if stage == "iteration 1":
-            raise KeyboardInterrupt(cell_codes.cache_info().currsize)
-
-    with pytest.raises(KeyboardInterrupt) as interruption:
-        raf.link(tmp_path / "crawl", tmp_path / "out", workers=1, progress=interrupt)
-    assert interruption.value.args[0] > cell_codes.cache_info().currsize == 0
-
-
 def test_a_column_labelled_as_a_gtin_is_read_though_no_other_site_prints_it():
     run = run_loop([*background(), record("a", "x", title(90), upc="036000291452")])
     assert run["a/x"].gtins == ("00036000291452",)
 
 
-def test_a_loop_whose_every_step_reads_the_store_finds_what_one_in_memory_does(tmp_path, monkeypatch):
-    write_crawl(tmp_path / "crawl", (page for shop, stock in chain_of_shops(3) for page in shop_pages(shop, stock)))
-    raf.link(tmp_path / "crawl", tmp_path / "remembering", workers=1)
+def test_a_loop_over_many_batches_finds_what_one_batch_does(tmp_path, monkeypatch):
+    write_crawl(tmp_path / "crawl", (page for shop, stock in chain_of_shops(4) for page in shop_pages(shop, stock)))
+    raf.link(tmp_path / "crawl", tmp_path / "one", workers=1)
 
-    monkeypatch.setattr(SavedLoopState, "derive", lambda _state, _name, make: make())
-    raf.link(tmp_path / "crawl", tmp_path / "forgetting", workers=1)
+    monkeypatch.setattr("raf.pipeline.batches.BATCH_PAGES", 1)
+    raf.link(tmp_path / "crawl", tmp_path / "many", workers=1)
 
-    found = [(tmp_path / out / "identifiers.csv").read_text() for out in ("remembering", "forgetting")]
+    found = [(tmp_path / out / "identifiers.csv").read_text() for out in ("one", "many")]
     assert found[0] == found[1]
     assert "global" in found[0]
 

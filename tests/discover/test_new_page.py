@@ -1,14 +1,14 @@
 import json
 
 import pytest
-from msgspec.structs import replace
 
 import raf
-from raf.discover.new_page import NOT_IN_CRAWL, identify_page
+from raf.discover.aliases import Aliases
+from raf.discover.new_page import identify_page
 from raf.page.summary import summarise
 from raf.pipeline.folder import find_collection
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import load_knowledge
+from raf.pipeline.learnt import Learnt
 from tests.discover.support import background, code, coded_title, gtin, html, record, run_loop, title
 
 
@@ -27,9 +27,10 @@ def saved():
 def test_the_pages_of_a_crawl_are_identified_alone_as_they_were_together(make):
     pages = background(make=make)
     run = run_loop(pages)
+    saved = run.saved
     for page in pages:
-        expected = replace(run[page.name], number=NOT_IN_CRAWL, source=NOT_IN_CRAWL)
-        assert identify_page(run.saved, summarise(page)) == expected
+        expected = run[page.name]
+        assert run.aliases.complete(identify_page(saved, summarise(page))) == expected
         assert expected.gtins and expected.parts and expected.model_name
 
 
@@ -60,6 +61,7 @@ def test_the_last_two_jobs_keep_what_they_learnt(tmp_path):
 
     job = Job.last_finished(find_collection(tmp_path / "out"))
 
-    page = identify_page(load_knowledge(job), summarise(record("c", 1, f"{code(3)} kettle", ean=gtin(3))))
+    page = identify_page(Learnt(job).knowledge(), summarise(record("c", 1, f"{code(3)} kettle", ean=gtin(3))))
+    page = Learnt(job).part(0).get("aliases", Aliases).complete(page)
     assert (page.model_name, page.gtins) == (f"TANDRIK {code(3)}", ("0" + gtin(3),))
-    assert {name.split("/")[2] for name in job.kept.names("learnt/")} == {"2", "3"}
+    assert {name.split("/")[1] for name in job.kept.names("learnt/")} == {"2", "3"}

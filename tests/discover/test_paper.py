@@ -46,17 +46,18 @@ def test_example_3_1_one_keyword_gives_an_extractor_for_the_whole_source_and_non
 
     found = discover(sources_of(pages), ["MF839LLA"])
 
-    own = [(e, belief) for e, belief in zip(found.extractors, found.filtered.beliefs, strict=True) if e.source == 0]
+    judged = zip(found.extracted(0), found.verdict().beliefs, strict=True)
+    own = [(e, belief) for e, belief in judged if e.extractor.source == 0]
     selected = {
         tuple(etree.HTML(text).xpath(f"string({e.xpath})") for text in texts[:3]): (e, b)
         for e, b in own
-        if e.place.kind == "path"
+        if e.extractor.place.kind == "path"
     }
     main, belief = selected[tuple(row[0] for row in FIGURE_4)]
     assert main.values[:3] == ["MF839LLA", "MMGG2LLA", "MF840LLA"]
     assert belief > 0.5
     similar, belief = selected[tuple(row[2] for row in FIGURE_4)]
-    assert similar.flaw
+    assert similar.extractor.flaw
     assert belief == 0
 
 

@@ -1,7 +1,7 @@
+import numpy as np
 import pytest
 
-from raf.discover.agreement import PageAgreement
-from raf.discover.survey import survey
+from raf.discover.loop import discover
 from raf.discover.title_matches import match_titles
 from tests.discover.support import record, run_loop, sources_of, word
 
@@ -42,9 +42,8 @@ def test_a_specification_that_is_equal_on_every_match_is_not_confirmed():
 def test_titles_match_only_if_they_single_each_other_out():
     titles = {"a": [name(1, 0), name(2, 0), name(3, 0)], "b": [name(1, 0), name(2, 0), name(2, 0), name(4, 0)]}
     pages = [record(site, n, text, ref="4100") for site, own in titles.items() for n, text in enumerate(own)]
-    _, sources = survey(sources_of(pages))
-    agreement = PageAgreement(sources)
+    agreement = discover(sources_of(pages)).agreement()
 
-    matches = match_titles(sources, agreement.titles.matrix, agreement.sites)
+    matches = match_titles(agreement.titles, agreement.sites, [np.ones(len(pages), bool)])
 
     assert (matches.first.tolist(), matches.second.tolist()) == ([0], [3])

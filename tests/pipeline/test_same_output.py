@@ -2,13 +2,11 @@
 
 import os
 from collections import defaultdict
-from functools import partial
 from random import Random
 
 import pytest
 
 import raf
-from raf.arrays import blocks
 from raf.example import example_shops, shop_pages, write_crawl
 from tests.pipeline.jobs import output, run_raf
 
@@ -30,8 +28,8 @@ def test_whatever_the_hash_seed_and_the_workers(crawls, undisturbed, tmp_path, s
 
 def test_whatever_the_database_with_workers_in_every_stage(crawls, undisturbed, tmp_path, database_url, monkeypatch):
     monkeypatch.setattr("raf.pipeline.job.PAGES_A_WORKER", 1)
-    monkeypatch.setattr("raf.work.blocks", partial(blocks, size=150))
-    monkeypatch.setattr("raf.resolve.identified_offers.OFFERS_AT_ONCE", 100)
+    monkeypatch.setattr("raf.pipeline.batches.BATCH_PAGES", 50)
+    monkeypatch.setattr("raf.pipeline.state.PIECE_BYTES", 5000)
     raf.link(crawls, tmp_path, db=database_url, workers=2)
     assert output(tmp_path) == output(undisturbed)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from itertools import combinations
 
+from raf.discover.aliases import completed
 from raf.discover.identify import identify_pages
 from raf.discover.loop import discover
 from raf.match.model import default_model
@@ -19,16 +20,16 @@ NO_CORRECTIONS = Corrections()
 
 class Linked:
     def __init__(self, pages, seeds=(), corrections=NO_CORRECTIONS, min_confidence=MIN_CONFIDENCE, **parts):
-        discovery = discover(sources_of(pages), seeds)
-        identified = identify_pages(discovery, corrections.not_identifiers)
+        identified, findings = identify_pages(discover(sources_of(pages), seeds), corrections.not_identifiers)
         titles = {page.ref: page.page.title for page in identified}
         ordered = sorted(pages, key=lambda page: page.ref)
         offers = [offer for page in ordered for offer in page_offers(page, titles[page.ref], ProductWrappers())]
-        self.matched, self.scoring = match(
-            discovery, identified, offers, default_model(), corrections, MatchParts(**parts)
+        matched, self.scoring, graph = match(
+            completed(identified), offers, default_model(), corrections, MatchParts(**parts)
         )
-        self.linkage = resolve(self.matched, corrections, min_confidence)
-        self.pages = {page.name: page for page in self.linkage.pages}
+        self.sources = graph.with_communities(findings.sources)
+        links = sorted(resolve(matched, corrections, min_confidence), key=lambda link: link.ref)
+        self.pages = {page.name: page for page in links}
 
     def __getitem__(self, name):
         return self.pages[name]

@@ -105,7 +105,7 @@ def test_one_category_loses_nothing_to_the_partition():
 
     linked = Linked(pages)
 
-    assert len({source.community for source in linked.linkage.sources}) == 2
+    assert len({source.community for source in linked.sources}) == 2
     assert linked.pairs() == Linked(pages, use_communities=False).pairs()
     assert linked.same("a0/45", "b2/45")
 

@@ -7,9 +7,9 @@ from zlib import crc32
 from raf.pipeline.folder import create_collection
 from raf.pipeline.ingest import choose_pages, ingest
 from raf.pipeline.job import Job
-from raf.pipeline.offers import extract_offers
 from raf.pipeline.plan import make_request, plan
 from raf.pipeline.publish import publish
+from raf.pipeline.run import read_offers
 from raf.resolve.result import Identifier, Linkage, PageLink
 from raf.tabular.read import read_table
 from raf.values.gtin import check_digit
@@ -64,7 +64,7 @@ class Workbench:
 
     def resolve(self, *crawls, **options):
         job = self.read(*crawls, **options)
-        extract_offers(job)
+        read_offers(job)
         job.save_linkage(link_by_title(job))
         return job
 

@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
-from raf.pipeline.offers import extract_offers
 from raf.pipeline.plan import is_worth_reading_again
 from raf.pipeline.publish import publish
 from raf.pipeline.review import read_corrections
+from raf.pipeline.run import read_offers
 from raf.resolve.result import Linkage, VariantLink
 from raf.review.decisions import Decision, NamedPage, Verdict
 from raf.store.review import DecisionLog
@@ -121,7 +121,7 @@ def test_other_goods_take_neither_the_ids_nor_the_decisions_of_a_withdrawn_crawl
 def test_a_variant_keeps_its_id_by_page_and_gtin(shop):
     def link(*crawls, **variants):
         job = shop.read(*crawls)
-        extract_offers(job)
+        read_offers(job)
         first, second = link_by_title(job).pages
         sold = tuple(VariantLink(code, label, first.model) for code, label in variants.items())
         job.save_linkage(Linkage([replace(first, variants=sold), second], [], [], []))

@@ -11,6 +11,8 @@ from raf.crawl.files import Root
 from raf.errors import RafError
 from raf.pipeline.folder_note import belongs_to
 from raf.pipeline.job import Job
+from raf.pipeline.state import catalog_state, working_state
+from raf.pipeline.steps import step_count
 from raf.store.database import StoreError
 from raf.web.base import NO_STORE, render, root
 from raf.web.progress import charts
@@ -74,6 +76,7 @@ def add_progress(
 
 def _job_page(request: Request, job: Job, run: Run, reword: Callable[[str], str]) -> Response:
     status, reading, reports = job.status(), job.reading(), job.iterations()
+    count = step_count(catalog_state(job) if status.stage == "catalog" else working_state(job))
     return render(
         request,
         "progress/job.html",
@@ -83,7 +86,7 @@ def _job_page(request: Request, job: Job, run: Run, reword: Callable[[str], str]
         progress=status,
         is_live=run.is_active or status.ended is None,
         crawls=[Root(crawl).shown for crawl in job.request.crawls],
-        steps=job_steps(status, reading, len(reports), bool(reports) and reports[-1].is_last),
+        steps=job_steps(status, reading, len(reports), bool(reports) and reports[-1].is_last, count),
         reading=reading,
         reports=reports,
         charts=charts.iteration_charts(reports),

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from raf.meter import Count
 from raf.store.model import IngestCounts, JobStatus
 
 STEPS = ("plan", "ingest", "offers", "seed", "loop", "match", "resolve", "catalog", "export")
@@ -14,7 +15,9 @@ class Step(NamedTuple):
     detail: str = ""
 
 
-def job_steps(status: JobStatus, reading: IngestCounts, iterations: int, has_loop_ended: bool) -> list[Step]:
+def job_steps(
+    status: JobStatus, reading: IngestCounts, iterations: int, has_loop_ended: bool, count: Count | None = None
+) -> list[Step]:
     if status.state == "finished":
         return [Step(name, "done") for name in STEPS]
     name, detail = status.stage, ""
@@ -22,6 +25,8 @@ def job_steps(status: JobStatus, reading: IngestCounts, iterations: int, has_loo
         name, detail = "loop", "" if has_loop_ended else f"iteration {iterations + 1}, {status.stage}"
     elif name == "ingest":
         detail = f"{reading.shards_done:,} of {reading.shards:,} shards"
+    if count:
+        detail = ", ".join(filter(None, [detail, f"{count.done:,} of {count.total:,} {count.step}"]))
     if name not in STEPS:
         return [Step(name, "ahead") for name in STEPS]
     place = STEPS.index(name)

@@ -1,0 +1,108 @@
+"""Pages to parts of a bounded size, along their strongest edges.
+
+In each round every cluster joins the one that its strongest edge leads to, unless the two would be too large for a
+part (Borůvka's algorithm with a limit). So a giant component is cut, and a page's best partners stay with it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import heapify, heappush, heapreplace
+from typing import NamedTuple
+
+import numpy as np
+
+from raf.arrays import Floats, Indexes, Mask, blocks
+
+PART_PAGES = 40_000
+"""A part is matched in one process, at about 10 KB a page."""
+
+_PLACED = 1 << 40
+"""The size of a cluster that is a part already. It takes any new pages, but no other part."""
+
+
+class Edges(NamedTuple):
+    first: Indexes
+    second: Indexes
+    strength: Floats
+    """Positive. An infinite one joins even clusters that are too large."""
+
+    @staticmethod
+    def none() -> "Edges":
+        return Edges(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
+
+    def in_blocks(self) -> Iterator["Edges"]:
+        return (Edges(self.first[at], self.second[at], self.strength[at]) for at in blocks(len(self.first)))
+
+
+def partition(edges: Callable[[], Iterable[Edges]], placed: Indexes, new: int) -> Indexes:
+    """The part of each page. The first pages are `placed` in parts already, and so many `new` ones follow them."""
+    loads = np.bincount(placed)
+    # The nodes of the graph are the parts that there are, and then the new pages.
+    clusters = np.concatenate([placed, np.arange(len(loads), len(loads) + new)]).astype(np.int32)
+    sizes = np.concatenate([np.full(len(loads), _PLACED), np.ones(new, np.int64)])
+    while (joined := _join(*_strongest(edges(), clusters, sizes), sizes)) is not None:
+        clusters = joined[clusters]
+    counts = np.bincount(clusters, minlength=len(sizes))
+    parts = np.arange(len(counts), dtype=np.int32)
+    free = len(loads) + np.flatnonzero(counts[len(loads) :])
+    parts[free] = _pack(counts[free], counts[: len(loads)].tolist())
+    return parts[clusters]
+
+
+def _may_join(one: Indexes, other: Indexes, strength: Floats) -> Mask:
+    """For the sizes of two clusters."""
+    fits: Mask = (one + other <= PART_PAGES) | (one + other >= _PLACED) | (strength == np.inf)
+    return fits & (one + other < 2 * _PLACED)
+
+
+def _strongest(all_edges: Iterable[Edges], clusters: Indexes, sizes: Indexes) -> Edges:
+    """Of each cluster, the strongest that it may follow."""
+    best = np.zeros(len(sizes), np.int64)
+    for edges in all_edges:
+        one, two = clusters[edges.first], clusters[edges.second]
+        is_open = one != two
+        one, two, strength = one[is_open], two[is_open], edges.strength[is_open].astype(np.float32)
+        # The bits of positive floats sort as the floats do.
+        ranks = (strength.view(np.int32).astype(np.int64) << 32) * _may_join(sizes[one], sizes[two], strength)
+        for own, other in ((one, two), (two, one)):
+            np.maximum.at(best, own, np.where(ranks > 0, ranks | other, 0))
+    own = np.flatnonzero(best)
+    own = own[np.argsort(-(best[own] >> 32), kind="stable")]
+    return Edges(own, best[own] & 0xFFFFFFFF, (best[own] >> 32).astype(np.int32).view(np.float32))
+
+
+def _join(first: Indexes, second: Indexes, strengths: Floats, sizes: Indexes) -> Indexes | None:
+    """Along these edges in turn. Gives the new number of each cluster, and keeps `sizes` up to date."""
+    if not len(first):
+        return None
+    roots = np.arange(len(sizes), dtype=np.int32)
+    parents, size = roots.data, sizes.data
+
+    def root(node: int) -> int:
+        while parents[node] != node:
+            parents[node] = node = parents[parents[node]]
+        return node
+
+    for one, other, strength in zip(first.data, second.data, strengths.data, strict=True):
+        one, other = root(one), root(other)
+        if one != other and _may_join(size[one], size[other], strength):  # type: ignore[arg-type]
+            kept, gone = (one, other) if size[one] >= size[other] else (other, one)
+            parents[gone], size[kept] = kept, size[kept] + size[gone]
+    while not np.array_equal(higher := roots[roots], roots):
+        roots = higher
+    return roots
+
+
+def _pack(sizes: Indexes, loads: Sequence[int]) -> Indexes:
+    """The part of each cluster. The largest goes first, and each to the part that is smallest so far."""
+    needed = -(-(int(sizes.sum()) + sum(loads)) // PART_PAGES)
+    heap = [(load, part) for part, load in enumerate(loads or [0] * needed)]
+    heapify(heap)
+    parts = np.zeros(len(sizes), np.int32)
+    for cluster in np.argsort(-sizes, kind="stable").tolist():
+        (load, part), size = heap[0], int(sizes[cluster])
+        if load and load + size > PART_PAGES and not loads:
+            heappush(heap, (size, part := len(heap)))
+        else:
+            heapreplace(heap, (load + size, part))
+        parts[cluster] = part
+    return parts

@@ -1,0 +1,46 @@
+"""A job's sites in batches: the shards of the steps that read pages."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from raf.page.model import MASTER_SITE
+from raf.pipeline.job import Job
+from raf.pipeline.master_file import master_size
+from raf.pipeline.state import working_state
+
+BATCH_PAGES = 5000
+"""A larger site is a batch by itself."""
+
+
+class Batch(NamedTuple):
+    sites: dict[str, int]
+    """The pages of each, in order of site."""
+    is_master: bool = False
+
+    @property
+    def pages(self) -> int:
+        return sum(self.sites.values())
+
+
+def in_batches(sizes: Mapping[str, int]) -> list[Batch]:
+    """There is always one."""
+    batches, pages = [Batch({})], 0
+    for site, size in sizes.items():
+        if pages and pages + size > BATCH_PAGES:
+            batches.append(Batch({}))
+            pages = 0
+        batches[-1].sites[site] = size
+        pages += size
+    return batches
+
+
+def site_batches(job: Job) -> list[Batch]:
+    """Once the job has chosen its pages. The rows of a master catalogue come last."""
+    if not (state := working_state(job)).has("batches"):
+        rows = master_size(job)
+        state.put("batches", in_batches(job.pages.sites()) + [Batch({MASTER_SITE: rows}, is_master=True)] * (rows > 0))
+    return state.get("batches", list[Batch])
+
+
+def batch_sizes(job: Job) -> dict[int, int]:
+    return {number: batch.pages for number, batch in enumerate(site_batches(job))}

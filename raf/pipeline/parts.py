@@ -1,0 +1,115 @@
+"""The search of the whole collection, which deals the identified pages into parts: see `raf.parts`."""
+
+from collections.abc import Iterator
+from itertools import accumulate, chain, pairwise
+
+import numpy as np
+import pyarrow
+
+from raf.arrays import Indexes
+from raf.columns import split_by
+from raf.parts.index import NO_DIRECTORY, Directory, TermIndex, count_terms
+from raf.parts.partition import Edges, partition
+from raf.pipeline.batches import batch_sizes
+from raf.pipeline.changes import removed_keys
+from raf.pipeline.identify import all_findings, is_divided
+from raf.pipeline.job import Job
+from raf.pipeline.learnt import Learnt, learnt_before
+from raf.pipeline.refit import refits
+from raf.pipeline.state import working_state
+from raf.pipeline.steps import ShardWork, Step
+from raf.terms import Terms
+
+
+def build_index(job: Job) -> None:
+    state, earlier = working_state(job), _earlier_directory(job).terms
+    sizes = [len(state.table(f"digests/{batch}")) for batch in batch_sizes(job)]
+    state.put("first pages", list(accumulate(sizes, initial=earlier.size)))
+
+    def batches() -> Iterator[Terms]:
+        return (state.get(f"terms/{batch}", Terms) for batch in range(len(sizes)))
+
+    if is_divided(job):
+        state.put("term index", earlier.plus(batches(), state.summed(map(count_terms, batches())), sum(sizes)))
+
+
+def deal_parts(job: Job) -> None:
+    """Saves the pages that each part must score, and the keys of those that the parts must drop."""
+    state, learnt, firsts = working_state(job), Learnt(job), _first_pages(job)
+    parts = _partition(job) if is_divided(job) else np.zeros(firsts[-1], np.int32)
+
+    def shards() -> Iterator[pyarrow.Table]:
+        for batch, (start, end) in enumerate(pairwise(firsts)):
+            pages = state.table(f"pages/{batch}")["page"]
+            yield pyarrow.table({"part": parts[start:end], "number": np.arange(start, end), "page": pages})
+
+    if not len(parts):
+        state.put("part/0", next(shards()))
+    for part, table in split_by(state.ordered(shards(), "part", "number"), "part"):
+        state.put(f"part/{part}", table)
+    if refits(job):
+        learnt.put("sites", all_findings(job).sites)
+    state.put("removed", removed := np.zeros(0, np.int64) if refits(job) else removed_keys(job))
+    learnt.put("digests", _digests(job, removed))
+    sizes = np.bincount(parts, minlength=1)
+    if not (refits(job) or is_divided(job)):
+        sizes += learnt_before(job).get("parts", list[int])
+    learnt.put("parts", sizes.tolist())
+
+
+def part_sizes(job: Job) -> dict[int, int]:
+    return dict(enumerate(Learnt(job).get("parts", list[int])))
+
+
+def _earlier_directory(job: Job) -> Directory:
+    return learnt_before(job).get("directory", Directory) if is_divided(job) and not refits(job) else NO_DIRECTORY
+
+
+def _first_pages(job: Job) -> list[int]:
+    """The number in the index of the first page of each batch's shard, and at last the number of all pages."""
+    return working_state(job).get("first pages", list[int])
+
+
+def _shards_to_search(job: Job) -> dict[int, int]:
+    return {batch: size for batch, size in enumerate(np.diff(_first_pages(job)).tolist()) if size and is_divided(job)}
+
+
+def _prepare_search(job: Job) -> ShardWork:
+    state, firsts = working_state(job), _first_pages(job)
+    index = state.get("term index", TermIndex)
+    return lambda batch: state.put(f"edges/{batch}", index.nearest(state.get(f"terms/{batch}", Terms), firsts[batch]))
+
+
+SEARCH = Step("pages searched for", _shards_to_search, _prepare_search)
+
+
+def _partition(job: Job) -> Indexes:
+    state, firsts, earlier, searched = (
+        working_state(job),
+        _first_pages(job),
+        _earlier_directory(job),
+        _shards_to_search(job),
+    )
+
+    def numbered_ties(batch: int) -> pyarrow.Table:
+        ties = state.table(f"ties/{batch}")
+        return ties.set_column(1, "page", [ties["page"].to_numpy() + firsts[batch]])
+
+    ties, tied = earlier.ties.joined_by(state.ordered(map(numbered_ties, batch_sizes(job)), "key", "page"))
+    parts = partition(
+        lambda: chain(tied.in_blocks(), (state.get(f"edges/{batch}", Edges) for batch in searched)),
+        earlier.parts,
+        new=firsts[-1] - firsts[0],
+    )
+    Learnt(job).put("directory", Directory(state.get("term index", TermIndex), ties, parts))
+    return parts
+
+
+def _digests(job: Job, removed: Indexes) -> pyarrow.Table:
+    """Of all pages, in order of key, by which the next job knows those that have changed."""
+    state = working_state(job)
+    tables = [state.table(f"digests/{batch}") for batch in batch_sizes(job)]
+    if not refits(job):
+        earlier = learnt_before(job).table("digests")
+        tables.append(earlier.filter(~np.isin(earlier["key"].to_numpy(), removed)))
+    return pyarrow.concat_tables(tables).sort_by("key")
