@@ -9,6 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
+import psutil
+
 _STAGE = re.compile(r"^([a-z]+)( \d+)? +(\d+\.\d) s", re.MULTILINE)
 
 
@@ -19,6 +21,8 @@ class Usage(NamedTuple):
     peak_mb: float
     """Of the largest single process."""
     output: str
+    own_cpu: float
+    """Of the first process alone. With several workers, that is what only one can do."""
 
     def stages(self) -> dict[str, float]:
         """The wall time of each stage of `raf link`, with the iterations added up."""
@@ -32,6 +36,8 @@ def measure(*command: str | Path | int) -> Usage:
     with TemporaryFile("w+") as log:
         started = time.perf_counter()
         process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        own = psutil.Process(process.pid).cpu_times()
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -40,7 +46,7 @@ def measure(*command: str | Path | int) -> Usage:
     if process.returncode:
         raise SystemExit(f"The command ended with {process.returncode}:\n{output}")
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Usage(wall, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6, output)
+    return Usage(wall, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6, output, own.user + own.system)
 
 
 def measure_raf(*arguments: str | Path | int) -> Usage:

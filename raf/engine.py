@@ -51,6 +51,6 @@ def _query(
             batches = engine.sql(query).to_arrow_reader(ROWS_AT_ONCE)
             yield batches.schema.empty_table()  # So that a query with no rows still gives its columns.
             yield from (pyarrow.Table.from_batches([batch]) for batch in batches)
-    except (duckdb.IOException, duckdb.OutOfMemoryException, OSError) as error:
+    except (duckdb.OperationalError, OSError) as error:
         cause = str(error).partition("\n")[0]
         raise RafError(f"Cannot use {spill.parent} for temporary files: {cause}. Run the same command again") from error

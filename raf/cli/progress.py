@@ -104,7 +104,7 @@ def _summary_lines(summary: "JobSummary") -> Iterator[tuple[str, str]]:
     yield "Linked", f"{_counted(counts.linked_pages, 'page')}, in {groups} that are on more than one site"
     unlinked, others = counts.product_pages - counts.linked_pages, counts.pages - counts.product_pages
     yield "Unlinked", f"{_counted(unlinked, 'product page')}, and {others:,} with no single product"
-    if summary.fitted_by not in (None, summary.job):
+    if summary.fitted_by:
         yield "Model", f"that of job {summary.fitted_by}, so only the changes were linked (--refit learns anew)"
     if own := summary.master:
         sold = f"{own.sold_elsewhere:,} of {_counted(own.rows, 'product')} are sold elsewhere"

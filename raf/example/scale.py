@@ -8,8 +8,8 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from random import Random
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
 from raf.errors import RafError
 from raf.example.categories import CATEGORIES
@@ -18,7 +18,7 @@ from raf.example.goods.vocabulary import KINDS
 from raf.example.pages import ExamplePage, product_page, shop_pages
 from raf.example.products import Product, accessory_for, model_number, model_products
 from raf.example.shops import Shop, make_shop
-from raf.example.write import TruthRow, write_crawl, write_once, write_truth
+from raf.example.write import Form, TruthRow, write_crawl, write_once, write_truth
 
 PAGES_PER_SOURCE = 266
 """The paper's crawl has 1.9 million pages in 7,145 sources."""
@@ -26,6 +26,7 @@ LARGEST_SHARE = 19
 """One page in so many is of the largest source: 100,000 of 1.9 million."""
 PAGES_PER_FAMILY = 12
 SOURCES_PER_SHOP = 2
+LATER_DATE = "2026-01-16"
 _LEAST_SOURCES = 20
 _LEAST_SOURCES_PER_DEPARTMENT = 4
 _ACCESSORY_EVERY = 20
@@ -34,14 +35,15 @@ _DEVICES = [category.key for category in CATEGORIES]
 _DEPARTMENTS = [key for pair in zip_longest(_DEVICES, KINDS) for key in pair if key]
 
 
-class Scale(Struct, frozen=True):
+class Scale(Struct, frozen=True, omit_defaults=True):
     pages: int
     sources: int
     largest: int
     repeats: int
     padding: int
     seed: int
-    as_feeds: bool
+    as_feeds: bool = False
+    later_share: float = 0
 
 
 def write_large_example(
@@ -54,21 +56,23 @@ def write_large_example(
     padding: int = 0,
     seed: int = 0,
     as_feeds: bool = False,
+    later_share: float = 0,
     workers: int | None = 1,
 ) -> Path:
     """Writes `folder/crawl`, with a WARC or a feed for each shop, and `folder/truth.csv`. Gives the crawl's path.
 
     `largest` is the number of pages of the largest source. `repeats` of them list one and the same product.
+    The `later_share` of each shop's pages goes to a crawl of the next day, `folder/later`.
     With `workers=None` every core writes.
     """
     sources = sources or max(_LEAST_SOURCES, pages // PAGES_PER_SOURCE)
     largest = largest or max(pages // LARGEST_SHARE, -(-2 * pages // (sources + 1)), repeats)
     if not 0 <= repeats <= largest or not largest + sources - 1 <= pages <= largest * sources:
         raise RafError(f"{pages:,} pages do not fit {sources:,} sources of which the largest has {largest:,}.")
-    scale = Scale(pages, sources, largest, repeats, padding, seed, as_feeds)
+    scale = Scale(pages, sources, largest, repeats, padding, seed, as_feeds, later_share)
     truth = _write_shops(scale, workers, Path(folder, "crawl"))
     write = partial(write_truth, Path(folder, "truth.csv"), truth)
-    return write_once(Path(folder), asdict(scale), ("crawl", "truth.csv"), write)
+    return write_once(Path(folder), to_builtins(scale), ("crawl", "truth.csv"), write)
 
 
 def source_sizes(pages: int, sources: int, largest: int) -> list[int]:
@@ -106,7 +110,18 @@ def _write_shop(scale: Scale, crawl: Path, number: int, sizes: list[int]) -> lis
     elif "gtin" not in shop.prints:  # Many goods have no part number to print.
         shop = replace(shop, prints=frozenset({"gtin", *shop.prints}))
     sources = (_source(scale, shop, place, size) for place, size in enumerate(sizes))
-    return write_crawl(crawl, chain.from_iterable(sources), "records" if scale.as_feeds else "warc.gz")
+    pages, later, random = chain.from_iterable(sources), list[ExamplePage](), Random(number)
+    form: Form = "records" if scale.as_feeds else "warc.gz"
+
+    def first_day() -> Iterator[ExamplePage]:
+        for page in pages:
+            if random.random() < scale.later_share:
+                later.append(page)
+            else:
+                yield page
+
+    truth = write_crawl(crawl, first_day(), form)
+    return truth + write_crawl(crawl.with_name("later"), later, form, LATER_DATE) if later else truth
 
 
 def _source(scale: Scale, shop: Shop, place: int, size: int) -> Iterator[ExamplePage]:

@@ -12,10 +12,9 @@ from raf.pipeline.drafts import check_no_users_file, drafting, drafts_folder
 from raf.pipeline.folder import check_not_taken_since
 from raf.pipeline.folder_note import NOTE_FILE, note_for
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import Learnt
 from raf.pipeline.master_file import load_master
 from raf.pipeline.notices import lost_entries, master_warnings, warnings
-from raf.pipeline.refit import Fit
+from raf.pipeline.refit import earlier_fit
 from raf.store.finish import finish_job
 from raf.store.master import has_master, read_report
 from raf.store.model import JobSummary
@@ -96,7 +95,7 @@ def _summarise(job: Job, changes: Mapping[str, Counter[str]], files: tuple[str, 
         offer_changes=dict(changes["offer_changes"].most_common()),
         columns=describe_layouts(layouts),
         master=report.counts if report else None,
-        fitted_by=Learnt(job).get("fit", Fit).job,
+        fitted_by=earlier_fit(job),
         out=str(job.out),
         files=files,
         warnings=(

@@ -72,9 +72,14 @@ def decide(job: Job) -> None:
     Learnt(job).put("fit", fit or Fit(job.id, _settings(job), _pages(job)))
 
 
+def earlier_fit(job: Job) -> int | None:
+    """The job whose fit this one goes on from, if `decide` has decided so."""
+    fitter = learnt.get("fit", Fit).job if (learnt := Learnt(job)).has("fit") else job.id
+    return None if fitter == job.id else fitter
+
+
 def refits(job: Job) -> bool:
-    """As `decide` has decided."""
-    return Learnt(job).get("fit", Fit).job == job.id
+    return earlier_fit(job) is None
 
 
 def corrections_of(job: Job) -> Corrections:

@@ -84,7 +84,7 @@ class JobSummary(Struct, frozen=True):
     master: MasterCounts | None = None
     """How the user's own catalogue was matched, if there is one."""
     fitted_by: int | None = None
-    """The job that learnt the lexicon, the extractors and the model. If it is an earlier one, this ran no loop."""
+    """The earlier job with whose lexicon, extractors and model this one linked only the changes. None for a refit."""
 
 
 class JobStatus(Struct, frozen=True):

@@ -92,6 +92,27 @@ def iterations_held(database):
         yield lambda: eventually(lambda: connection.scalar(waiting))
 
 
+@contextmanager
+def scores_held(database):
+    """The same for a task that saves the scored pairs of a part."""
+    hold = """
+        CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN PERFORM pg_advisory_xact_lock(4711); RETURN NEW; END';
+        CREATE TRIGGER hold BEFORE INSERT ON raf_collection_blobs
+        FOR EACH ROW WHEN (right(NEW.name, 5) = '/part') EXECUTE FUNCTION hold()
+    """
+    waiting = text("SELECT count(*) FROM pg_locks WHERE NOT granted AND locktype = 'advisory' AND objid = 4711")
+    with database.write() as connection:
+        connection.execute(text(hold))
+    try:
+        with database.write() as connection:
+            connection.execute(text("SELECT pg_advisory_xact_lock(4711)"))
+            yield lambda: eventually(lambda: connection.scalar(waiting))
+    finally:
+        with database.write() as connection:
+            connection.execute(text("DROP FUNCTION hold CASCADE"))
+
+
 def raf(*arguments):
     return subprocess.run([RAF, *map(str, arguments)], capture_output=True, text=True, timeout=600)
 

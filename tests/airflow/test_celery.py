@@ -15,7 +15,7 @@ from raf.server import airflow
 from raf.server.process import LOOPBACK, Service, free_port
 from raf.server.stack import running_stack
 from raf.store.database import Database
-from tests.airflow.support import assert_same_groups, iterations_held
+from tests.airflow.support import assert_same_groups, iterations_held, scores_held
 
 pytestmark = pytest.mark.slow
 
@@ -48,7 +48,9 @@ def cluster(tmp_path_factory, postgres, broker_url):
         address = {"host": url.host, "port": url.port, "schema": url.database}
         login = {"login": url.username, "password": url.password, "extra": '{"sslmode": "disable"}'}
         runs.call("POST", "/connections", {"connection_id": "raf", "conn_type": "postgres", **address, **login})
-        yield SimpleNamespace(stack=stack, workers=workers, runs=runs, first_run=first_run, store=Database.open(url))
+        yield SimpleNamespace(
+            running=running, stack=stack, workers=workers, runs=runs, first_run=first_run, store=Database.open(url)
+        )
 
 
 def test_a_missing_connection_is_named(cluster):
@@ -61,14 +63,26 @@ def test_the_job_outlives_a_worker_that_is_killed_in_mid_task(cluster, chain):
         run = runs.trigger(crawls=[chain.crawl])
         wait_for_iterate()
         (first,) = runs.iterations(run)
-        (victim,) = [worker for worker in cluster.workers if runs_task(worker, iterate_task(runs, first)["pid"])]
-        victim.kill()
+        kill_the_worker_of(cluster, task(runs, first, "iterate"))
 
     assert runs.ended(run)["state"] == "success"
-    assert iterate_task(runs, first)["try_number"] >= 2
+    assert task(runs, first, "iterate")["try_number"] >= 2
     assert_same_groups(cluster.stack.home.results("main"), chain.out)
     download = runs.api.get(f"{cluster.stack.airflow.url}/raf/jobs/{runs.job_id(run)}/files/links.csv")
     assert download.content == (cluster.stack.home.results("main") / "links.csv").read_bytes()
+
+
+def test_a_worker_that_is_killed_while_scoring_changes_nothing(cluster, chain, tmp_path):
+    runs = cluster.runs
+    with scores_held(cluster.store) as wait_for_scores:
+        run = runs.trigger(crawls=[chain.crawl], out=str(tmp_path))
+        wait_for_scores()
+        kill_the_worker_of(cluster, task(runs, run, "score"))
+
+    assert runs.ended(run)["state"] == "success"
+    assert task(runs, run, "score")["try_number"] >= 2
+    for name in ("links.csv", "candidates.csv", "identifiers.csv"):
+        assert (tmp_path / name).read_text() == (chain.out / name).read_text()
 
 
 def test_the_scheduler_frees_the_collection_after_a_failure(cluster, tmp_path):
@@ -83,8 +97,18 @@ def start_worker(stack, name):
     return stack.airflow.start("celery", "worker", "--skip-serve-logs", "--concurrency", "2", *options)
 
 
-def iterate_task(runs, iteration):
-    return next(task for task in runs.tasks(iteration) if task["task_id"] == "iterate")
+def task(runs, run, name):
+    return next(found for found in runs.tasks(run) if found["task_id"] == name)
+
+
+def kill_the_worker_of(cluster, running_task):
+    """Another takes its place, so that there are two again."""
+    (victim,) = [worker for worker in cluster.workers if runs_task(worker, running_task["pid"])]
+    victim.kill()
+    cluster.workers.remove(victim)
+    cluster.workers.append(
+        cluster.running.enter_context(start_worker(cluster.stack, f"after-{running_task['task_id']}"))
+    )
 
 
 def runs_task(worker, pid):

@@ -59,7 +59,7 @@ def on_terminal(*arguments, columns=100):
 
 def test_long_stages_show_a_bar_and_leave_one_plain_line_each(crawls, tmp_path):
     text = on_terminal("link", *crawls, "--out", tmp_path, "--workers", 2, columns=90)
-    for stage, step in (("ingest", "shards read"), ("offers", "pages read"), ("match", "pairs compared")):
+    for stage, step in (("ingest", "shards read"), ("offers", "pages read"), ("match", "pages scored")):
         assert re.search(rf"{stage} +[\d.]+ s  ━+ -:--:-- left +0 of [\d,]+ {step}", text)
         assert re.search(rf"{stage} +[\d.]+ s  ━+ 0:00:00 left  ([\d,]+) of \1 {step}", text)
     assert max(map(len, re.split(r"\r\x1b\[K|\r\n", text))) < 90
@@ -128,5 +128,4 @@ def test_every_counted_step_rises_from_nothing_to_its_total(crawls, tmp_path):
         assert done == sorted(done) and (done[0], done[-1]) == (0, total), step
         totals[step] = total
     assert totals["shards read"] == len(crawls)
-    assert totals["pages read"] == totals["pages described"] == summary.counts.pages
-    assert totals["pairs compared"] > 0
+    assert totals["pages read"] == totals["pages scored"] == totals["pages grouped"] == summary.counts.pages

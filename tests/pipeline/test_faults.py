@@ -21,7 +21,8 @@ from tests.pipeline.jobs import output, raf_command, run_raf
 
 KILLED_JOB = """
 import os, pathlib, signal, sys, raf
-from raf.pipeline import publish
+from raf.parts import partition
+from raf.pipeline import batches, publish
 from raf.store import save_result
 
 moment, out, url, *crawls = sys.argv[1:]
@@ -38,9 +39,25 @@ kill_after(save_result, "_insert_links")
 kill_after(publish, "finish_job")
 move = pathlib.Path.replace
 pathlib.Path.replace = lambda old, new: (move(old, new), kill_at(f"published {new}"))
-raf.link(crawls, out, db=url, workers=2, progress=lambda stage, detail: kill_at(f"{stage} {detail}"))
+if moment.startswith("pages"):
+    partition.PART_PAGES, batches.BATCH_PAGES = 60, 40
+listeners = {
+    "progress": lambda stage, detail: kill_at(f"{stage} {detail}"),
+    "meter": lambda step, done, total: done and kill_at(step),
+}
+raf.link(crawls, out, db=url, workers=2, **listeners)
 """
-MOMENTS = ("plan", "ingest 2 of", "offers", "seed", "iteration 1 1 of", "_insert_links", "export", "finish_job")
+STEPS = ("surveyed", "extracted", "identified", "searched for", "scored", "grouped")
+MOMENTS = (
+    "plan",
+    "ingest 2 of",
+    "offers",
+    "seed",
+    *(f"pages {step}" for step in STEPS),
+    "_insert_links",
+    "export",
+    "finish_job",
+)
 
 KILLED_CATALOG = """
 import os, runpy, signal

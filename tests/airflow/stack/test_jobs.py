@@ -8,7 +8,7 @@ from sqlalchemy import text
 
 from benchmarks.dag_runs import eventually
 from raf.pipeline.job import Job
-from tests.airflow.support import assert_same_groups, iterations_held, links, raf, write_chain
+from tests.airflow.support import assert_same_groups, iterations_held, links, raf, scores_held, write_chain
 
 pytestmark = pytest.mark.slow
 
@@ -16,7 +16,11 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def linked(up, chain):
     out = up.home.path / "my results"
-    return up.succeeded(up.runs.trigger(crawls=[chain.crawl], out=str(out))), out
+    with scores_held(up.database) as wait_for_scores:
+        run = up.runs.trigger(crawls=[chain.crawl], out=str(out))
+        wait_for_scores()
+        assert f"match: 0 of {len(links(chain.out)):,} pages scored" in up.tab(run)
+    return up.succeeded(run), out
 
 
 def job_of(up, run):
@@ -60,7 +64,7 @@ def test_clearing_a_finished_iteration_is_harmless(up, linked):
     assert (job_of(up, run).status().state, job_of(up, run).iterations()) == ("finished", before)
 
 
-@pytest.mark.parametrize("task", ["plan", "loop", "resolve"])
+@pytest.mark.parametrize("task", ["plan", "loop", "score", "resolve"])
 def test_clearing_a_task_of_a_finished_run_is_harmless(up, linked, task):
     run, _ = linked
     cleared = {"dag_run_id": run["dag_run_id"], "task_ids": [task], "include_downstream": True}

@@ -1,0 +1,200 @@
+"""A job with few changes links only those, with what the last refit learnt."""
+
+import csv
+import shutil
+
+import pytest
+
+import raf
+from raf.example import example_shops, shop_pages, write_crawl
+from raf.example.pages import ExamplePage
+from raf.resolve import update
+from tests.parts.support import agreement, largest_product, links, records, write_feed
+from tests.pipeline.jobs import output
+
+
+@pytest.fixture
+def scored(monkeypatch):
+    """The pairs that updates score, each with the number of the first new offer of its part."""
+    found, score = [], update._score
+
+    def noting(matcher, new, first, *rest):
+        pairs, seen = score(matcher, new, first, *rest)
+        found.extend((int(second), first) for second in pairs.second)
+        return pairs, seen
+
+    monkeypatch.setattr(update, "_score", noting)
+    return found
+
+
+def ids(found):
+    return {name: (link.product, link.model) for name, link in found.items()}
+
+
+def linked_by_text(market, out):
+    """A page that prints no GTIN, its record, and the pages of its product, some of which print one."""
+    result = raf.open_result(out)
+    for link in (link for link in result.links() if link.basis == "text" and link.confidence > 0.95):
+        pages = result.product(link.product)
+        has_gtin = [any(found.kind == "gtin" for found in page.identifiers) for page in (link, *pages)]
+        if not has_gtin[0] and sum(has_gtin) > 1:
+            return link, records(market.crawl)[link.name], pages
+    raise LookupError
+
+
+def assert_consistent(out):
+    """What a link says of other pages is true of the result."""
+    by_ref = {link.ref: link for link in links(out).values()}
+    for link in by_ref.values():
+        for candidate in link.candidates:
+            assert candidate.is_linked == (by_ref[candidate.ref].product == link.product)
+        for evidence in (own for own in link.evidence if own.joins):
+            assert getattr(by_ref[evidence.other], evidence.level) == getattr(link, evidence.level)
+    assert sum(source.pages for source in raf.open_result(out).sources()) == len(by_ref)
+
+
+def test_new_offers_are_linked_as_a_refit_links_them(market, out, scored):
+    before, new = links(out), records(market.later).keys()
+
+    summary = raf.link(market.later, out, workers=1)
+
+    updated = links(out)
+    assert (summary.fitted_by, summary.iterations, summary.changes["added"]) == (1, 0, len(new))
+    assert len(new) < len(scored) < 50 * len(new)
+    assert all(second >= first_new for second, first_new in scored)
+    assert sum(ids(updated)[name] != own for name, own in ids(before).items()) < len(new) / 2
+    assert_consistent(out)
+    assert raf.link([], out, refit=True, workers=1).fitted_by is None
+    assert agreement(updated, links(out), new) > 0.85
+    assert agreement(updated, links(out)) > 0.94
+
+
+def test_regrouping_the_touched_components_gives_what_regrouping_all_would(market, out, tmp_path, monkeypatch):
+    whole = shutil.copytree(out, tmp_path / "whole")
+    _, row, _ = linked_by_text(market, out)
+    changed = {**row, "spec": {**row["spec"], "EAN": "4006381333931"}}
+    crawls = [market.later, write_feed(tmp_path / "changed.jsonl", [changed])]
+    raf.link(crawls, out, workers=1)
+
+    monkeypatch.setattr("raf.resolve.regroup._whole_components", lambda _part, is_touched, *_: is_touched | True)
+    raf.link(crawls, whole, workers=1)
+
+    assert output(out) == output(whole)
+    assert (out / "candidates.csv").read_text() == (whole / "candidates.csv").read_text()
+
+
+def test_new_prices_are_written_and_score_nothing(market, out, tmp_path, scored):
+    before = links(out)
+    cheaper = [{**row, "price": "$1.00"} for row in records(market.crawl).values()]
+
+    summary = raf.link(write_feed(tmp_path / "prices.jsonl", cheaper), out, workers=1)
+
+    assert (summary.fitted_by, summary.changes, scored) == (1, {}, [])
+    assert links(out) == before
+    with (out / "offers.csv").open(newline="") as file:
+        assert {row["price"] for row in csv.DictReader(file)} == {"1.00"}
+
+
+def test_a_page_that_gets_another_barcode_than_its_products_leaves_it_and_can_come_back(market, out, tmp_path):
+    page, row, pages = linked_by_text(market, out)
+    spec = {**row["spec"], "EAN": "4006381333931"}
+
+    assert raf.link(write_feed(tmp_path / "a.jsonl", [{**row, "spec": spec}]), out, workers=1).fitted_by == 1
+    assert links(out)[page.name].product != page.product
+    assert len(raf.open_result(out).product(page.product)) == len(pages) - 1
+    assert_consistent(out)
+
+    assert raf.link(write_feed(tmp_path / "b.jsonl", [{**row, "price": "$2.00"}]), out, workers=1).fitted_by == 1
+    assert links(out)[page.name].product == page.product
+    assert_consistent(out)
+
+
+def test_a_new_product_is_linked_across_shops_and_can_be_looked_up(market, out, tmp_path):
+    shops = sorted({link.ref.site for link in links(out).values()})[:3]
+    titles = [
+        "Zumbo Trekker ZT-4410 folding stove",
+        "Zumbo ZT-4410 Trekker stove",
+        "Folding stove Zumbo Trekker ZT4410",
+    ]
+    rows = [{"url": f"https://www.{shop}/stove", "title": title} for shop, title in zip(shops, titles, strict=True)]
+
+    assert raf.link(write_feed(tmp_path / "stoves.jsonl", rows), out, workers=1).fitted_by == 1
+
+    (product,) = {links(out)[row["url"]].product for row in rows}
+    assert raf.open_result(out).match({"title": "Zumbo Trekker ZT-4410 stove"})[0].product == product
+
+
+def test_a_small_new_shop_is_linked_and_its_error_pages_are_not(market, out, tmp_path):
+    wanted = largest_product(out)[0]
+    gtin = next(found.text for link in largest_product(out) for found in link.identifiers if found.kind == "gtin")
+    pages = [
+        ExamplePage("new.example", "item", f"<h1>{wanted.title}</h1><table><tr><th>EAN</th><td>{gtin}</td></table>")
+    ]
+    pages += [
+        ExamplePage(site, "old", "<h1>Page not found</h1><p>Sorry</p>") for site in ("new.example", "two.example")
+    ]
+    write_crawl(tmp_path / "new", pages)
+
+    assert raf.link(tmp_path / "new", out, workers=1).fitted_by == 1
+
+    assert [links(out)[page.url].product for page in pages] == [wanted.product, "", ""]
+    assert "new.example" in {source.site for source in raf.open_result(out).sources()}
+    assert_consistent(out)
+
+
+def test_the_rows_of_a_master_are_updated_too(market, out, tmp_path):
+    offers, linked = records(market.crawl), [link for link in links(out).values() if link.basis == "identifier"]
+    chosen = list({link.product: link for link in linked if any(i.kind == "gtin" for i in link.identifiers)}.values())[
+        :21
+    ]
+    rows = [
+        {"id": f"own{at}", "title": link.title, "spec": offers[link.name]["spec"]} for at, link in enumerate(chosen)
+    ]
+
+    def matched():
+        with (out / "matches.csv").open(newline="") as file:
+            return {row["page"]: row["master_id"] for row in csv.DictReader(file) if row["master_id"]}
+
+    assert raf.link([], out, master=write_feed(tmp_path / "a.jsonl", rows[:20]), workers=1).fitted_by is None
+    assert matched()[chosen[0].name] == "own0"
+    assert raf.link([], out, master=write_feed(tmp_path / "b.jsonl", rows[1:]), workers=1).fitted_by == 2
+    assert set(matched().values()) == {row["id"] for row in rows[1:]}
+    assert matched()[chosen[20].name] == "own20"
+
+
+def test_changes_add_up_to_a_refit(market, out, tmp_path):
+    rows = list(records(market.crawl).values())
+
+    def reworded(day):
+        some = [{**row, "title": f"{row['title']} new"} for row in rows[day::16]]
+        return write_feed(tmp_path / f"day{day}.jsonl", some)
+
+    assert [raf.link(reworded(day), out, workers=1).fitted_by for day in range(3)] == [1, None, 3]
+
+
+def test_a_shop_of_some_size_brings_a_refit_that_learns_its_extractors(out, tmp_path):
+    shop, products = example_shops(7, 24)[0]
+    write_crawl(tmp_path / "new", shop_pages(shop, products[:50], clutter=False))
+    assert raf.link(tmp_path / "new", out, workers=1).fitted_by is None
+
+
+def test_another_cut_off_or_a_withdrawal_brings_a_refit(market, out):
+    assert raf.link(market.later, out, workers=1).fitted_by == 1
+    assert raf.withdraw(market.later, out, workers=1).fitted_by is None
+    assert raf.link([], out, min_confidence=0.8, workers=1).fitted_by is None
+
+
+@pytest.mark.parametrize("step", ["pages read", "pages scored", "pages grouped"])
+def test_an_update_that_is_stopped_changes_nothing_and_can_be_run_again(market, out, tmp_path, step):
+    undisturbed = shutil.copytree(out, tmp_path / "undisturbed")
+    raf.link(market.later, undisturbed, workers=1)
+
+    def stop(counted, done, _total):
+        if counted == step and done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        raf.link(market.later, out, workers=1, meter=stop)
+    assert links(out) == links(market.out)
+    assert raf.link(market.later, out, workers=1).fitted_by == 1
+    assert output(out) == output(undisturbed)
