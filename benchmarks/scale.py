@@ -64,9 +64,8 @@ def run_case(case: Case, folder: Path, server: Postgres | None, *options: str) -
     database = ["--db", server.create_database(f"{case.name}_{len(options)}")] if server else []
     usage = measure_raf("link", crawl, "--out", out, *database, *options)
     print(f"\n{case.name.replace('_', ' ')}, on {'Postgres' if server else 'SQLite'}", *options)
-    print(
-        f"  {usage.wall:.1f} s, CPU {usage.cpu:.1f} s ({usage.own_cpu:.1f} s in the first process), largest process {usage.peak_mb:.0f} MB"
-    )
+    cpu = f"CPU {usage.cpu:.1f} s ({usage.own_cpu:.1f} s in the first process)"
+    print(f"  {usage.wall:.1f} s, {cpu}, largest process {usage.peak_mb:.0f} MB")
     print("  " + ", ".join(f"{stage} {seconds:.1f} s" for stage, seconds in usage.stages().items()))
     store = "" if server else f", store {folder_bytes(out, 'raf.sqlite*') / 1e6:.0f} MB"
     print(f"  {_unpacked_bytes(crawl) / case.pages / 1000:.1f} KB a page{store}", flush=True)

@@ -1,6 +1,6 @@
 """A day with few new pages, against a full job: `python -m benchmarks.update [--pages N] [--feeds]`.
 
-The new pages are spread over all shops, so no site and no part of the collection is spared.
+The new pages are spread over all shops, so no site and no partition is spared.
 """
 
 import argparse

@@ -57,7 +57,7 @@ with DAG(
         tasks.identify.expand(shards=shards),
         shards := tasks.index(),
         tasks.neighbours.expand(shards=shards),
-        shards := tasks.parts(),
+        shards := tasks.partitions(),
         tasks.score.expand(shards=shards),
         tasks.group.expand(shards=shards),
         shards := tasks.resolve(),

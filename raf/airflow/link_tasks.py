@@ -16,7 +16,7 @@ from raf.airflow.notes import NOTHING_NEW, idle_note, job_note
 from raf.airflow.running import current_job, leave_run_note, left_in_inbox, reporting_failure, stage
 from raf.pipeline import catalog_build
 from raf.pipeline import ingest as ingest_stage
-from raf.pipeline import parts as parts_stage
+from raf.pipeline import partitions as partitions_stage
 from raf.pipeline import plan as plan_stage
 from raf.pipeline import seed as seed_stage
 from raf.pipeline.identify import IDENTIFY, settle_rules
@@ -157,35 +157,35 @@ def identify(shards: list[int]) -> None:
 def index() -> list[list[int]]:
     """Index the titles of a large collection."""
     with stage("match") as job:
-        parts_stage.build_index(job)
-        return share_out(job, parts_stage.SEARCH)
+        partitions_stage.build_index(job)
+        return share_out(job, partitions_stage.SEARCH)
 
 
 @task
 def neighbours(shards: list[int]) -> None:
     """Find the nearest pages in the whole collection for those of some sites."""
     with stage("match") as job:
-        run_shards(job, parts_stage.SEARCH, shards)
+        run_shards(job, partitions_stage.SEARCH, shards)
 
 
 @task
-def parts() -> list[list[int]]:
-    """Deal the pages into parts, each with its neighbours."""
+def partitions() -> list[list[int]]:
+    """Deal the pages into partitions, each with its neighbours."""
     with stage("match") as job:
-        parts_stage.deal_parts(job)
+        partitions_stage.deal_partitions(job)
         return share_out(job, SCORE)
 
 
 @task
 def score(shards: list[int]) -> None:
-    """Find the candidates of the offers of some parts, and give each pair its probability."""
+    """Find the candidates of the offers of some partitions, and give each pair its probability."""
     with stage("match") as job:
         run_shards(job, SCORE, shards)
 
 
 @task
 def group(shards: list[int]) -> None:
-    """Group the offers of some parts into products and models."""
+    """Group the offers of some partitions into products and models."""
     with stage("resolve") as job:
         announce(job, GROUP)
         run_shards(job, GROUP, shards)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from scipy.sparse import csr_array, vstack
 
 from raf.arrays import Indexes, Mask, incidence, mask, numbered, numbering, renumbered
-from raf.columns import joined_columns
+from raf.arrow import joined_columns
 from raf.discover.survey import Outline, SurveyedSource
 from raf.keys import keys_of
 

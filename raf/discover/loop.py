@@ -14,7 +14,7 @@ from itertools import chain
 import pyarrow
 from msgspec import Struct
 
-from raf.columns import decoded, encoded, rows
+from raf.arrow import decoded, encoded, rows
 from raf.discover.agreement import BatchTitles, PageAgreement
 from raf.discover.code_index import BatchIndex, CodeIndex, index_batch, join_indexes
 from raf.discover.extractors import Extracted, SharedCodes, columns_to_try, extract

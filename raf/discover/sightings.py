@@ -8,7 +8,7 @@ import pyarrow
 from msgspec import Struct
 
 from raf.arrays import Indexes, distinct, places_among, ranges
-from raf.columns import joined_columns
+from raf.arrow import joined_columns
 from raf.discover.extractors import Extracted, Extractor
 from raf.discover.survey import Outline
 from raf.keys import keys_of

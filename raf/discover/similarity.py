@@ -7,7 +7,7 @@ import pyarrow
 from scipy.sparse import csr_array
 
 from raf.arrays import Indexes, incidence, unit_rows
-from raf.columns import joined_columns
+from raf.arrow import joined_columns
 from raf.terms import Terms
 
 

@@ -82,7 +82,7 @@ class Scores:
 
 
 def as_stranger(offer: SeenOffer, host: SeenOffer) -> SeenOffer:
-    """An offer of another part, whose number, partners and community mean nothing in the part of its `host`."""
+    """An offer of another partition. Its number, partners and community mean nothing in that of its `host`."""
     return SeenOffer(NEW, host.scope, offer.description, offer.telling, [], [])
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow
 from msgspec.structs import replace
 
+from raf.arrow import decoded, encoded, joined_columns, rows, split_by
 from raf.catalog.fields import LinkedPage, Profile, profile_site
 from raf.catalog.fusion import ballots, fuse
 from raf.catalog.record import CatalogSummary, MapRow, ProductRecord
@@ -19,7 +20,6 @@ from raf.catalog.sampling import Members
 from raf.catalog.schema import PackedSchema, Schema, align
 from raf.catalog.statements import with_sections
 from raf.catalog.trust import Trust, estimate_trust
-from raf.columns import decoded, encoded, joined_columns, rows, split_by
 from raf.keys import keys_of
 from raf.offers.model import Offer
 from raf.pipeline import batches

@@ -6,11 +6,11 @@ from itertools import compress
 import numpy as np
 
 from raf.arrays import Indexes, places_among
-from raf.columns import joined_columns
+from raf.arrow import joined_columns
 from raf.discover.new_page import identify_site_pages, unlearnt_site
 from raf.page.model import MASTER_SITE, PageRef
 from raf.page.summary import summarise
-from raf.parts.clues import decided_ties
+from raf.partitions.clues import decided_ties
 from raf.pipeline.batches import Batch, site_batches
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import learnt_before
@@ -19,13 +19,13 @@ from raf.pipeline.offers import chunk_offers
 from raf.pipeline.page_shards import OfferedPage, digest_of, save_clues, save_shard, with_offers
 from raf.pipeline.refit import Drift, corrections_of
 from raf.pipeline.state import working_state
-from raf.resolve.part import ref_key
+from raf.resolve.partition import ref_key
 from raf.store.bulk import site_groups
 from raf.store.pages import Chunk, StoredPages
 
 
 class ChangeFinder:
-    """Saves a batch's changed pages as its shard, and the keys of all pages that must leave their parts."""
+    """Saves a batch's changed pages as its shard, and the keys of all pages that must leave their partitions."""
 
     def __init__(self, job: Job) -> None:
         self._job, self._state, self._before = job, working_state(job), learnt_before(job)

@@ -10,15 +10,15 @@ from operator import attrgetter
 from raf.errors import RafError
 from raf.match.lookup import as_stranger
 from raf.match.matcher import Matcher
-from raf.match.single_pairs import score_pair
+from raf.match.single_pairs import SeenOffer, score_pair
 from raf.offers.model import Offer
 from raf.page.model import MASTER_SITE
 from raf.pipeline.browse import pages_and_rows_named, pages_called
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import Learnt
+from raf.pipeline.learnt import LearntState
 from raf.pipeline.master_file import master_offers
 from raf.pipeline.offers import site_offers
-from raf.resolve.part import part_and_number
+from raf.resolve.partition import partition_and_number
 from raf.resolve.reasons import Account, Side, account_for
 from raf.resolve.result import PageLink
 from raf.store.result import Result
@@ -32,23 +32,18 @@ class PageComparer:
     """Keep one for many pairs: it holds the matchers that it has loaded."""
 
     def __init__(self, job: Job) -> None:
-        self._job, self._learnt = job, Learnt(job)
-        self._matcher = lru_cache(MATCHERS_AT_HAND)(lambda part: self._learnt.part(part).get("matcher", Matcher))
+        self._job, self._learnt = job, LearntState(job)
+        self._matcher = lru_cache(MATCHERS_AT_HAND)(self._load_matcher)
 
     def compare(self, one: PageLink, other: PageLink) -> Account | None:
         """None if a page shows no product, or if the job was of a release that had no matcher."""
         if one.offer is None or other.offer is None or one.offer == other.offer:
             return None
-        (part, number), (other_part, other_number) = map(part_and_number, (one.offer, other.offer))
-        (first,), (second,) = (
-            self._learnt.part(part).offers([number]),
-            self._learnt.part(other_part).offers([other_number]),
-        )
-        if part != other_part:  # The job has not compared them. The one is judged in the other's part.
-            first, second = (
-                (first, as_stranger(second, first)) if part < other_part else (as_stranger(first, second), second)
-            )
-        scored = score_pair(self._matcher(min(part, other_part)), first, second)
+        partition, offer = self._seen(min(one.offer, other.offer))
+        other_partition, later = self._seen(max(one.offer, other.offer))
+        later = later if partition == other_partition else as_stranger(later, offer)
+        scored = score_pair(self._matcher(partition), offer, later)
+        first, second = (offer, later) if one.offer < other.offer else (later, offer)
         return account_for(scored, Side(one, first.description), Side(other, second.description))
 
     def offer_of(self, link: PageLink) -> Offer:
@@ -59,6 +54,13 @@ class PageComparer:
                 if offer.ref == link.ref:
                     return offer
         return Offer(link.ref, link.name, link.url, title=link.title)
+
+    def _seen(self, offer: int) -> tuple[int, SeenOffer]:
+        partition, number = partition_and_number(offer)
+        return partition, self._learnt.partition(partition).offers([number])[0]
+
+    def _load_matcher(self, partition: int) -> Matcher:
+        return self._learnt.partition(partition).get("matcher", Matcher)
 
     @cached_property
     def _master_offers(self) -> list[Offer]:

@@ -2,11 +2,11 @@
 
 from raf.discover.identify import Findings, Identification, IdentifierRules, learn_rules
 from raf.discover.loop import Loop
-from raf.parts import partition
-from raf.parts.clues import decided_ties
+from raf.partitions import cutting
+from raf.partitions.clues import decided_ties
 from raf.pipeline.batches import batch_sizes, site_batches
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import Learnt, learnt_before
+from raf.pipeline.learnt import LearntState, learnt_before
 from raf.pipeline.master_file import master_offers
 from raf.pipeline.offers import offers_of_sites
 from raf.pipeline.page_shards import save_clues, save_shard, with_offers
@@ -18,13 +18,13 @@ from raf.pipeline.steps import ShardWork, Step
 
 def settle_rules(job: Job) -> None:
     if refits(job):
-        Learnt(job).put("rules", learn_rules(Loop(working_state(job)), corrections_of(job).not_identifiers))
+        LearntState(job).put("rules", learn_rules(Loop(working_state(job)), corrections_of(job).not_identifiers))
 
 
 def is_divided(job: Job) -> bool:
-    """Whether the collection has more than one part."""
+    """Whether the collection has more than one partition."""
     if refits(job):
-        return sum(batch_sizes(job).values()) > partition.PART_PAGES
+        return sum(batch_sizes(job).values()) > cutting.PARTITION_PAGES
     return learnt_before(job).has("directory")
 
 
@@ -40,7 +40,7 @@ def _prepare(job: Job) -> ShardWork:
         decided_ties(corrections_of(job)),
         is_divided(job),
     )
-    identification = Identification(Loop(state), Learnt(job).get("rules", IdentifierRules))
+    identification = Identification(Loop(state), LearntState(job).get("rules", IdentifierRules))
 
     def identify(number: int) -> None:
         batch, (identified, findings) = batches[number], identification.identify(number)

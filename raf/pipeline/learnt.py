@@ -1,4 +1,4 @@
-"""What a job learnt about titles, identifiers and matches. It is kept with its result, for look-ups and the next job."""
+"""What a job learnt about titles, identifiers and matches. It is kept for look-ups and for the next job."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -26,15 +26,15 @@ BLOCKS_AT_ONCE = 256
 _decode_offer = msgspec.msgpack.Decoder(SeenOffer).decode
 
 
-class Learnt(SavedState):
-    """Of one job, or with `part` of one of its parts."""
+class LearntState(SavedState):
+    """Of one job, or with `partition` of one of its partitions."""
 
-    def __init__(self, job: Job, job_id: int | None = None, part: int | None = None) -> None:
+    def __init__(self, job: Job, job_id: int | None = None, partition: int | None = None) -> None:
         self._job, self.job_id = job, job_id or job.id
-        super().__init__(job.kept, f"{_PREFIX}{self.job_id}/{'' if part is None else f'{part}/'}", job.out)
+        super().__init__(job.kept, f"{_PREFIX}{self.job_id}/{'' if partition is None else f'{partition}/'}", job.out)
 
-    def part(self, number: int) -> "Learnt":
-        return Learnt(self._job, self.job_id, number)
+    def partition(self, number: int) -> "LearntState":
+        return LearntState(self._job, self.job_id, number)
 
     def get(self, name: str, kind: type[T]) -> T:
         try:
@@ -52,12 +52,12 @@ class Learnt(SavedState):
         return SavedKnowledge(self.get("lexicon", Lexicon), rules, sites)
 
     def save_offers(self, offers: Iterable[SeenOffer]) -> None:
-        """All of a part's, in order."""
+        """All of a partition's, in order."""
         for blocks in batched(enumerate(batched(offers, OFFERS_A_BLOCK)), BLOCKS_AT_ONCE):
             self.blobs.put_many({self._block(number): encode(block) for number, block in blocks})
 
-    def renew_offers(self, earlier: "Learnt", count: int, renewed: Sequence[SeenOffer]) -> None:
-        """Take over so many offers of a part. The `renewed` ones, in order, replace some of them or follow them."""
+    def renew_offers(self, earlier: "LearntState", count: int, renewed: Sequence[SeenOffer]) -> None:
+        """Take over so many offers of a partition. The `renewed` ones, in order, replace some or follow them."""
         old = range(-(-count // OFFERS_A_BLOCK))
         blocks = earlier._blocks({offer.number // OFFERS_A_BLOCK for offer in renewed}.intersection(old))
         for offer in renewed:
@@ -67,7 +67,7 @@ class Learnt(SavedState):
         self.blobs.put_many({self._block(number): encode(block) for number, block in blocks.items()})
 
     def offers(self, numbers: Sequence[int]) -> list[SeenOffer]:
-        """By their numbers in a part."""
+        """By their numbers in a partition."""
         blocks = self._blocks({number // OFFERS_A_BLOCK for number in numbers})
         return [_decode_offer(blocks[number // OFFERS_A_BLOCK][number % OFFERS_A_BLOCK]) for number in numbers]
 
@@ -86,13 +86,13 @@ class Learnt(SavedState):
         return RafError("An earlier release made this result, and kept no matcher: run `raf link` again, with no crawl")
 
 
-def learnt_before(job: Job) -> Learnt:
+def learnt_before(job: Job) -> LearntState:
     """By the job whose result this one follows."""
-    return Learnt(job, job.collection.result().job_id)
+    return LearntState(job, job.collection.result().job_id)
 
 
 def forget_older(job: Job) -> None:
     """Until this job has finished, readers still use what the last finished one saved. Anything older goes."""
     last = job.collection.last_result()
-    wanted = (Learnt(job).prefix, Learnt(job, last.job_id if last else None).prefix)
+    wanted = (LearntState(job).prefix, LearntState(job, last.job_id if last else None).prefix)
     job.kept.delete(name for name in job.kept.names(_PREFIX) if not name.startswith(wanted))

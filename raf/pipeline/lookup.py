@@ -15,13 +15,13 @@ from raf.match.table import OfferTable
 from raf.page.identity import goods_in_title
 from raf.page.model import MASTER_SITE
 from raf.pipeline.job import Job
-from raf.pipeline.lookup_parts import LoadedPart
+from raf.pipeline.lookup_partitions import LoadedPartition
 from raf.pipeline.lookup_reading import NewOffer, OfferReader
 from raf.resolve.answers import Match, NearProduct, Reason
 from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
 from raf.resolve.lookup import Option, ids_of
 from raf.resolve.matched import variant_group
-from raf.resolve.part import offer_number, part_and_number
+from raf.resolve.partition import offer_number, partition_and_number
 from raf.resolve.reasons import LEAST_WEIGHT, Side, account_for
 from raf.resolve.result import PageLink
 from raf.store.jobs import JobRecord
@@ -93,17 +93,19 @@ class Lookup:
     def _answers(self, offers: Sequence[NewOffer], explained: bool) -> Iterator[Match]:
         places, answers = defaultdict(list), dict[int, Match]()
         for place, new in enumerate(offers):
-            places[new.part.number].append(place)
+            places[new.partition.number].append(place)
         for own in places.values():
-            answers.update(zip(own, self._answers_in_part([offers[place] for place in own], explained), strict=True))
+            answers.update(
+                zip(own, self._answers_in_partition([offers[place] for place in own], explained), strict=True)
+            )
         return (answers[place] for place in range(len(offers)))
 
-    def _answers_in_part(self, offers: Sequence[NewOffer], explained: bool) -> Iterator[Match]:
-        part, stored = offers[0].part, [self._stored(new) for new in offers]
-        questions = _questions(part, offers, stored)
+    def _answers_in_partition(self, offers: Sequence[NewOffer], explained: bool) -> Iterator[Match]:
+        partition, stored = offers[0].partition, [self._stored(new) for new in offers]
+        questions = _questions(partition, offers, stored)
         seen = {offer.number: offer for question in questions.values() for offer in question.candidates}
-        choices = dict(_choices(part, offers, questions, explained)) if questions else {}
-        near = self._named(part, {option.offer for choice in choices.values() for option in choice.options}, seen)
+        choices = dict(_choices(partition, offers, questions, explained)) if questions else {}
+        near = self._named(partition, {option.offer for choice in choices.values() for option in choice.options}, seen)
         for at, (new, link) in enumerate(zip(offers, stored, strict=True)):
             match = _match(new, choices.get(at, _Choice()), near)
             yield self._as_stored(match, link) if link and _keeps_its_product(new, link, match) else match
@@ -111,16 +113,16 @@ class Lookup:
     def _stored(self, new: NewOffer) -> PageLink | None:
         return self._result.page(new.page.ref) if new.page.site in self._result.site_positions else None
 
-    def _named(self, part: LoadedPart, numbers: set[int], seen: Mapping[int, SeenOffer]) -> dict[int, _Known]:
+    def _named(self, partition: LoadedPartition, numbers: set[int], seen: Mapping[int, SeenOffer]) -> dict[int, _Known]:
         """By the number of an offer."""
-        positions = {number: int(part.positions[part.groups.pages[number]]) for number in numbers}
+        positions = {number: int(partition.positions[partition.groups.pages[number]]) for number in numbers}
         of_shops = [position for position in positions.values() if position >= 0]
         links = dict(zip(of_shops, self._result.at(of_shops), strict=True))
         rows = master_links(self._result, (~position for position in positions.values() if position < 0))
         links |= {~position: link for position, link in rows.items()}
         ids = {}
         for number, position in positions.items():
-            is_variant = links[position].offer != offer_number(part.number, number)
+            is_variant = links[position].offer != offer_number(partition.number, number)
             ids[number] = ids_of(links[position], seen[number].description.believed.gtins[0] if is_variant else "")
         own_ids = self._master_ids(product for product, _ in ids.values())
         named = {}
@@ -152,13 +154,15 @@ class Lookup:
         return master_ids(self._result, set(products) - {""}) if self._has_master else {}
 
 
-def _questions(part: LoadedPart, offers: Sequence[NewOffer], stored: Sequence[PageLink | None]) -> dict[int, Question]:
+def _questions(
+    partition: LoadedPartition, offers: Sequence[NewOffer], stored: Sequence[PageLink | None]
+) -> dict[int, Question]:
     """By their place, for the offers that have any candidate."""
-    replaced = [_number_in(part, link) for link in stored]
-    hits = part.offers.search(OfferTable([new.description for new in offers]))
-    candidates = [part.groups.candidates(*own, without) for own, without in zip(hits, replaced, strict=True)]
+    replaced = [_number_in(partition, link) for link in stored]
+    hits = partition.offers.search(OfferTable([new.description for new in offers]))
+    candidates = [partition.groups.candidates(*own, without) for own, without in zip(hits, replaced, strict=True)]
     numbers = sorted({number for own in candidates for number in own})
-    seen = dict(zip(numbers, part.learnt.offers(numbers), strict=True))
+    seen = dict(zip(numbers, partition.learnt.offers(numbers), strict=True))
     return {
         at: Question(offers[at].description, [seen[number] for number in own], replaced[at])
         for at, own in enumerate(candidates)
@@ -166,17 +170,17 @@ def _questions(part: LoadedPart, offers: Sequence[NewOffer], stored: Sequence[Pa
     }
 
 
-def _number_in(part: LoadedPart, link: PageLink | None) -> int | None:
+def _number_in(partition: LoadedPartition, link: PageLink | None) -> int | None:
     if link is None or link.offer is None:
         return None
-    own_part, number = part_and_number(link.offer)
-    return number if own_part == part.number else None
+    own_partition, number = partition_and_number(link.offer)
+    return number if own_partition == partition.number else None
 
 
 def _choices(
-    part: LoadedPart, offers: Sequence[NewOffer], questions: Mapping[int, Question], explained: bool
+    partition: LoadedPartition, offers: Sequence[NewOffer], questions: Mapping[int, Question], explained: bool
 ) -> Iterator[tuple[int, _Choice]]:
-    scores, groups = Scores(part.matcher, list(questions.values())), part.groups
+    scores, groups = Scores(partition.matcher, list(questions.values())), partition.groups
     for number, at in enumerate(questions):
         new, scored = offers[at], scores.of(number)
         options = groups.options("product", scored, new.description.believed.gtins, variant_group(new.page))

@@ -26,8 +26,8 @@ from raf.page.parse import parse_capture
 from raf.page.summary import summarise
 from raf.pipeline.columns import rules_in_force
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import Learnt
-from raf.pipeline.lookup_parts import KeptParts, LoadedPart
+from raf.pipeline.learnt import LearntState
+from raf.pipeline.lookup_partitions import KeptPartitions, LoadedPartition
 from raf.pipeline.offers import site_wrappers
 from raf.resolve.identified_offers import describe_offer
 
@@ -45,7 +45,7 @@ class NewOffer(NamedTuple):
     page: IdentifiedPage
     offer: Offer
     description: Description
-    part: LoadedPart
+    partition: LoadedPartition
 
     @property
     def is_bare_barcode(self) -> bool:
@@ -57,8 +57,8 @@ class NewOffer(NamedTuple):
 
 class OfferReader:
     def __init__(self, job: Job) -> None:
-        self._knowledge, self.rules = Learnt(job).knowledge(), rules_in_force(job.collection)
-        self._parts = KeptParts(Learnt(job))
+        self._knowledge, self.rules = LearntState(job).knowledge(), rules_in_force(job.collection)
+        self._partitions = KeptPartitions(LearntState(job))
         self._wrappers = lru_cache(SITES_AT_HAND)(partial(site_wrappers, job))
 
     def captures(self, record: Mapping[str, object], where: str) -> Iterator[Capture | Skip]:
@@ -78,8 +78,10 @@ class OfferReader:
         if not identified.is_product:
             return Skip(NO_PRODUCT, capture.where, "it looks like a listing or an error page")
         found, ruled_out = self._read(page, identified.page.title), self._knowledge.rules.ruled_out
-        identified = (part := self._parts.part_for(identified, found)).aliases.complete(identified)
-        new = [NewOffer(identified, offer, describe_offer(identified, offer, {}, ruled_out), part) for offer in found]
+        identified = (partition := self._partitions.partition_for(identified, found)).aliases.complete(identified)
+        new = [
+            NewOffer(identified, offer, describe_offer(identified, offer, {}, ruled_out), partition) for offer in found
+        ]
         if not (new[0].description.words or new[0].description.fields or identified.identifiers):
             return Skip(NO_PRODUCT, capture.where, "it has no title, identifier or specification")
         return new

@@ -24,7 +24,7 @@ from raf.page.summary import summarise
 from raf.pipeline import released_offers
 from raf.pipeline.history import forget_other_sites, record_histories, sale_days
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import Learnt as JobLearnt
+from raf.pipeline.learnt import LearntState
 from raf.pipeline.offer_wrappers import source_wrappers
 from raf.pipeline.timelines import PageTimeline, read_timelines
 from raf.store.bulk import site_groups
@@ -42,6 +42,9 @@ class _Site(Struct, frozen=True):
     offers: dict[str, str] = {}
     """For each blob of offers, by its name, the id of the chunk that it was read from."""
     version: int = 0
+
+    def was_read_from(self, chunks: Iterable[Chunk]) -> bool:
+        return self.version == READER_VERSION and set(self.offers.values()) == {chunk.id for chunk in chunks}
 
 
 class _Index(Struct, frozen=True):
@@ -96,8 +99,8 @@ def read_offers(job: Job) -> Iterator[Offer]:
 
 
 def offer_source(job: Job) -> Callable[[Iterable[str] | None], Iterator[Offer]]:
-    """Gives the `site_offers` of each site in turn. From the seed stage on, a title gives a brand that its page omits."""
-    index, lexicon = _load(job, _index_name(job.id), _Index), JobLearnt(job).lexicon()
+    """Gives the `site_offers` of each site in turn. From the seed stage on, a title may give the brand."""
+    index, lexicon = _load(job, _index_name(job.id), _Index), LearntState(job).lexicon()
 
     def read(sites: Iterable[str] | None) -> Iterator[Offer]:
         if index is None:
@@ -139,13 +142,14 @@ def wrapper_rows(job: Job) -> Iterator[WrapperRow]:
 def _extract_sites(job: Job, sites: list[str], timelines: Mapping[str, list[PageTimeline]]) -> None:
     last = job.collection.last_result()
     earlier = dict(zip(sites, _saved_sites(job, last.job_id, sites), strict=True)) if last else {}
-    pages = {site: memberships(summaries) for site, summaries in job.pages.summaries_of(sites).items()}
-    chunks = job.pages.chunks_of(sites)
+    chunks, days = job.pages.chunks_of(sites), {site: sale_days(timelines[site]) for site in sites}
+    same = {site: own for site, own in earlier.items() if own and not days[site] and own.was_read_from(chunks[site])}
+    blobs = {_site_name(job.id, site): msgspec.msgpack.encode(own) for site, own in same.items()}
+    others = [site for site in sites if site not in same]
     # A site that is alone in its group may be of any size.
-    stored = job.pages.preloaded(chain.from_iterable(chunks.values())) if len(sites) > 1 else job.pages
-    blobs: dict[str, bytes] = {}
-    for site in sites:
-        found, new = _extract_site(stored, pages[site], chunks[site], sale_days(timelines[site]), earlier.get(site))
+    stored = job.pages.preloaded(chunk for site in others for chunk in chunks[site]) if len(sites) > 1 else job.pages
+    for site, summaries in job.pages.summaries_of(others).items():
+        found, new = _extract_site(stored, memberships(summaries), chunks[site], days[site], earlier.get(site))
         blobs |= {**new, _site_name(job.id, site): msgspec.msgpack.encode(found)}
     job.kept.put_many(blobs)
 

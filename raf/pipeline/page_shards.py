@@ -9,13 +9,13 @@ import msgspec
 import numpy as np
 import pyarrow
 
-from raf.columns import decoded, encoded
+from raf.arrow import decoded, encoded
 from raf.discover.identified import IdentifiedPage
 from raf.keys import key_of
 from raf.offers.model import Offer
 from raf.page.model import MASTER_SITE, PageRef
-from raf.parts.clues import terms_of, tie_table, ties_of
-from raf.resolve.part import ref_key
+from raf.partitions.clues import terms_of, tie_table, ties_of
+from raf.resolve.partition import ref_key
 from raf.state import State
 from raf.terms import Terms
 
@@ -62,7 +62,7 @@ def save_shard(state: State, batch: int, pages: Sequence[OfferedPage]) -> None:
 def save_clues(
     state: State, batch: int, pages: Sequence[OfferedPage], decided: Mapping[PageRef, Mapping[str, float]]
 ) -> None:
-    """For a collection of several parts."""
+    """For a collection of several partitions."""
     state.put(f"terms/{batch}", Terms.of(terms_of(*own) for own in pages))
     state.put(f"ties/{batch}", tie_table([{**ties_of(page, own), **decided.get(page.ref, {})} for page, own in pages]))
 

@@ -11,7 +11,7 @@ from raf.offers.reading import READER_VERSION
 from raf.page.version import PARSER_VERSION
 from raf.pipeline.batches import site_batches
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import Learnt, learnt_before
+from raf.pipeline.learnt import LearntState, learnt_before
 from raf.pipeline.review import read_corrections
 from raf.pipeline.state import working_state
 from raf.resolve.linkage import MIN_CONFIDENCE
@@ -45,7 +45,7 @@ class Drift(Struct, frozen=True):
     unlearnt: int
     """The pages of those sites that the last refit did not see."""
     has_decided_page: bool
-    """A reviewer's decision names one of the new pages, whose partner may lie in another part."""
+    """A reviewer's decision names one of the new pages, whose partner may lie in another partition."""
 
 
 def last_fit(job: Job) -> Fit | None:
@@ -69,12 +69,12 @@ def decide(job: Job) -> None:
         changed = fit.changed + sum(drift.changed for drift in drifts)
         is_stale = changed > MOST_CHANGED * fit.pages or sum(own.unlearnt for own in drifts) > MOST_UNLEARNT * fit.pages
         fit = None if is_stale or any(own.has_decided_page for own in drifts) else replace(fit, changed=changed)
-    Learnt(job).put("fit", fit or Fit(job.id, _settings(job), _pages(job)))
+    LearntState(job).put("fit", fit or Fit(job.id, _settings(job), _pages(job)))
 
 
 def earlier_fit(job: Job) -> int | None:
     """The job whose fit this one goes on from, if `decide` has decided so."""
-    fitter = learnt.get("fit", Fit).job if (learnt := Learnt(job)).has("fit") else job.id
+    fitter = learnt.get("fit", Fit).job if (learnt := LearntState(job)).has("fit") else job.id
     return None if fitter == job.id else fitter
 
 

@@ -1,4 +1,4 @@
-"""The resolve stage: group each part's scored pairs, and save the links of all parts as the job's result."""
+"""The resolve stage: group each partition's scored pairs, and save the links of all partitions as the job's result."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -6,22 +6,21 @@ from functools import partial
 import numpy as np
 import pyarrow
 
+from raf.arrow import decoded, encoded, texts
 from raf.catalog.master import SuspectedDuplicate
-from raf.columns import decoded, encoded, texts
 from raf.page.model import MASTER_SITE
 from raf.pipeline.batches import site_batches
 from raf.pipeline.identify import all_findings
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import Learnt, learnt_before
+from raf.pipeline.learnt import LearntState, learnt_before
 from raf.pipeline.master import record_master
 from raf.pipeline.master_file import load_master
-from raf.pipeline.parts import part_sizes
+from raf.pipeline.partitions import partition_sizes
 from raf.pipeline.refit import corrections_of, min_confidence, refits
-from raf.pipeline.state import working_state
+from raf.pipeline.state import catalog_state, working_state
 from raf.pipeline.steps import ShardWork, Step
 from raf.resolve.lookup import OfferGroups
-from raf.resolve.master import without_master
-from raf.resolve.part import Part
+from raf.resolve.partition import Partition
 from raf.resolve.regroup import regroup
 from raf.resolve.result import BriefLink, Linkage, PageLink
 from raf.resolve.source_graph import SourceGraph
@@ -29,25 +28,25 @@ from raf.state import State
 
 
 def _group(job: Job, number: int) -> None:
-    state, learnt = working_state(job), Learnt(job).part(number)
-    before = None if refits(job) else learnt_before(job).part(number)
+    state, learnt = working_state(job), LearntState(job).partition(number)
+    before = None if refits(job) else learnt_before(job).partition(number)
     if before and not state.has(f"touched/{number}"):
         learnt.take_over(before, "groups", "links", "duplicates")
         return
-    part, touched = learnt.get("part", Part), state.get(f"touched/{number}", np.ndarray)
+    partition, touched = learnt.get("partition", Partition), state.get(f"touched/{number}", np.ndarray)
     groups = before.get("groups", OfferGroups) if before else None
-    found = regroup(part, number, touched, groups, corrections_of(job), min_confidence(job))
+    found = regroup(partition, number, touched, groups, corrections_of(job), min_confidence(job))
     links = pyarrow.table(
         {
             "site": texts(link.ref.site for link in found.links.values()),
             "key": texts(link.ref.key for link in found.links.values()),
-            "part": np.full(len(found.links), number, np.int32),
+            "partition": np.full(len(found.links), number, np.int32),
             "page": np.fromiter(found.links, np.int32),
             "link": encoded(found.links.values()),
         }
     )
     if before:
-        old, outdated = before.table("links"), np.concatenate([links["page"].to_numpy(), part.removed_pages])
+        old, outdated = before.table("links"), np.concatenate([links["page"].to_numpy(), partition.removed_pages])
         links = pyarrow.concat_tables([old.filter(~np.isin(old["page"].to_numpy(), outdated)), links])
     learnt.put("groups", found.groups)
     learnt.put("duplicates", found.duplicates)
@@ -58,15 +57,18 @@ def _prepare(job: Job) -> ShardWork:
     return partial(_group, job)
 
 
-GROUP = Step("pages grouped", part_sizes, _prepare)
+GROUP = Step("pages grouped", partition_sizes, _prepare)
 
 
 def save_linkage(job: Job) -> None:
+    catalog_state(job).clear()  # Saving again drops what an earlier try has stored of the catalogue.
     links, rows = _in_order(job)
     products, models = job.save_linkage(_with_reports(job, links))
     if site_batches(job)[-1].is_master and (master := load_master(job)):
-        parts = map(Learnt(job).part, part_sizes(job))
-        duplicates = [found for part in parts for found in part.get("duplicates", list[SuspectedDuplicate])]
+        partitions = map(LearntState(job).partition, partition_sizes(job))
+        duplicates = [
+            found for partition in partitions for found in partition.get("duplicates", list[SuspectedDuplicate])
+        ]
         record_master(job, master, rows, (products, models), sorted(duplicates, key=lambda own: (own.id, own.other_id)))
 
 
@@ -86,23 +88,27 @@ class _Links(Iterable[PageLink]):
 
 
 def _in_order(job: Job) -> tuple[_Links, list[PageLink]]:
-    """The links of the shops' pages and of the master's rows, by ref. Each part is told where its pages stand.
+    """The links of the shops' pages and of the master's rows, by ref. Each partition is told where its pages stand.
 
     A row of the master has the complement (`~`) of its place among the rows.
     """
-    state, sizes = working_state(job), list(part_sizes(job).values())
-    parts, links, rows = [Learnt(job).part(number) for number in range(len(sizes))], _Links(state), list[PageLink]()
+    state, sizes = working_state(job), list(partition_sizes(job).values())
+    partitions, links, rows = (
+        [LearntState(job).partition(number) for number in range(len(sizes))],
+        _Links(state),
+        list[PageLink](),
+    )
     starts, has_master = np.cumsum([0, *sizes]), site_batches(job)[-1].is_master
     positions, count = np.zeros(starts[-1], np.int32), 0
-    for block in state.ordered((part.table("links") for part in parts), "site", "key"):
-        places = starts[block["part"].to_numpy()] + block["page"].to_numpy()
+    for block in state.ordered((partition.table("links") for partition in partitions), "site", "key"):
+        places = starts[block["partition"].to_numpy()] + block["page"].to_numpy()
         is_row = (block["site"].to_numpy() == MASTER_SITE) & has_master
         positions[places[is_row]] = ~np.arange(len(rows), len(rows) + is_row.sum())
         positions[places[~is_row]] = np.arange(count, count := count + int((~is_row).sum()))
         rows += decoded(block.filter(is_row)["link"], PageLink)
         links.add(block.filter(~is_row))
-    for part, own in zip(parts, np.split(positions, starts[1:-1]), strict=True):
-        part.put("positions", own)
+    for partition, own in zip(partitions, np.split(positions, starts[1:-1]), strict=True):
+        partition.put("positions", own)
     return links, rows
 
 
@@ -110,8 +116,9 @@ def _with_reports(job: Job, links: _Links) -> Linkage:
     if not refits(job):
         before = job.collection.result()
         return Linkage(links, before.sources(), before.extractors(), before.similarities())
-    state, findings, parts = working_state(job), all_findings(job), part_sizes(job)
-    graphs = (state.get(f"source graph/{part}", SourceGraph) for part in parts)
-    graph = next(graphs) if len(parts) == 1 else SourceGraph.join([source.key for source in findings.sources], graphs)
-    linkage = Linkage(links, graph.with_communities(findings.sources), findings.extractors, graph.similarities)
-    return without_master(linkage) if site_batches(job)[-1].is_master else linkage
+    state, findings, partitions = working_state(job), all_findings(job), partition_sizes(job)
+    graphs = (state.get(f"source graph/{partition}", SourceGraph) for partition in partitions)
+    graph = (
+        next(graphs) if len(partitions) == 1 else SourceGraph.join([source.key for source in findings.sources], graphs)
+    )
+    return Linkage(links, graph.with_communities(findings.sources), findings.extractors, graph.similarities)

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager, suppress
 
 from raf.errors import RafError
 from raf.meter import Meter, unmetered
-from raf.pipeline import identify, loop, parts, seed
+from raf.pipeline import identify, loop, partitions, seed
 from raf.pipeline.catalog import build_catalog, keeps_catalog
 from raf.pipeline.folder import leave_note
 from raf.pipeline.ingest import choose_pages, ingest_all
@@ -92,10 +92,10 @@ def _match(job: Job, meter: Meter) -> None:
     identify.settle_rules(job)
     run_step(job, identify.IDENTIFY, meter)
     meter("indexing the titles", 0, 0)
-    parts.build_index(job)
-    run_step(job, parts.SEARCH, meter)
-    meter("dealing the pages into parts", 0, 0)
-    parts.deal_parts(job)
+    partitions.build_index(job)
+    run_step(job, partitions.SEARCH, meter)
+    meter("dealing the pages into partitions", 0, 0)
+    partitions.deal_partitions(job)
     run_step(job, SCORE, meter)
 
 

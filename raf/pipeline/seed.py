@@ -11,7 +11,7 @@ from raf.page.sources import Source, group_sources
 from raf.page.summary import Summary
 from raf.pipeline.batches import batch_sizes, site_batches
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import Learnt, forget_older, learnt_before
+from raf.pipeline.learnt import LearntState, forget_older, learnt_before
 from raf.pipeline.master_file import master_summaries
 from raf.pipeline.refit import decide, refits
 from raf.pipeline.state import working_state
@@ -26,7 +26,7 @@ PAGES_A_SITE = 50
 
 def learn_lexicon(job: Job) -> None:
     """A job that does not refit takes over the last one's, with the rules for identifiers."""
-    if (learnt := Learnt(job)).has("lexicon"):
+    if (learnt := LearntState(job)).has("lexicon"):
         return
     forget_older(job)
     decide(job)
@@ -62,7 +62,7 @@ def _sample(job: Job) -> Iterator[list[Summary]]:
 
 
 def _prepare_survey(job: Job) -> ShardWork:
-    loop, batches, lexicon = Loop(working_state(job)), site_batches(job), Learnt(job).get("lexicon", Lexicon)
+    loop, batches, lexicon = Loop(working_state(job)), site_batches(job), LearntState(job).get("lexicon", Lexicon)
 
     def survey(number: int) -> None:
         batch = batches[number]

@@ -34,7 +34,7 @@ class Option(NamedTuple):
 
 
 class OfferGroups(Struct, frozen=True, dict=True):
-    """Arrays have an entry for each offer of a part. A group is known by one of its offers."""
+    """Arrays have an entry for each offer of a partition. A group is known by one of its offers."""
 
     products: Indexes
     models: Indexes

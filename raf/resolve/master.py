@@ -17,7 +17,7 @@ from raf.page.model import MASTER_SITE
 from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
 from raf.resolve.grouping import Constraints, Pair
 from raf.resolve.matched import Matched
-from raf.resolve.result import Candidate, Linkage, PageLink
+from raf.resolve.result import Candidate, PageLink
 
 MASTER_CANDIDATES = 3
 """An offer that matches no row keeps so many rows as candidates, however many likelier partners the shops have."""
@@ -86,15 +86,6 @@ def with_rows_as_candidates(links: list[PageLink], matched: Matched) -> list[Pag
         link if link.product in taken or link.offer not in likeliest else _with_candidates(link, likeliest[link.offer])
         for link in links
     ]
-
-
-def without_master(linkage: Linkage) -> Linkage:
-    """Evidence and candidates still name its rows."""
-    sources = [source for source in linkage.sources if source.site != MASTER_SITE]
-    extractors = [extractor for extractor in linkage.extractors if extractor.site != MASTER_SITE]
-    keys = {source.key for source in sources}
-    edges = [edge for edge in linkage.similarities if keys.issuperset(edge[:2])]
-    return Linkage(linkage.pages, sources, extractors, edges)
 
 
 def _is_row(matched: Matched) -> Mask:

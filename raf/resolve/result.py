@@ -66,11 +66,11 @@ class PageLink(Struct, frozen=True, array_like=True, gc=False):
     candidates: tuple[Candidate, ...] = ()
     """The likeliest first."""
     offer: int | None = None
-    """The number under which the job kept the page's main offer, to compare it later. See `raf.resolve.part`."""
+    """The number under which the job kept the page's main offer, to compare it later. See `raf.resolve.partition`."""
 
 
 class BriefLink(PageLink, frozen=True):
-    """For those who read every link, and only its plain fields: the others stay encoded, which saves most of the time."""
+    """For those who read the plain fields of every link. The others stay encoded, which saves most of the time."""
 
     identifiers: Raw  # type: ignore[assignment]
     evidence: Raw  # type: ignore[assignment]

@@ -1,6 +1,6 @@
 """The graph of sources and their communities, as a result reports them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from msgspec import Struct
@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, hstack
 from raf.arrays import incidence
 from raf.discover.report import SourceReport
 from raf.resolve.communities import Communities
+from raf.resolve.result import Linkage
 
 UNLEARNT = "it came after the extractors were learnt, so only labels that other sites use were believed"
 
@@ -29,12 +30,12 @@ class SourceGraph(Struct, frozen=True):
         return SourceGraph(sources, goods, communities.of_source, named)
 
     @staticmethod
-    def join(sources: list[str], parts: Iterable["SourceGraph"]) -> "SourceGraph":
-        """Of all these sources, from the graphs of the collection's parts."""
+    def join(sources: list[str], partitions: Iterable["SourceGraph"]) -> "SourceGraph":
+        """Of all these sources, from the graphs of the collection's partitions."""
         numbers, columns = {key: number for number, key in enumerate(sources)}, []
-        for part in parts:
-            goods = part.goods[:, part.goods.sum(axis=0) > 0].tocoo()
-            rows = np.array([numbers[key] for key in part.sources], np.int64)[goods.row]
+        for partition in partitions:
+            goods = partition.goods[:, partition.goods.sum(axis=0) > 0].tocoo()
+            rows = np.array([numbers[key] for key in partition.sources], np.int64)[goods.row]
             columns.append(incidence(rows, goods.col, (len(sources), goods.shape[1])))
         goods = csr_array(hstack(columns, "csr"))
         return SourceGraph.of(sources, goods, Communities(goods))
@@ -48,10 +49,16 @@ class SourceGraph(Struct, frozen=True):
         ]
 
 
-def recounted(reports: Sequence[SourceReport], pages: Mapping[tuple[str, str], int]) -> list[SourceReport]:
-    """The sources that there are now, from the pages of each by its site and key."""
-    known = {(report.site, report.key): report for report in reports}
+def recounted(linkage: Linkage, pages: Mapping[tuple[str, str], int]) -> Linkage:
+    """With reports on the sources that its pages have, which are counted here by site and source. A master has none."""
+    known = {(report.site, report.key): report for report in linkage.sources}
     for site, key in sorted(pages.keys() - known.keys()):
         known[site, key] = SourceReport(key, site, "", 0, False, None, None, UNLEARNT)
-    found = (replace(report, pages=pages[place]) for place, report in known.items() if place in pages)
-    return sorted(found, key=lambda report: report.site)
+    sources = [replace(report, pages=pages[place]) for place, report in known.items() if place in pages]
+    keys = {source.key for source in sources}
+    return Linkage(
+        linkage.pages,
+        sorted(sources, key=lambda source: source.site),
+        [extractor for extractor in linkage.extractors if extractor.source in keys],
+        [edge for edge in linkage.similarities if keys.issuperset(edge[:2])],
+    )

@@ -1,4 +1,4 @@
-"""Bringing a part up to date with its new and removed pages. Only the pairs of new offers are scored."""
+"""Bringing a partition up to date with its new and removed pages. Only the pairs of new offers are scored."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -21,20 +21,20 @@ from raf.resolve.evidence import LEAST_CANDIDATE
 from raf.resolve.identified_offers import identify_offers
 from raf.resolve.lookup import OfferGroups
 from raf.resolve.matched import MatchedOffer
-from raf.resolve.part import Part, page_table
+from raf.resolve.partition import Partition, page_table
 
 
 class Changes(NamedTuple):
     pages: Sequence[IdentifiedPage]
-    """The new ones and the new forms of changed ones, completed with the part's aliases."""
+    """The new ones and the new forms of changed ones, completed with the partition's aliases."""
     offers: Sequence[Offer]
     removed: Indexes
-    """The `ref_key`s of the pages that have changed or gone, in any part."""
+    """The `ref_key`s of the pages that have changed or gone, in any partition."""
     not_identifiers: frozenset[str]
 
 
 class Updated(NamedTuple):
-    part: Part
+    partition: Partition
     offer_index: OfferIndex
     seen: list[SeenOffer]
     """The new offers, and those that have new partners."""
@@ -43,16 +43,18 @@ class Updated(NamedTuple):
 
 
 def update(
-    part: Part,
+    partition: Partition,
     changes: Changes,
     matcher: Matcher,
     index: OfferIndex,
     groups: OfferGroups,
     load_seen: Callable[[Sequence[int]], list[SeenOffer]],
 ) -> Updated:
-    first_page, first_offer, was_removed = len(part.pages), len(part.offers), part.is_removed()
-    part = replace(part, removed_pages=np.concatenate([part.removed_pages, part.pages_with(changes.removed)]))
-    is_removed, pairs = part.is_removed(), part.pairs
+    first_page, first_offer, was_removed = len(partition.pages), len(partition.offers), partition.is_removed()
+    partition = replace(
+        partition, removed_pages=np.concatenate([partition.removed_pages, partition.pages_with(changes.removed)])
+    )
+    is_removed, pairs = partition.is_removed(), partition.pairs
     is_lost = is_removed[pairs.first] | is_removed[pairs.second]
     bereft = np.flatnonzero(np.isin(groups.models, groups.models[is_removed & ~was_removed]))
 
@@ -62,18 +64,20 @@ def update(
     found = [groups.candidates(*hits, number) for number, hits in enumerate(index.search(table), first_offer)]
     scored, seen = _score(matcher, table.offers, first_offer, found, removed, load_seen)
 
-    part = replace(
-        part,
-        pages=pyarrow.concat_tables([part.pages, page_table(changes.pages)]),
-        offers=part.offers
+    partition = replace(
+        partition,
+        pages=pyarrow.concat_tables([partition.pages, page_table(changes.pages)]),
+        offers=partition.offers
         + [MatchedOffer.of(o._replace(page=o.page + first_page), changes.pages[o.page]) for o in new],
         pairs=pairs.where(~is_lost).plus(scored),
     )
     partners = pairs.where(is_lost).plus(scored)
     partners = partners.where(partners.model >= LEAST_CANDIDATE)
-    touched = part.offer_pages()[np.concatenate([bereft, partners.first, partners.second])]
-    touched = np.setdiff1d(np.concatenate([touched, np.arange(first_page, len(part.pages))]), part.removed_pages)
-    return Updated(part, index, seen, touched)
+    touched = partition.offer_pages()[np.concatenate([bereft, partners.first, partners.second])]
+    touched = np.setdiff1d(
+        np.concatenate([touched, np.arange(first_page, len(partition.pages))]), partition.removed_pages
+    )
+    return Updated(partition, index, seen, touched)
 
 
 def _score(

@@ -34,10 +34,11 @@ def save_result(job: JobRecord, linkage: Linkage) -> tuple[LastingIds, LastingId
     products = succession.assign("product", previous.counts.last_product_number if previous else 0)
     models = succession.assign("model", previous.counts.last_model_number if previous else 0)
     changes = products.changes + models.changes
+    linkage = recounted(linkage, census.sources)
     reports = {
         "counts": census.counts(products, models),
         "sites": census.site_spans(),
-        "sources": recounted(linkage.sources, census.sources) if linkage.sources else [],
+        "sources": linkage.sources,
         "extractors": linkage.extractors,
         "similarities": linkage.similarities,
     }

@@ -94,12 +94,12 @@ def iterations_held(database):
 
 @contextmanager
 def scores_held(database):
-    """The same for a task that saves the scored pairs of a part."""
+    """The same for a task that saves the scored pairs of a partition."""
     hold = """
         CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
         AS 'BEGIN PERFORM pg_advisory_xact_lock(4711); RETURN NEW; END';
         CREATE TRIGGER hold BEFORE INSERT ON raf_collection_blobs
-        FOR EACH ROW WHEN (right(NEW.name, 5) = '/part') EXECUTE FUNCTION hold()
+        FOR EACH ROW WHEN (right(NEW.name, 10) = '/partition') EXECUTE FUNCTION hold()
     """
     waiting = text("SELECT count(*) FROM pg_locks WHERE NOT granted AND locktype = 'advisory' AND objid = 4711")
     with database.write() as connection:

@@ -8,7 +8,7 @@ from raf.discover.new_page import identify_page
 from raf.page.summary import summarise
 from raf.pipeline.folder import find_collection
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import Learnt
+from raf.pipeline.learnt import LearntState
 from tests.discover.support import background, code, coded_title, gtin, html, record, run_loop, title
 
 
@@ -61,7 +61,7 @@ def test_the_last_two_jobs_keep_what_they_learnt(tmp_path):
 
     job = Job.last_finished(find_collection(tmp_path / "out"))
 
-    page = identify_page(Learnt(job).knowledge(), summarise(record("c", 1, f"{code(3)} kettle", ean=gtin(3))))
-    page = Learnt(job).part(0).get("aliases", Aliases).complete(page)
+    page = identify_page(LearntState(job).knowledge(), summarise(record("c", 1, f"{code(3)} kettle", ean=gtin(3))))
+    page = LearntState(job).partition(0).get("aliases", Aliases).complete(page)
     assert (page.model_name, page.gtins) == (f"TANDRIK {code(3)}", ("0" + gtin(3),))
     assert {name.split("/")[1] for name in job.kept.names("learnt/")} == {"2", "3"}

@@ -21,7 +21,7 @@ from tests.pipeline.jobs import output, raf_command, run_raf
 
 KILLED_JOB = """
 import os, pathlib, signal, sys, raf
-from raf.parts import partition
+from raf.partitions import cutting
 from raf.pipeline import batches, publish
 from raf.store import save_result
 
@@ -40,7 +40,7 @@ kill_after(publish, "finish_job")
 move = pathlib.Path.replace
 pathlib.Path.replace = lambda old, new: (move(old, new), kill_at(f"published {new}"))
 if moment.startswith("pages"):
-    partition.PART_PAGES, batches.BATCH_PAGES = 60, 40
+    cutting.PARTITION_PAGES, batches.BATCH_PAGES = 60, 40
 listeners = {
     "progress": lambda stage, detail: kill_at(f"{stage} {detail}"),
     "meter": lambda step, done, total: done and kill_at(step),

@@ -7,7 +7,7 @@ import raf
 from raf.example import write_large_example
 
 SMALL_SIZES = {
-    "raf.parts.partition.PART_PAGES": 700,
+    "raf.partitions.cutting.PARTITION_PAGES": 700,
     "raf.pipeline.batches.BATCH_PAGES": 300,
     "raf.pipeline.seed.LEXICON_PAGES": 1200,
     "raf.pipeline.refit.SMALL_COLLECTION": 1000,
@@ -21,7 +21,7 @@ def as_if_large(patch):
 
 @pytest.fixture(scope="session")
 def market(tmp_path_factory):
-    """Feeds of 2,000 offers, and a folder in which all but a few `later` ones are linked in several parts."""
+    """Feeds of 2,000 offers, and a folder in which all but a few `later` ones are linked in several partitions."""
     folder = tmp_path_factory.mktemp("market")
     crawl = write_large_example(folder, 2000, as_feeds=True, later_share=0.03)
     with pytest.MonkeyPatch.context() as patch:

@@ -21,7 +21,8 @@ shards = (
     for _ in range(100)
 )
 try:
-    rows = [(block["key"].to_numpy().copy(), any(folder.iterdir())) for block in engine.ordered(shards, ["key"], folder)]
+    blocks = engine.ordered(shards, ["key"], folder)
+    rows = [(block["key"].to_numpy().copy(), any(folder.iterdir())) for block in blocks]
 except RafError as error:
     sys.exit(str(error))
 keys = numpy.concatenate([keys for keys, _ in rows])

@@ -9,13 +9,13 @@ import raf
 from raf.example import example_shops, shop_pages, write_crawl
 from raf.example.pages import ExamplePage
 from raf.resolve import update
-from tests.parts.support import agreement, largest_product, links, records, write_feed
+from tests.partitions.support import agreement, largest_product, links, records, write_feed
 from tests.pipeline.jobs import output
 
 
 @pytest.fixture
 def scored(monkeypatch):
-    """The pairs that updates score, each with the number of the first new offer of its part."""
+    """The pairs that updates score, each with the number of the first new offer of its partition."""
     found, score = [], update._score
 
     def noting(matcher, new, first, *rest):
@@ -76,7 +76,7 @@ def test_regrouping_the_touched_components_gives_what_regrouping_all_would(marke
     crawls = [market.later, write_feed(tmp_path / "changed.jsonl", [changed])]
     raf.link(crawls, out, workers=1)
 
-    monkeypatch.setattr("raf.resolve.regroup._whole_components", lambda _part, is_touched, *_: is_touched | True)
+    monkeypatch.setattr("raf.resolve.regroup._whole_components", lambda _partition, is_touched, *_: is_touched | True)
     raf.link(crawls, whole, workers=1)
 
     assert output(out) == output(whole)
@@ -160,6 +160,21 @@ def test_the_rows_of_a_master_are_updated_too(market, out, tmp_path):
     assert raf.link([], out, master=write_feed(tmp_path / "b.jsonl", rows[1:]), workers=1).fitted_by == 2
     assert set(matched().values()) == {row["id"] for row in rows[1:]}
     assert matched()[chosen[20].name] == "own20"
+    assert raf.link([], out, master=write_feed(tmp_path / "c.jsonl", rows[2:]), workers=1).fitted_by == 2
+    assert set(matched().values()) == {row["id"] for row in rows[2:]}
+
+
+def test_pages_that_move_to_the_site_of_their_host_keep_their_products(market, out, tmp_path):
+    wanted = largest_product(out)[0]
+    row = {"id": "7", "title": wanted.title, "spec": records(market.crawl)[wanted.name]["spec"]}
+    raf.link(write_feed(tmp_path / "alder.jsonl", [row]), out, workers=1)
+    assert (links(out)["7"].ref.site, links(out)["7"].product) == ("alder", wanted.product)
+
+    other = {"url": "https://alder.example/pegs", "title": "Zumbo tent pegs"}
+    assert raf.link(write_feed(tmp_path / "more.jsonl", [other]), out, workers=1).fitted_by == 1
+
+    assert (links(out)["7"].ref.site, links(out)["7"].product) == ("alder.example", wanted.product)
+    assert_consistent(out)
 
 
 def test_changes_add_up_to_a_refit(market, out, tmp_path):

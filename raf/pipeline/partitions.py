@@ -1,4 +1,4 @@
-"""The search of the whole collection, which deals the identified pages into parts: see `raf.parts`."""
+"""The search of the whole collection, which deals the identified pages into partitions: see `raf.partitions`."""
 
 from collections.abc import Iterator
 from itertools import accumulate, chain, pairwise
@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow
 
 from raf.arrays import Indexes
-from raf.columns import split_by
-from raf.parts.index import NO_DIRECTORY, Directory, TermIndex, count_terms
-from raf.parts.partition import Edges, partition
+from raf.arrow import split_by
+from raf.partitions.cutting import Edges, cut
+from raf.partitions.index import NO_DIRECTORY, Directory, TermIndex, count_terms
 from raf.pipeline.batches import batch_sizes
 from raf.pipeline.changes import removed_keys
 from raf.pipeline.identify import all_findings, is_divided
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import Learnt, learnt_before
+from raf.pipeline.learnt import LearntState, learnt_before
 from raf.pipeline.refit import refits
 from raf.pipeline.state import working_state
 from raf.pipeline.steps import ShardWork, Step
@@ -33,32 +33,32 @@ def build_index(job: Job) -> None:
         state.put("term index", earlier.plus(batches(), state.summed(map(count_terms, batches())), sum(sizes)))
 
 
-def deal_parts(job: Job) -> None:
-    """Saves the pages that each part must score, and the keys of those that the parts must drop."""
-    state, learnt, firsts = working_state(job), Learnt(job), _first_pages(job)
-    parts = _partition(job) if is_divided(job) else np.zeros(firsts[-1], np.int32)
+def deal_partitions(job: Job) -> None:
+    """Saves the pages that each partition must score, and the keys of those that the partitions must drop."""
+    state, learnt, firsts = working_state(job), LearntState(job), _first_pages(job)
+    partitions = _partition(job) if is_divided(job) else np.zeros(firsts[-1], np.int32)
 
     def shards() -> Iterator[pyarrow.Table]:
         for batch, (start, end) in enumerate(pairwise(firsts)):
             pages = state.table(f"pages/{batch}")["page"]
-            yield pyarrow.table({"part": parts[start:end], "number": np.arange(start, end), "page": pages})
+            yield pyarrow.table({"partition": partitions[start:end], "number": np.arange(start, end), "page": pages})
 
-    if not len(parts):
-        state.put("part/0", next(shards()))
-    for part, table in split_by(state.ordered(shards(), "part", "number"), "part"):
-        state.put(f"part/{part}", table)
+    if not len(partitions):
+        state.put("partition/0", next(shards()))
+    for partition, table in split_by(state.ordered(shards(), "partition", "number"), "partition"):
+        state.put(f"partition/{partition}", table)
     if refits(job):
         learnt.put("sites", all_findings(job).sites)
     state.put("removed", removed := np.zeros(0, np.int64) if refits(job) else removed_keys(job))
     learnt.put("digests", _digests(job, removed))
-    sizes = np.bincount(parts, minlength=1)
+    sizes = np.bincount(partitions, minlength=1)
     if not (refits(job) or is_divided(job)):
-        sizes += learnt_before(job).get("parts", list[int])
-    learnt.put("parts", sizes.tolist())
+        sizes += learnt_before(job).get("partitions", list[int])
+    learnt.put("partitions", sizes.tolist())
 
 
-def part_sizes(job: Job) -> dict[int, int]:
-    return dict(enumerate(Learnt(job).get("parts", list[int])))
+def partition_sizes(job: Job) -> dict[int, int]:
+    return dict(enumerate(LearntState(job).get("partitions", list[int])))
 
 
 def _earlier_directory(job: Job) -> Directory:
@@ -96,13 +96,13 @@ def _partition(job: Job) -> Indexes:
         return ties.set_column(1, "page", [ties["page"].to_numpy() + firsts[batch]])
 
     ties, tied = earlier.ties.joined_by(state.ordered(map(numbered_ties, batch_sizes(job)), "key", "page"))
-    parts = partition(
+    partitions = cut(
         lambda: chain(tied.in_blocks(), (state.get(f"edges/{batch}", Edges) for batch in searched)),
-        earlier.parts,
+        earlier.partitions,
         new=firsts[-1] - firsts[0],
     )
-    Learnt(job).put("directory", Directory(state.get("term index", TermIndex), ties, parts))
-    return parts
+    LearntState(job).put("directory", Directory(state.get("term index", TermIndex), ties, partitions))
+    return partitions
 
 
 def _digests(job: Job, removed: Indexes) -> pyarrow.Table:

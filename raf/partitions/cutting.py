@@ -1,7 +1,7 @@
-"""Pages to parts of a bounded size, along their strongest edges.
+"""Pages to partitions of a bounded size, along their strongest edges.
 
 In each round every cluster joins the one that its strongest edge leads to, unless the two would be too large for a
-part (Borůvka's algorithm with a limit). So a giant component is cut, and a page's best partners stay with it.
+partition (Borůvka's algorithm with a limit). So a giant component is cut, and a page's best partners stay with it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,11 +12,11 @@ import numpy as np
 
 from raf.arrays import Floats, Indexes, Mask, blocks
 
-PART_PAGES = 40_000
-"""A part is matched in one process, at about 10 KB a page."""
+PARTITION_PAGES = 40_000
+"""A partition is matched in one process, at about 10 KB a page."""
 
 _PLACED = 1 << 40
-"""The size of a cluster that is a part already. It takes any new pages, but no other part."""
+"""The size of a cluster that is a partition already. It takes any new pages, but no other partition."""
 
 
 class Edges(NamedTuple):
@@ -33,24 +33,24 @@ class Edges(NamedTuple):
         return (Edges(self.first[at], self.second[at], self.strength[at]) for at in blocks(len(self.first)))
 
 
-def partition(edges: Callable[[], Iterable[Edges]], placed: Indexes, new: int) -> Indexes:
-    """The part of each page. The first pages are `placed` in parts already, and so many `new` ones follow them."""
+def cut(edges: Callable[[], Iterable[Edges]], placed: Indexes, new: int) -> Indexes:
+    """The partition of each page. The first pages are `placed` already, and so many `new` ones follow them."""
     loads = np.bincount(placed)
-    # The nodes of the graph are the parts that there are, and then the new pages.
+    # The nodes of the graph are the partitions that there are, and then the new pages.
     clusters = np.concatenate([placed, np.arange(len(loads), len(loads) + new)]).astype(np.int32)
     sizes = np.concatenate([np.full(len(loads), _PLACED), np.ones(new, np.int64)])
     while (joined := _join(*_strongest(edges(), clusters, sizes), sizes)) is not None:
         clusters = joined[clusters]
     counts = np.bincount(clusters, minlength=len(sizes))
-    parts = np.arange(len(counts), dtype=np.int32)
+    partitions = np.arange(len(counts), dtype=np.int32)
     free = len(loads) + np.flatnonzero(counts[len(loads) :])
-    parts[free] = _pack(counts[free], counts[: len(loads)].tolist())
-    return parts[clusters]
+    partitions[free] = _pack(counts[free], counts[: len(loads)].tolist())
+    return partitions[clusters]
 
 
 def _may_join(one: Indexes, other: Indexes, strength: Floats) -> Mask:
     """For the sizes of two clusters."""
-    fits: Mask = (one + other <= PART_PAGES) | (one + other >= _PLACED) | (strength == np.inf)
+    fits: Mask = (one + other <= PARTITION_PAGES) | (one + other >= _PLACED) | (strength == np.inf)
     return fits & (one + other < 2 * _PLACED)
 
 
@@ -93,16 +93,16 @@ def _join(first: Indexes, second: Indexes, strengths: Floats, sizes: Indexes) ->
 
 
 def _pack(sizes: Indexes, loads: Sequence[int]) -> Indexes:
-    """The part of each cluster. The largest goes first, and each to the part that is smallest so far."""
-    needed = -(-(int(sizes.sum()) + sum(loads)) // PART_PAGES)
-    heap = [(load, part) for part, load in enumerate(loads or [0] * needed)]
+    """The partition of each cluster. The largest goes first, and each to the partition that is smallest so far."""
+    needed = -(-(int(sizes.sum()) + sum(loads)) // PARTITION_PAGES)
+    heap = [(load, partition) for partition, load in enumerate(loads or [0] * needed)]
     heapify(heap)
-    parts = np.zeros(len(sizes), np.int32)
+    partitions = np.zeros(len(sizes), np.int32)
     for cluster in np.argsort(-sizes, kind="stable").tolist():
-        (load, part), size = heap[0], int(sizes[cluster])
-        if load and load + size > PART_PAGES and not loads:
-            heappush(heap, (size, part := len(heap)))
+        (load, partition), size = heap[0], int(sizes[cluster])
+        if load and load + size > PARTITION_PAGES and not loads:
+            heappush(heap, (size, partition := len(heap)))
         else:
-            heapreplace(heap, (load + size, part))
-        parts[cluster] = part
-    return parts
+            heapreplace(heap, (load + size, partition))
+        partitions[cluster] = partition
+    return partitions

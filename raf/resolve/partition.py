@@ -1,4 +1,4 @@
-"""The scored offers of one part of a collection, as they are kept from job to job.
+"""The scored offers of one partition of a collection, as they are kept from job to job.
 
 Pages and offers keep their numbers until the next refit. New ones follow them, and a removed one is only marked.
 """
@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from raf.arrays import Indexes, Mask, distinct
-from raf.columns import decoded, encoded, rows
+from raf.arrow import decoded, encoded, rows
 from raf.discover.identified import IdentifiedPage
 from raf.keys import key_of
 from raf.match.matcher import ScoredPairs
@@ -19,14 +19,14 @@ from raf.page.model import MASTER_SITE, PageRef
 from raf.resolve.matched import Matched, MatchedOffer
 
 OFFER_BITS = 32
-"""An offer's number in its collection has its part above these bits, and its number in the part within them."""
+"""An offer's number in its collection has its partition above these bits, and its number there within them."""
 
 
-def offer_number(part: int, number: int) -> int:
-    return part << OFFER_BITS | number
+def offer_number(partition: int, number: int) -> int:
+    return partition << OFFER_BITS | number
 
 
-def part_and_number(offer: int) -> tuple[int, int]:
+def partition_and_number(offer: int) -> tuple[int, int]:
     return divmod(offer, 1 << OFFER_BITS)
 
 
@@ -34,7 +34,7 @@ def ref_key(ref: PageRef) -> int:
     return key_of(f"{ref.site}\0{ref.key}")
 
 
-class Part(Struct, frozen=True):
+class Partition(Struct, frozen=True):
     pages: pyarrow.Table
     """See `page_table`."""
     offers: list[MatchedOffer]
@@ -44,8 +44,10 @@ class Part(Struct, frozen=True):
     removed_pages: Indexes
 
     @staticmethod
-    def of(matched: Matched) -> "Part":
-        return Part(page_table(matched.pages), matched.offers, matched.pairs, matched.conflicts, np.zeros(0, np.int64))
+    def of(matched: Matched) -> "Partition":
+        return Partition(
+            page_table(matched.pages), matched.offers, matched.pairs, matched.conflicts, np.zeros(0, np.int64)
+        )
 
     def offer_pages(self) -> Indexes:
         return np.array([offer.page for offer in self.offers], np.int64)

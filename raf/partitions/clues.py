@@ -1,4 +1,4 @@
-"""What shows which pages belong in one part: the terms that they share, and ties such as a GTIN."""
+"""What shows which pages belong in one partition: the terms that they share, and ties such as a GTIN."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise

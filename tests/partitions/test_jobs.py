@@ -1,4 +1,4 @@
-"""A collection of several parts is one collection to its users."""
+"""A collection of several partitions is one collection to its users."""
 
 import shutil
 from collections import Counter
@@ -8,28 +8,28 @@ from raf.evaluation.scoring import score
 from raf.evaluation.truth import compare
 from raf.pipeline.folder import find_collection
 from raf.pipeline.review import import_decisions
-from tests.parts.conftest import SMALL_SIZES, as_if_large
-from tests.parts.support import agreement, links, part_of, records
+from tests.partitions.conftest import SMALL_SIZES, as_if_large
+from tests.partitions.support import agreement, links, partition_of, records
 from tests.pipeline.jobs import output, run_raf
 
 
-def test_parts_are_bounded_and_find_what_one_part_does(market, tmp_path):
+def test_partitions_are_bounded_and_find_what_one_partition_does(market, tmp_path):
     raf.link(market.crawl, tmp_path, workers=1)
-    sizes = Counter(map(part_of, links(market.out).values()))
+    sizes = Counter(map(partition_of, links(market.out).values()))
 
     assert len(sizes) >= 3
-    assert max(sizes.values()) <= SMALL_SIZES["raf.parts.partition.PART_PAGES"]
+    assert max(sizes.values()) <= SMALL_SIZES["raf.partitions.cutting.PARTITION_PAGES"]
     assert agreement(links(market.out), links(tmp_path)) > 0.93
-    whole, in_parts = (
+    whole, in_partitions = (
         score(compare(out / "links.csv", market.truth, "product").pages) for out in (tmp_path, market.out)
     )
-    assert in_parts.f1 > whole.f1 - 0.02
-    assert in_parts.precision > whole.precision - 0.02
+    assert in_partitions.f1 > whole.f1 - 0.02
+    assert in_partitions.precision > whole.precision - 0.02
 
 
-def test_pages_with_one_gtin_share_a_part(market):
+def test_pages_with_one_gtin_share_a_partition(market):
     holders = {
-        (found.value, part_of(link))
+        (found.value, partition_of(link))
         for link in links(market.out).values()
         for found in link.identifiers
         if found.kind == "gtin"
@@ -44,7 +44,7 @@ def test_workers_and_postgres_change_nothing(market, tmp_path, postgres_url, mon
     assert output(tmp_path) == output(market.out)
 
 
-def test_a_look_up_finds_the_part_of_its_product(market):
+def test_a_look_up_finds_the_partition_of_its_product(market):
     offers, linked = (
         records(market.crawl),
         [link for link in links(market.out).values() if link.basis == "identifier"][::10],
@@ -53,28 +53,28 @@ def test_a_look_up_finds_the_part_of_its_product(market):
 
     answers = raf.open_result(market.out).match(asked)
 
-    assert len(set(map(part_of, linked))) >= 3
+    assert len(set(map(partition_of, linked))) >= 3
     assert sum(answer.product == link.product for answer, link in zip(answers, linked, strict=True)) > 0.95 * len(
         linked
     )
 
 
-def two_pages_of_different_parts(out):
+def two_pages_of_different_partitions(out):
     alone = [link for link in links(out).values() if link.basis == "unmatched"]
     return alone[0], next(
-        link for link in alone if part_of(link) != part_of(alone[0]) and link.ref.site != alone[0].ref.site
+        link for link in alone if partition_of(link) != partition_of(alone[0]) and link.ref.site != alone[0].ref.site
     )
 
 
-def test_pages_of_two_parts_can_be_compared(market):
-    one, other = two_pages_of_different_parts(market.out)
+def test_pages_of_two_partitions_can_be_compared(market):
+    one, other = two_pages_of_different_partitions(market.out)
     done = run_raf("explain", one.name, other.name, "--out", market.out)
     assert (done.returncode, done.stderr) == (0, "")
     assert "probability" in done.stdout
 
 
-def test_a_decision_joins_pages_of_two_parts(out, tmp_path):
-    one, other = two_pages_of_different_parts(out)
+def test_a_decision_joins_pages_of_two_partitions(out, tmp_path):
+    one, other = two_pages_of_different_partitions(out)
     (tmp_path / "same.csv").write_text(f"page,other_page,same\n{one.name},{other.name},1\n")
     import_decisions(find_collection(out), tmp_path / "same.csv", "Ann")
 

@@ -2,10 +2,13 @@
 
 import pytest
 
+import raf
 from raf.meter import Count
+from raf.pipeline.catalog_build import FUSE, PROFILE, finish_building, learn_catalog
 from raf.pipeline.folder import create_collection
 from raf.pipeline.job import Job
 from raf.pipeline.plan import make_request
+from raf.pipeline.resolve import save_linkage
 from raf.pipeline.state import working_state
 from raf.pipeline.steps import MOST_TASKS, Step, run_shards, share_out, step_count
 
@@ -44,3 +47,19 @@ def test_a_task_that_is_tried_again_does_only_what_is_left_and_is_counted(job):
     assert step_count(working_state(job)) == Count("pages read", 50, 60)
     run_shards(job, reading, task)
     assert (done, step_count(working_state(job))) == ([0, 1, 2], None)
+
+
+def test_a_job_that_saves_its_result_again_fuses_its_catalogue_again(market, tmp_path, monkeypatch):
+    """As when the run of a job that failed in its last task is cleared."""
+
+    def as_in_airflow(job):
+        for _ in range(2):
+            save_linkage(job)
+            run_shards(job, PROFILE, *share_out(job, PROFILE))
+            learn_catalog(job)
+            run_shards(job, FUSE, *share_out(job, FUSE))
+        finish_building(job)
+
+    monkeypatch.setattr("raf.pipeline.run.save_linkage", as_in_airflow)
+    summary = raf.link(sorted(market.later.iterdir()), tmp_path, workers=1)
+    assert (tmp_path / "catalog.jsonl").read_text().count("\n") == summary.counts.products

@@ -10,10 +10,10 @@ from scipy.sparse import csr_array, csr_matrix, hstack, vstack
 from sparse_dot_topn import sp_matmul_topn
 
 from raf.arrays import Floats, Indexes, distinct, places_among, ranges, unit_rows
-from raf.columns import joined_columns
+from raf.arrow import joined_columns
 from raf.keys import keys_of
 from raf.match.candidates import rarest_terms
-from raf.parts.partition import Edges
+from raf.partitions.cutting import Edges
 from raf.terms import Terms
 
 BUDGET = 2000
@@ -106,16 +106,16 @@ class TieIndex(Struct, frozen=True):
 
 
 class Directory(Struct, frozen=True):
-    """Tells the part in which a new page has its likeliest partners."""
+    """Tells the partition in which a new page has its likeliest partners."""
 
     terms: TermIndex
     ties: TieIndex
-    parts: Indexes
+    partitions: Indexes
     """Of each page of the indexes."""
 
-    def part_of(self, terms: Sequence[str], ties: Mapping[str, float]) -> int:
+    def partition_of(self, terms: Sequence[str], ties: Mapping[str, float]) -> int:
         found = filter(None, (self.ties.strongest(ties), self.terms.nearest_one(terms)))
-        return int(self.parts[max(found, key=lambda neighbour: neighbour[1], default=(0, 0))[0]])
+        return int(self.partitions[max(found, key=lambda neighbour: neighbour[1], default=(0, 0))[0]])
 
 
 _NONE = np.zeros(0, np.int32)

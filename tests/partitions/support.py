@@ -2,15 +2,15 @@ import json
 
 import raf
 from raf.evaluation.scoring import Judged, Score, score
-from raf.resolve.part import part_and_number
+from raf.resolve.partition import partition_and_number
 
 
 def links(out):
     return {link.name: link for link in raf.open_result(out).links()}
 
 
-def part_of(link):
-    return part_and_number(link.offer)[0]
+def partition_of(link):
+    return partition_and_number(link.offer)[0]
 
 
 def agreement(found, wanted, names=None):

@@ -1,11 +1,11 @@
-"""Parts are bounded, and cut where pages are least alike."""
+"""Partitions are bounded, and cut where pages are least alike."""
 
 import numpy as np
 import pytest
 
-from raf.parts import index
-from raf.parts.index import NO_DIRECTORY, count_terms
-from raf.parts.partition import Edges, partition
+from raf.partitions import index
+from raf.partitions.cutting import Edges, cut
+from raf.partitions.index import NO_DIRECTORY, count_terms
 from raf.state import State
 from raf.terms import Terms
 
@@ -13,13 +13,13 @@ NONE_PLACED = np.zeros(0, np.int32)
 
 
 @pytest.fixture(autouse=True)
-def small_parts(monkeypatch):
-    monkeypatch.setattr("raf.parts.partition.PART_PAGES", 20)
+def small_partitions(monkeypatch):
+    monkeypatch.setattr("raf.partitions.cutting.PARTITION_PAGES", 20)
 
 
-def parts_of(edges, new, placed=NONE_PLACED):
+def partitions_of(edges, new, placed=NONE_PLACED):
     first, second, strength = map(np.array, zip(*edges, strict=True)) if edges else Edges.none()
-    return partition(lambda: [Edges(first, second, strength)], np.array(placed, np.int32), new).tolist()
+    return cut(lambda: [Edges(first, second, strength)], np.array(placed, np.int32), new).tolist()
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -29,26 +29,26 @@ def test_a_giant_component_is_cut_between_its_products(seed):
     within = [(own[at], own[at + 1], random.uniform(0.6, 1)) for own in products for at in range(4)]
     between = [(*random.integers(200, size=2), random.uniform(0.05, 0.5)) for _ in range(1000)]
 
-    parts = parts_of(within + between, 200)
+    partitions = partitions_of(within + between, 200)
 
-    assert all(len({parts[page] for page in own}) == 1 for own in products)
-    assert 0 < min(np.bincount(parts)) <= max(np.bincount(parts)) <= 20
-
-
-def test_pages_with_no_edge_fill_the_parts_evenly():
-    assert np.bincount(parts_of([], 45)).tolist() == [15, 15, 15]
+    assert all(len({partitions[page] for page in own}) == 1 for own in products)
+    assert 0 < min(np.bincount(partitions)) <= max(np.bincount(partitions)) <= 20
 
 
-def test_only_decisions_make_a_part_larger_than_the_limit():
-    assert max(np.bincount(parts_of([(page, page + 1, 2.0) for page in range(29)], 30))) == 20
-    assert len(set(parts_of([(page, page + 1, np.inf) for page in range(29)], 30))) == 1
+def test_pages_with_no_edge_fill_the_partitions_evenly():
+    assert np.bincount(partitions_of([], 45)).tolist() == [15, 15, 15]
 
 
-def test_new_pages_follow_their_strongest_edge_and_never_join_two_parts():
+def test_only_decisions_make_a_partition_larger_than_the_limit():
+    assert max(np.bincount(partitions_of([(page, page + 1, 2.0) for page in range(29)], 30))) == 20
+    assert len(set(partitions_of([(page, page + 1, np.inf) for page in range(29)], 30))) == 1
+
+
+def test_new_pages_follow_their_strongest_edge_and_never_join_two_partitions():
     placed = [0] * 20 + [1] * 20 + [2] * 3
     edges = [(43, 5, 0.4), (43, 25, 0.9), (44, 45, 0.8), (45, 7, 0.3)]
 
-    assert parts_of(edges, 4, placed) == [*placed, 1, 0, 0, 2]
+    assert partitions_of(edges, 4, placed) == [*placed, 1, 0, 0, 2]
 
 
 def indexed(*batches, earlier=NO_DIRECTORY.terms):
