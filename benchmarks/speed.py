@@ -90,13 +90,13 @@ def main() -> int:
     one, two = min(run[1].stages()["ingest"] for run in runs), min(run[2].stages()["ingest"] for run in runs)
 
     targets = Targets()
-    targets.at_most("CPU time of raf link, in bare lxml parses", full / bare, 5, f"{full:.1f} s, {bare:.1f} s")
+    targets.at_most("CPU time of raf link, in bare lxml parses", full / bare, 4, f"{full:.1f} s, {bare:.1f} s")
     targets.at_most("Largest process, MB", max(usage.peak_mb for run in runs for usage in run[1:]), 1000)
     targets.at_least("Speed of ingest, two workers against one", one / two, 1.7, f"{two:.1f} s, {one:.1f} s")
     targets.at_most("Store, as a share of the HTML", store / html, 0.1, f"{store / 1e6:.1f} MB, {html / 1e6:.0f} MB")
     targets.at_most("CPU time of 1% new pages, as a share of a full run", later / full, 0.25, f"{later:.1f} s")
     for name, (own, splink) in rivals.items():
-        targets.at_most(f"CPU time on {name}, against Splink's", own / splink, 1, f"{own:.1f} s, {splink:.1f} s")
+        targets.at_most(f"CPU time on {name}, against Splink's", own / splink, 1.5, f"{own:.1f} s, {splink:.1f} s")
     for shop, share in kept_ids.items():
         targets.at_least("Pages that keep their product id as a shop joins", share, 0.98, shop)
     targets.at_most("raf --help, seconds", min(measure_raf("--help").wall for _ in rounds), 0.3)

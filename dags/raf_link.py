@@ -13,7 +13,7 @@ One run is one job, from crawls to result files. Open a run's **Progress** tab t
 | Take a crawl out again | Trigger with its path in `withdraw`. |
 
 **After a failure**, the run's note and its Progress tab give the cause. Put that right, then **clear the run**.
-Shards that were read and iterations that ended are not done again. Readers see the previous result until then.
+Shards that were finished and iterations that ended are not done again. Readers see the previous result until then.
 A run that met damaged files fails too, but only after it has linked all that could be read.
 """
 

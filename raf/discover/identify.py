@@ -1,7 +1,7 @@
 """Says which identifiers each page has, from what the loop found."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
@@ -60,15 +60,6 @@ class Findings(Struct, frozen=True):
     sources: list[SourceReport]
     """As yet without their communities."""
     extractors: list[ExtractorReport]
-
-    @staticmethod
-    def join(batches: Iterable["Findings"]) -> "Findings":
-        joined = Findings({}, [], [])
-        for batch in batches:
-            joined.sites.update(batch.sites)
-            joined.sources.extend(batch.sources)
-            joined.extractors.extend(batch.extractors)
-        return joined
 
 
 def learn_rules(loop: Loop, ruled_out: frozenset[str] = frozenset()) -> IdentifierRules:

@@ -1,7 +1,10 @@
 """After the loop: the rules that it has found, and each page's identifiers by those rules."""
 
-from raf.discover.identify import Findings, Identification, IdentifierRules, learn_rules
+from typing import NamedTuple
+
+from raf.discover.identify import Identification, IdentifierRules, KnownSite, learn_rules
 from raf.discover.loop import Loop
+from raf.discover.report import ExtractorReport, SourceReport
 from raf.partitions import cutting
 from raf.partitions.clues import decided_ties
 from raf.pipeline.batches import batch_sizes, site_batches
@@ -16,6 +19,11 @@ from raf.pipeline.state import working_state
 from raf.pipeline.steps import ShardWork, Step
 
 
+class _Reports(NamedTuple):
+    sources: list[SourceReport]
+    extractors: list[ExtractorReport]
+
+
 def settle_rules(job: Job) -> None:
     if refits(job):
         LearntState(job).put("rules", learn_rules(Loop(working_state(job)), corrections_of(job).not_identifiers))
@@ -28,24 +36,26 @@ def is_divided(job: Job) -> bool:
     return learnt_before(job).has("directory")
 
 
-def all_findings(job: Job) -> Findings:
-    state = working_state(job)
-    return Findings.join(state.get(f"findings/{batch}", Findings) for batch in batch_sizes(job))
+def known_sites(job: Job) -> dict[str, KnownSite]:
+    batches = (working_state(job).get(f"sites/{batch}", dict[str, KnownSite]) for batch in batch_sizes(job))
+    return {site: known for batch in batches for site, known in batch.items()}
+
+
+def reports(job: Job) -> tuple[list[SourceReport], list[ExtractorReport]]:
+    batches = [working_state(job).get(f"reports/{batch}", _Reports) for batch in batch_sizes(job)]
+    return [own for batch in batches for own in batch.sources], [own for batch in batches for own in batch.extractors]
 
 
 def _prepare(job: Job) -> ShardWork:
-    state, batches, decided, needs_clues = (
-        working_state(job),
-        site_batches(job),
-        decided_ties(corrections_of(job)),
-        is_divided(job),
-    )
+    state, batches = working_state(job), site_batches(job)
+    decided, needs_clues = decided_ties(corrections_of(job)), is_divided(job)
     identification = Identification(Loop(state), LearntState(job).get("rules", IdentifierRules))
 
     def identify(number: int) -> None:
         batch, (identified, findings) = batches[number], identification.identify(number)
         pages = with_offers(identified, master_offers(job) if batch.is_master else offers_of_sites(job, batch.sites))
-        state.put(f"findings/{number}", findings)
+        state.put(f"sites/{number}", findings.sites)
+        state.put(f"reports/{number}", _Reports(findings.sources, findings.extractors))
         save_shard(state, number, pages)
         if needs_clues:
             save_clues(state, number, pages, decided)

@@ -12,7 +12,7 @@ from raf.partitions.cutting import Edges, cut
 from raf.partitions.index import NO_DIRECTORY, Directory, TermIndex, count_terms
 from raf.pipeline.batches import batch_sizes
 from raf.pipeline.changes import removed_keys
-from raf.pipeline.identify import all_findings, is_divided
+from raf.pipeline.identify import is_divided, known_sites
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import LearntState, learnt_before
 from raf.pipeline.refit import refits
@@ -48,7 +48,7 @@ def deal_partitions(job: Job) -> None:
     for partition, table in split_by(state.ordered(shards(), "partition", "number"), "partition"):
         state.put(f"partition/{partition}", table)
     if refits(job):
-        learnt.put("sites", all_findings(job).sites)
+        learnt.put("sites", known_sites(job))
     state.put("removed", removed := np.zeros(0, np.int64) if refits(job) else removed_keys(job))
     learnt.put("digests", _digests(job, removed))
     sizes = np.bincount(partitions, minlength=1)
@@ -71,7 +71,8 @@ def _first_pages(job: Job) -> list[int]:
 
 
 def _shards_to_search(job: Job) -> dict[int, int]:
-    return {batch: size for batch, size in enumerate(np.diff(_first_pages(job)).tolist()) if size and is_divided(job)}
+    sizes = np.diff(_first_pages(job)).tolist() if is_divided(job) else []
+    return {batch: size for batch, size in enumerate(sizes) if size}
 
 
 def _prepare_search(job: Job) -> ShardWork:
@@ -84,12 +85,8 @@ SEARCH = Step("pages searched for", _shards_to_search, _prepare_search)
 
 
 def _partition(job: Job) -> Indexes:
-    state, firsts, earlier, searched = (
-        working_state(job),
-        _first_pages(job),
-        _earlier_directory(job),
-        _shards_to_search(job),
-    )
+    state, firsts = working_state(job), _first_pages(job)
+    earlier, searched = _earlier_directory(job), _shards_to_search(job)
 
     def numbered_ties(batch: int) -> pyarrow.Table:
         ties = state.table(f"ties/{batch}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import pyarrow
@@ -10,7 +11,7 @@ from raf.arrow import decoded, encoded, texts
 from raf.catalog.master import SuspectedDuplicate
 from raf.page.model import MASTER_SITE
 from raf.pipeline.batches import site_batches
-from raf.pipeline.identify import all_findings
+from raf.pipeline.identify import reports
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import LearntState, learnt_before
 from raf.pipeline.master import record_master
@@ -66,9 +67,7 @@ def save_linkage(job: Job) -> None:
     products, models = job.save_linkage(_with_reports(job, links))
     if site_batches(job)[-1].is_master and (master := load_master(job)):
         partitions = map(LearntState(job).partition, partition_sizes(job))
-        duplicates = [
-            found for partition in partitions for found in partition.get("duplicates", list[SuspectedDuplicate])
-        ]
+        duplicates = chain.from_iterable(own.get("duplicates", list[SuspectedDuplicate]) for own in partitions)
         record_master(job, master, rows, (products, models), sorted(duplicates, key=lambda own: (own.id, own.other_id)))
 
 
@@ -93,11 +92,8 @@ def _in_order(job: Job) -> tuple[_Links, list[PageLink]]:
     A row of the master has the complement (`~`) of its place among the rows.
     """
     state, sizes = working_state(job), list(partition_sizes(job).values())
-    partitions, links, rows = (
-        [LearntState(job).partition(number) for number in range(len(sizes))],
-        _Links(state),
-        list[PageLink](),
-    )
+    partitions = [LearntState(job).partition(number) for number in range(len(sizes))]
+    links, rows = _Links(state), list[PageLink]()
     starts, has_master = np.cumsum([0, *sizes]), site_batches(job)[-1].is_master
     positions, count = np.zeros(starts[-1], np.int32), 0
     for block in state.ordered((partition.table("links") for partition in partitions), "site", "key"):
@@ -116,9 +112,7 @@ def _with_reports(job: Job, links: _Links) -> Linkage:
     if not refits(job):
         before = job.collection.result()
         return Linkage(links, before.sources(), before.extractors(), before.similarities())
-    state, findings, partitions = working_state(job), all_findings(job), partition_sizes(job)
+    state, (sources, extractors), partitions = working_state(job), reports(job), partition_sizes(job)
     graphs = (state.get(f"source graph/{partition}", SourceGraph) for partition in partitions)
-    graph = (
-        next(graphs) if len(partitions) == 1 else SourceGraph.join([source.key for source in findings.sources], graphs)
-    )
-    return Linkage(links, graph.with_communities(findings.sources), findings.extractors, graph.similarities)
+    graph = next(graphs) if len(partitions) == 1 else SourceGraph.join([source.key for source in sources], graphs)
+    return Linkage(links, graph.with_communities(sources), extractors, graph.similarities)

@@ -55,10 +55,6 @@ def test_a_new_site_is_the_second_site_of_a_code():
     assert [read_title(lexicon, site, f"{code(99)} mixer").name for site in ("a", "new")] == ["", code(99)]
 
 
-def test_words_are_counted_by_title(lexicon):
-    assert (lexicon.word_counts["CAMERA"], lexicon.titles) == (3, 81)
-
-
 @pytest.mark.parametrize(
     ("text", "brand"),
     [

@@ -1,6 +1,6 @@
 """What each page of a site showed from when to when, and which of its captures counts today."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from raf.catalog.history.absence import with_absences
 from raf.catalog.history.sightings import GONE, UNANSWERED, UNCHANGED, Edition, Sightings, joined
-from raf.catalog.history.visits import visits_of
+from raf.catalog.history.visits import Visit, visits_of
 
 LEAST_ROOM = 500_000
 """After so many sightings those that tell nothing new are dropped, so memory follows the changes and not the days."""
@@ -25,9 +25,15 @@ def timeline(editions: Sequence[Edition], addresses: NDArray[np.int64]) -> Timel
     """The editions are in order of arrival. `addresses` are those of `with_absences`."""
     if not editions:
         return Timeline(joined(()), np.empty((0, 4), np.int64))
+    visits: Iterable[Visit] = visits_of(editions)
+    if len(addresses) == len(editions) == 1:  # A crawl may have thousands of sites of one page, seen once.
+        visits = list(visits)
+        rows = joined(visit.sightings for visit in visits)
+        if len(rows) == 1 and rows["content"][0] >= 0:
+            return Timeline(rows, np.array([[rows[name][0] for name in ("page", "content", "time", "time")]]))
     parts: list[Sightings] = []
     room = LEAST_ROOM
-    for part in with_absences(visits_of(editions), addresses):
+    for part in with_absences(visits, addresses):
         parts.append(part[part["content"] != UNANSWERED])
         if (room := room - len(part)) < 0:
             parts = [_without_middles(_in_order(joined(parts)))]

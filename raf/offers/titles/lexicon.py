@@ -13,7 +13,6 @@ from raf.offers.titles.codes import TitleCode, Tokens, is_code, mentions, title_
 from raf.offers.titles.lines import Lines, learn_lines, name_lines
 from raf.offers.titles.naming import Naming, learn_naming
 from raf.offers.titles.usage import Usage, learn_usage
-from raf.offers.titles.words import title_words
 from raf.page.sources import Source
 from raf.values.tokens import squash
 
@@ -56,9 +55,6 @@ class Lexicon(Struct, frozen=True):
     lines: Lines
     usage: Usage
     site_words: dict[str, SiteWords]
-    titles: int
-    word_counts: dict[str, int]
-    """How many of the `titles` have each word."""
 
     def brand_in(self, title: str) -> str:
         """The brand that the title opens with, as the title spells it, or nothing."""
@@ -91,8 +87,6 @@ def learn_lexicon(sources: Sequence[Source], cell_values: Sequence[tuple[str, ..
         lines=lines,
         usage=learn_usage([name_lines(lines, title, own, brands) for title, own in zip(titles, tokens, strict=True)]),
         site_words=site_words,
-        titles=len(pages),
-        word_counts=dict(Counter(chain.from_iterable(dict.fromkeys(title_words(title)) for title in tokens))),
     )
 
 
