@@ -69,10 +69,8 @@ def index_batch(sources: Sequence[SurveyedSource]) -> BatchIndex:
         first_page += len(source.pages)
     size = len(numbers)
     sites = np.repeat(numbered(source.site for source in sources), [len(source.pages) for source in sources])
-    by_page, by_site = (
-        incidence(pages, values, (first_page, size)),
-        incidence(sites[pages], values, (len(sources) + 1, size)),
-    )
+    by_page = incidence(pages, values, (first_page, size))
+    by_site = incidence(sites[pages], values, (len(sources) + 1, size))
     in_titles = mask((numbers[c.value] for source in sources for r in source.readings for c in r.codes), size)
     marks = (own.astype(np.int8) for own in (in_titles, in_titles | mask(alone, size), mask(marked_up, size)))
     counts = pyarrow.table([keys_of(numbers), by_page.sum(axis=0), by_site.sum(axis=0), *marks], list(_COUNTS))

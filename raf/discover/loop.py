@@ -94,10 +94,8 @@ class Loop:
         if iteration not in self._found:
             self._found[iteration] = self._search_result(iteration)
         found, numbers = self._found[iteration], self.outline.sources_of(batch)
-        hit, tried = (
-            [number for number in numbers if number in found.columns],
-            {own.place_in_crawl for own in known.extractors},
-        )
+        hit = [number for number in numbers if number in found.columns]
+        tried = {extractor.place_in_crawl for extractor in known.extractors}
         sources = rows(self._state.table(f"sources/{batch}"), [number - numbers.start for number in hit])
         extracted = [
             extract(source, number, column, self.shared_codes)

@@ -20,6 +20,10 @@ ENOUGH_PAGES = 100
 ENOUGH_SHARE = 0.1
 """The paper's rule: a source is admitted when this many of its pages match, or this share of them."""
 
+TRICKLE, LARGE_SEARCH = 0.05, 2000
+"""Once so many columns have been tried, a search that adds less than this share counts as dry. Every iteration filters
+the whole crawl, and in a large one some small source is always just reached."""
+
 PAGES_A_SITE = 3
 """A repeated code is a seed if it is on no more pages than this for each site. More is a feature."""
 
@@ -44,9 +48,9 @@ class SearchResult(Struct, frozen=True):
 
     columns: dict[int, list[int]]
     """For each source with something new, those of its columns to infer extractors for."""
-    numbers: list[int] = []
+    numbers: list[int]
     """The same columns, numbered through all sources."""
-    admitted: frozenset[int] = frozenset()
+    admitted: frozenset[int]
     """Those of these sources that are reached for the first time."""
 
 
@@ -81,22 +85,25 @@ def _is_repeated(index: CodeIndex, matches: TitleMatches) -> Mask:
 
 
 def search(index: CodeIndex, frontier: Frontier, iteration: int) -> SearchResult:
-    """Admits sources by the paper's rule. If that finds nothing new, any match will do, and then the reserve."""
+    """Admits sources by the paper's rule. If that runs dry, any match will do, and then the reserve."""
     sizes = np.bincount(index.page_sources, minlength=int(index.column_sources.max(initial=-1)) + 1)
     is_reached = mask(frontier.reached, len(sizes))
     is_tried = mask(frontier.tried, len(index.column_labels))
     has_label = np.array([label in frontier.labels for label in index.column_labels], bool)
+    is_hit = np.zeros(len(is_tried), bool)
+    trickle = TRICKLE * len(frontier.tried) if len(frontier.tried) >= LARGE_SEARCH else 0
     for query, is_strict in _queries(index, frontier, iteration):
         matches = np.bincount(index.page_sources, index.pages @ query > 0, len(sizes))
         is_admitted = is_reached | (matches >= np.minimum(ENOUGH_PAGES, ENOUGH_SHARE * sizes)) | (not is_strict)
-        is_hit = ((index.columns @ query > 0) | has_label) & is_admitted[index.column_sources]
-        if len(numbers := np.flatnonzero(is_hit & ~is_tried)):
-            sources, columns = index.column_sources[numbers], defaultdict[int, list[int]](list)
-            within = numbers - np.searchsorted(index.column_sources, sources)
-            for source, column in zip(sources.tolist(), within.tolist(), strict=True):
-                columns[source].append(column)
-            return SearchResult(dict(columns), numbers.tolist(), frozenset(columns.keys() - frontier.reached.keys()))
-    return SearchResult({})
+        is_hit |= ((index.columns @ query > 0) | has_label) & is_admitted[index.column_sources] & ~is_tried
+        if is_hit.sum() > trickle:
+            break
+    numbers, columns = np.flatnonzero(is_hit), defaultdict[int, list[int]](list)
+    sources = index.column_sources[numbers]
+    within = numbers - np.searchsorted(index.column_sources, sources)
+    for source, column in zip(sources.tolist(), within.tolist(), strict=True):
+        columns[source].append(column)
+    return SearchResult(dict(columns), numbers.tolist(), frozenset(columns.keys() - frontier.reached.keys()))
 
 
 def _queries(index: CodeIndex, frontier: Frontier, iteration: int) -> Iterator[tuple[Mask, bool]]:

@@ -51,11 +51,9 @@ def _with_pairs(near: Neighbours, sites: Indexes, new: OddsOfPairs) -> Neighbour
     own, partners = places[: len(sites)], places[len(sites) :]
     known = Candidates(np.minimum(own[rows], partners), np.maximum(own[rows], partners))
     _, once = np.unique(known.keys, return_index=True)
-    first, second = (
-        np.concatenate([old[once], np.searchsorted(nodes, side)]) for old, side in zip(known, new[:2], strict=True)
-    )
-    found = nearest_partners(
-        node_sites, OddsOfPairs(first, second, np.concatenate([near.odds[rows, ranks][once], new.odds]))
-    )
+    first = np.concatenate([known.first[once], np.searchsorted(nodes, new.first)])
+    second = np.concatenate([known.second[once], np.searchsorted(nodes, new.second)])
+    odds = np.concatenate([near.odds[rows, ranks][once], new.odds])
+    found = nearest_partners(node_sites, OddsOfPairs(first, second, odds))
     numbered = np.where(found.partners[own] >= 0, nodes[found.partners[own]], -1).astype(np.int32)
     return Neighbours(near.numbers, numbered, found.sites[own], found.odds[own], found.claims[own])

@@ -122,3 +122,26 @@ def test_numbers_that_count_up_must_fit_their_own_pages_best(shift, is_believed)
     pages += [record("b", n, name(n), ref=f"A{104300 + n + shift}") for n in range(40)]
 
     assert bool(run_loop(pages).believed("ref")) == is_believed
+
+
+def test_a_large_search_that_only_trickles_widens_at_once_and_finds_the_same(monkeypatch):
+    pages = [record(site, n, title(n), part=code(n)) for site in "ab" for n in range(20)]
+    for link in range(4):  # Each shop shares ten products with the one before it.
+        pages += [
+            record(f"c{link}", n, title(n), **{f"ref{link}": code(n)}) for n in range(10 + 10 * link, 30 + 10 * link)
+        ]
+    pages += [html("z", n, title(n), head=part_in_markup(n)) for n in range(5)]
+    slow = run_loop(pages)
+
+    monkeypatch.setattr("raf.discover.search.LARGE_SEARCH", 1)
+    monkeypatch.setattr("raf.discover.search.TRICKLE", 0.9)
+    quick = run_loop(pages)
+
+    assert quick.pages == slow.pages
+    assert quick.shared("c2/45", "c3/45")
+    assert max(source.iteration for source in quick.sources) < max(source.iteration for source in slow.sources)
+
+
+def part_in_markup(number):
+    data = {"@type": "Product", "name": title(number), "mpn": code(number)}
+    return f"<script type='application/ld+json'>{json.dumps(data)}</script>"

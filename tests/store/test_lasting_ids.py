@@ -2,12 +2,24 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from raf.resolve.lasting_ids import assign_ids
+from raf.page.model import PageRef
+from raf.resolve.lasting_ids import Succession
+from raf.resolve.result import PageLink
+
+
+def links(groups):
+    return [
+        PageLink(PageRef("shop", f"{number:03}"), "", "", "", "", group, group, "text", None, (), ())
+        for number, group in enumerate(groups)
+    ]
+
+
+def assigned(labels, old_ids, last_number):
+    return Succession(links(old_ids), links(labels), (), keys_last=True).assign("product", last_number)
 
 
 def ids(labels, old_ids, last_number):
-    by_label = assign_ids("product", labels, old_ids, last_number).by_label
-    return [by_label[label] for label in labels]
+    return list(map(assigned(labels, old_ids, last_number).of, labels))
 
 
 @pytest.mark.parametrize(
@@ -25,7 +37,7 @@ def ids(labels, old_ids, last_number):
 def test_the_largest_overlap_and_then_the_older_id_is_kept(labels, old, new, changes):
     labels, old, new = ([word.strip("-") for word in words.split()] for words in (labels, old, new))
     assert ids(labels, old, 10) == new
-    assert [(c.old_id, c.new_id, c.change) for c in assign_ids("product", labels, old, 10).changes] == changes
+    assert [(c.old_id, c.new_id, c.change) for c in assigned(labels, old, 10).changes] == changes
 
 
 @settings(derandomize=True)
