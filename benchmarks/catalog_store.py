@@ -15,7 +15,7 @@ from raf.example.offers import price, stock_number, title
 from raf.example.scale import source_sizes
 from raf.offers.model import Offer
 from raf.page.model import PageRef
-from raf.pipeline.catalog_build import FUSE, finish_building, learn_catalog, profile_batch, site_batches
+from raf.pipeline.catalog_build import FUSE, finish_building, learn_catalog, profile_batch, result_batches
 from raf.pipeline.catalog_files import write_files
 from raf.pipeline.folder import create_collection, find_collection, leave_note
 from raf.pipeline.job import Job
@@ -81,7 +81,7 @@ def save_catalog(out: Path, pages: int, db: str | None) -> None:
         for pairs in [tuple((name, text) for _, name, text in specifications(shop, product))]
     )
     result = (job := Job.last_finished(find_collection(out, db))).result()
-    for number, batch in enumerate(site_batches(result)):
+    for number, batch in enumerate(result_batches(result)):
         profile_batch(result, catalog_state(job), number, list(batch.sites), islice(attributes, batch.pages))
     learn_catalog(job)
     run_step(job, FUSE)

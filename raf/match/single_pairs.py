@@ -88,7 +88,7 @@ def context_around(matcher: Matcher, offers: Sequence[SeenOffer]) -> Context:
         )
         return Neighbours(numbers, partners.astype(np.int32), sites.astype(np.int32), *[odds.astype(np.float32)] * 2)
 
-    numbers = np.array([offer.number for offer in offers])
+    numbers = np.array([offer.number for offer in offers], np.int64)
     products = neighbours([offer.products for offer in offers])
     claims = products.odds.copy()
     for row, offer in zip(claims, offers, strict=True):

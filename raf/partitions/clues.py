@@ -17,6 +17,8 @@ from raf.resolve.result import Corrections
 DECIDED, SAME_GOODS, SAME_CODE = inf, 2.0, 0.6
 """The strengths of ties. That of two titles is their cosine."""
 
+DecidedTies = dict[PageRef, dict[str, float]]
+
 
 def terms_of(page: IdentifiedPage, offers: Sequence[Offer]) -> list[str]:
     """Two words in a row are a term too: in a large collection they are still rare where each alone is not."""
@@ -38,9 +40,9 @@ def ties_of(page: IdentifiedPage, offers: Sequence[Offer]) -> dict[str, float]:
     return ties | {offer.variant: SAME_GOODS for offer in offers[1:]}
 
 
-def decided_ties(corrections: Corrections) -> dict[PageRef, dict[str, float]]:
+def decided_ties(corrections: Corrections) -> DecidedTies:
     """Two pages that a reviewer has judged are compared, whatever the verdict: it teaches the matcher."""
-    ties: dict[PageRef, dict[str, float]] = {}
+    ties: DecidedTies = {}
     for number, pair in enumerate((*corrections.same, *corrections.kept, *corrections.different)):
         for ref in pair:
             ties.setdefault(ref, {})[f"decision {number}"] = DECIDED

@@ -15,8 +15,11 @@ from raf.arrays import Floats, Indexes, Mask, blocks
 PARTITION_PAGES = 40_000
 """A partition is matched in one process, at about 10 KB a page."""
 
+GROWTH = 1.5
+"""Until the next refit, new pages may fill a partition to so many times that."""
+
 _PLACED = 1 << 40
-"""The size of a cluster that is a partition already. It takes any new pages, but no other partition."""
+"""Is added to the size of a cluster that is a partition already, so that one sum tells what two clusters are."""
 
 
 class Edges(NamedTuple):
@@ -38,7 +41,7 @@ def cut(edges: Callable[[], Iterable[Edges]], placed: Indexes, new: int) -> Inde
     loads = np.bincount(placed)
     # The nodes of the graph are the partitions that there are, and then the new pages.
     clusters = np.concatenate([placed, np.arange(len(loads), len(loads) + new)]).astype(np.int32)
-    sizes = np.concatenate([np.full(len(loads), _PLACED), np.ones(new, np.int64)])
+    sizes = np.concatenate([loads + _PLACED, np.ones(new, np.int64)])
     while (joined := _join(*_strongest(edges(), clusters, sizes), sizes)) is not None:
         clusters = joined[clusters]
     counts = np.bincount(clusters, minlength=len(sizes))
@@ -49,9 +52,10 @@ def cut(edges: Callable[[], Iterable[Edges]], placed: Indexes, new: int) -> Inde
 
 
 def _may_join(one: Indexes, other: Indexes, strength: Floats) -> Mask:
-    """For the sizes of two clusters."""
-    fits: Mask = (one + other <= PARTITION_PAGES) | (one + other >= _PLACED) | (strength == np.inf)
-    return fits & (one + other < 2 * _PLACED)
+    """For the sizes of two clusters. Two partitions never join."""
+    partitions, pages = divmod(one + other, _PLACED)
+    fits: Mask = (pages <= PARTITION_PAGES * (1 + (GROWTH - 1) * partitions)) | (strength == np.inf)
+    return fits & (partitions < 2)
 
 
 def _strongest(all_edges: Iterable[Edges], clusters: Indexes, sizes: Indexes) -> Edges:
@@ -61,7 +65,7 @@ def _strongest(all_edges: Iterable[Edges], clusters: Indexes, sizes: Indexes) ->
         one, two = clusters[edges.first], clusters[edges.second]
         is_open = one != two
         one, two, strength = one[is_open], two[is_open], edges.strength[is_open].astype(np.float32)
-        # The bits of positive floats sort as the floats do.
+        # One integer holds the strength and then the other end. The bits of positive floats sort as the floats do.
         ranks = (strength.view(np.int32).astype(np.int64) << 32) * _may_join(sizes[one], sizes[two], strength)
         for own, other in ((one, two), (two, one)):
             np.maximum.at(best, own, np.where(ranks > 0, ranks | other, 0))
@@ -79,7 +83,8 @@ def _join(first: Indexes, second: Indexes, strengths: Floats, sizes: Indexes) ->
 
     def root(node: int) -> int:
         while parents[node] != node:
-            parents[node] = node = parents[parents[node]]
+            parents[node] = parents[parents[node]]
+            node = parents[node]
         return node
 
     for one, other, strength in zip(first.data, second.data, strengths.data, strict=True):
@@ -100,7 +105,7 @@ def _pack(sizes: Indexes, loads: Sequence[int]) -> Indexes:
     partitions = np.zeros(len(sizes), np.int32)
     for cluster in np.argsort(-sizes, kind="stable").tolist():
         (load, partition), size = heap[0], int(sizes[cluster])
-        if load and load + size > PARTITION_PAGES and not loads:
+        if load and load + size > PARTITION_PAGES * (GROWTH if loads else 1):
             heappush(heap, (size, partition := len(heap)))
         else:
             heapreplace(heap, (load + size, partition))

@@ -34,7 +34,7 @@ from raf.store.histories import gone_pages
 from raf.store.result import Result
 
 
-def site_batches(result: Result) -> list[batches.Batch]:
+def result_batches(result: Result) -> list[batches.Batch]:
     return batches.in_batches({site: len(positions) for site, positions in result.site_positions.items()})
 
 
@@ -88,12 +88,12 @@ def finish_building(job: Job) -> None:
 
 
 def _batches(job: Job) -> dict[int, int]:
-    return {} if has_catalog(result := job.result()) else {at: b.pages for at, b in enumerate(site_batches(result))}
+    return {} if has_catalog(result := job.result()) else {at: b.pages for at, b in enumerate(result_batches(result))}
 
 
 def _prepare_profiles(job: Job) -> ShardWork:
     result, offers = job.result(), offer_source(job)
-    sites = [list(batch.sites) for batch in site_batches(result)]
+    sites = [list(batch.sites) for batch in result_batches(result)]
     return lambda number: profile_batch(result, catalog_state(job), number, sites[number], offers(sites[number]))
 
 

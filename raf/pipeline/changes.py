@@ -1,6 +1,6 @@
 """The pages that are new, changed or gone since the last job, read with what was learnt before."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 
 import numpy as np
@@ -16,7 +16,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.learnt import learnt_before
 from raf.pipeline.master_file import load_master, master_offers
 from raf.pipeline.offers import chunk_offers
-from raf.pipeline.page_shards import OfferedPage, digest_of, save_clues, save_shard, with_offers
+from raf.pipeline.page_shards import OfferedPage, digest_of, save_shard, with_offers
 from raf.pipeline.refit import Drift, corrections_of
 from raf.pipeline.state import working_state
 from raf.resolve.partition import ref_key
@@ -39,13 +39,11 @@ class ChangeFinder:
         keys, digests = _keys([page.ref for page, _ in pages]), np.array([digest_of(*own) for own in pages], np.int64)
         places = places_among(self._keys, keys)
         is_changed = (places < 0) | (self._digests[places] != digests)
-        pages = list(compress(pages, is_changed))
-        save_shard(self._state, number, pages)
-        if self._is_divided:
-            save_clues(self._state, number, pages, self._decided)
+        pages = sorted(compress(pages, is_changed), key=lambda own: own.page.ref)  # Chunks come in no fixed order.
+        save_shard(self._state, number, pages, self._decided if self._is_divided else None)
         self._state.put(f"removed/{number}", np.concatenate([_keys(gone), keys[is_changed & (places >= 0)]]))
         unlearnt = sum(size for site, size in batch.sites.items() if site not in self._knowledge.sites)
-        is_decided = any(page.ref in self._decided for page, _ in pages)
+        is_decided = any(ref in self._decided for ref in (*gone, *(page.ref for page, _ in pages)))
         self._state.put(f"drift/{number}", Drift(len(pages) + len(gone), unlearnt, is_decided))
 
     def _captured_anew(self, batch: Batch, gone: list[PageRef]) -> Iterator[OfferedPage]:
@@ -57,12 +55,12 @@ class ChangeFinder:
                 if keys := {key for key, place in new.items() if old.get(key) != place}:
                     yield from self._identified(site, [own for own in chunks if not keys.isdisjoint(own.keys)], keys)
 
-    def _identified(self, site: str, chunks: Sequence[Chunk], keys: set[str]) -> list[OfferedPage]:
+    def _identified(self, site: str, chunks: Sequence[Chunk], keys: set[str]) -> Iterator[OfferedPage]:
         known = self._knowledge.sites.get(site) or unlearnt_site(self._job.pages.summaries(site))
         pages = identify_site_pages(self._knowledge, known, self._job.pages.find_summaries(chunks, keys))
         return with_offers(pages, chunk_offers(self._job, site, chunks))
 
-    def _master_rows(self, gone: list[PageRef]) -> list[OfferedPage]:
+    def _master_rows(self, gone: list[PageRef]) -> Iterable[OfferedPage]:
         old, new = load_master(self._job, self._before.job_id), load_master(self._job)
         if not (old and new) or old.rows == new.rows:
             return []

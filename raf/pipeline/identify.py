@@ -12,7 +12,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.learnt import LearntState, learnt_before
 from raf.pipeline.master_file import master_offers
 from raf.pipeline.offers import offers_of_sites
-from raf.pipeline.page_shards import save_clues, save_shard, with_offers
+from raf.pipeline.page_shards import save_shard, with_offers
 from raf.pipeline.refit import corrections_of, refits
 from raf.pipeline.seed import batches_to_refit
 from raf.pipeline.state import working_state
@@ -48,7 +48,7 @@ def reports(job: Job) -> tuple[list[SourceReport], list[ExtractorReport]]:
 
 def _prepare(job: Job) -> ShardWork:
     state, batches = working_state(job), site_batches(job)
-    decided, needs_clues = decided_ties(corrections_of(job)), is_divided(job)
+    decided = decided_ties(corrections_of(job)) if is_divided(job) else None
     identification = Identification(Loop(state), LearntState(job).get("rules", IdentifierRules))
 
     def identify(number: int) -> None:
@@ -56,9 +56,7 @@ def _prepare(job: Job) -> ShardWork:
         pages = with_offers(identified, master_offers(job) if batch.is_master else offers_of_sites(job, batch.sites))
         state.put(f"sites/{number}", findings.sites)
         state.put(f"reports/{number}", _Reports(findings.sources, findings.extractors))
-        save_shard(state, number, pages)
-        if needs_clues:
-            save_clues(state, number, pages, decided)
+        save_shard(state, number, pages, decided)
 
     return identify
 

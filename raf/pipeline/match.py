@@ -10,16 +10,16 @@ from raf.match.matcher import Matcher
 from raf.match.model import default_model
 from raf.match.single_pairs import seen_offers
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import LearntState, learnt_before
+from raf.pipeline.learnt import LearntState
 from raf.pipeline.page_shards import read_shard
-from raf.pipeline.partitions import partition_sizes
-from raf.pipeline.refit import corrections_of, refits
+from raf.pipeline.partitions import partition_before, partition_sizes
+from raf.pipeline.refit import corrections_of
 from raf.pipeline.state import working_state
 from raf.pipeline.steps import ShardWork, Step
 from raf.resolve.lookup import OfferGroups
 from raf.resolve.matched import match
 from raf.resolve.partition import Partition
-from raf.resolve.update import Changes, update
+from raf.resolve.update import Changes, Earlier, update
 
 
 def _score_all(job: Job, number: int) -> None:
@@ -36,8 +36,8 @@ def _score_all(job: Job, number: int) -> None:
     state.put(f"touched/{number}", np.arange(len(pages)))
 
 
-def _score_changes(job: Job, number: int) -> None:
-    state, learnt, before = working_state(job), LearntState(job).partition(number), learnt_before(job).partition(number)
+def _score_changes(job: Job, number: int, before: LearntState) -> None:
+    state, learnt = working_state(job), LearntState(job).partition(number)
     partition, removed = before.get("partition", Partition), state.get("removed", np.ndarray)
     pages, offers = read_shard(state.table(f"partition/{number}")) if state.has(f"partition/{number}") else ([], [])
     learnt.take_over(before, "aliases", "matcher")
@@ -48,15 +48,22 @@ def _score_changes(job: Job, number: int) -> None:
     pages = list(map(before.get("aliases", Aliases).complete, pages))
     changes = Changes(pages, offers, removed, corrections_of(job).not_identifiers)
     known = before.get("matcher", Matcher), before.get("index", OfferIndex), before.get("groups", OfferGroups)
-    updated = update(partition, changes, *known, before.offers)
+    updated = update(Earlier(partition, *known, before.offers), changes)
     learnt.put("index", updated.offer_index)
     learnt.put("partition", updated.partition)
     learnt.renew_offers(before, len(partition.offers), updated.seen)
     state.put(f"touched/{number}", updated.touched)
 
 
+def _score(job: Job, number: int) -> None:
+    if before := partition_before(job, number):
+        _score_changes(job, number, before)
+    else:
+        _score_all(job, number)
+
+
 def _prepare(job: Job) -> ShardWork:
-    return partial(_score_all if refits(job) else _score_changes, job)
+    return partial(_score, job)
 
 
 SCORE = Step("pages scored", partition_sizes, _prepare)

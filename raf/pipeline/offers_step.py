@@ -4,17 +4,17 @@ from raf.pipeline.batches import batch_sizes, site_batches
 from raf.pipeline.changes import ChangeFinder
 from raf.pipeline.job import Job
 from raf.pipeline.offers import follow_sites
-from raf.pipeline.refit import last_fit
+from raf.pipeline.refit import begin, usable_fit
 from raf.pipeline.steps import ShardWork, Step
 
 
 def _batches(job: Job) -> dict[int, int]:
-    last_fit(job)  # Settled here, once, before any worker asks.
+    begin(job)
     return batch_sizes(job)
 
 
 def _prepare(job: Job) -> ShardWork:
-    batches, changes = site_batches(job), ChangeFinder(job) if last_fit(job) else None
+    batches, changes = site_batches(job), ChangeFinder(job) if usable_fit(job) else None
 
     def read(batch: int) -> None:
         if not batches[batch].is_master:

@@ -1,6 +1,7 @@
 """Identified pages with their offers, as the shards that matching starts from."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -9,12 +10,12 @@ import msgspec
 import numpy as np
 import pyarrow
 
-from raf.arrow import decoded, encoded
+from raf.arrow import decoded
 from raf.discover.identified import IdentifiedPage
 from raf.keys import key_of
 from raf.offers.model import Offer
-from raf.page.model import MASTER_SITE, PageRef
-from raf.partitions.clues import terms_of, tie_table, ties_of
+from raf.page.model import MASTER_SITE
+from raf.partitions.clues import DecidedTies, terms_of, tie_table, ties_of
 from raf.resolve.partition import ref_key
 from raf.state import State
 from raf.terms import Terms
@@ -25,9 +26,10 @@ class OfferedPage(NamedTuple):
     offers: list[Offer]
 
 
-def with_offers(pages: Iterable[IdentifiedPage], offers: Iterable[Offer]) -> list[OfferedPage]:
-    by_ref = {ref: list(own) for ref, own in groupby(offers, attrgetter("ref"))}
-    return [OfferedPage(page, by_ref[page.ref]) for page in pages]
+def with_offers(pages: Iterable[IdentifiedPage], offers: Iterable[Offer]) -> Iterator[OfferedPage]:
+    """In the order of the offers, which may be of further pages too."""
+    by_ref = {page.ref: page for page in pages}
+    return (OfferedPage(by_ref[ref], list(own)) for ref, own in groupby(offers, attrgetter("ref")) if ref in by_ref)
 
 
 def digest_of(page: IdentifiedPage, offers: Sequence[Offer]) -> int:
@@ -52,23 +54,27 @@ def digest_of(page: IdentifiedPage, offers: Sequence[Offer]) -> int:
     return key_of(msgspec.json.encode((shown, values, goods)).decode())
 
 
-def save_shard(state: State, batch: int, pages: Sequence[OfferedPage]) -> None:
-    keys = np.array([ref_key(page.ref) for page, _ in pages], np.int64)
-    digests = np.array([digest_of(*own) for own in pages], np.int64)
-    state.put(f"digests/{batch}", pyarrow.table({"key": keys, "digest": digests}))
-    state.put(f"pages/{batch}", pyarrow.table({"page": encoded(pages)}))
+def save_shard(state: State, batch: int, pages: Iterable[OfferedPage], decided: DecidedTies | None) -> None:
+    """With `decided`, also the clues that partitions are found by. A site may be huge, so pages are only gone through."""
+    keys, digests, rows, ties = array("q"), array("q"), list[bytes](), list[dict[str, float]]()
 
+    def terms() -> Iterator[list[str]]:
+        for own in pages:
+            keys.append(ref_key(own.page.ref))
+            digests.append(digest_of(*own))
+            rows.append(msgspec.msgpack.encode(own))
+            if decided is not None:
+                ties.append(ties_of(*own) | decided.get(own.page.ref, {}))
+                yield terms_of(*own)
 
-def save_clues(
-    state: State, batch: int, pages: Sequence[OfferedPage], decided: Mapping[PageRef, Mapping[str, float]]
-) -> None:
-    """For a collection of several partitions."""
-    state.put(f"terms/{batch}", Terms.of(terms_of(*own) for own in pages))
-    state.put(f"ties/{batch}", tie_table([{**ties_of(page, own), **decided.get(page.ref, {})} for page, own in pages]))
+    state.put(f"terms/{batch}", Terms.of(terms()))
+    state.put(f"ties/{batch}", tie_table(ties))
+    state.put(f"digests/{batch}", pyarrow.table({"key": np.array(keys), "digest": np.array(digests)}))
+    state.put(f"pages/{batch}", pyarrow.table({"page": pyarrow.array(rows, pyarrow.binary())}))
 
 
 def read_shard(table: pyarrow.Table) -> tuple[list[IdentifiedPage], list[Offer]]:
-    """The offers are in order of page, and those of a master come last."""
-    pages = decoded(table["page"], OfferedPage)
-    ordered = sorted(pages, key=lambda own: (own.page.site == MASTER_SITE, own.page.ref))
-    return [page for page, _ in pages], [offer for _, offers in ordered for offer in offers]
+    """The pages source by source, and the offers page by page. Those of a master come last."""
+    found = sorted(decoded(table["page"], OfferedPage), key=lambda own: (own.page.site == MASTER_SITE, own.page.ref))
+    pages = sorted((own.page for own in found), key=lambda page: (page.site == MASTER_SITE, page.site, page.source))
+    return pages, [offer for own in found for offer in own.offers]

@@ -61,6 +61,12 @@ def partition_sizes(job: Job) -> dict[int, int]:
     return dict(enumerate(LearntState(job).get("partitions", list[int])))
 
 
+def partition_before(job: Job, number: int) -> LearntState | None:
+    """What the last job has kept of it. None in a refit, and for a partition that an update has opened."""
+    before = None if refits(job) else learnt_before(job).partition(number)
+    return before if before and before.has("partition") else None
+
+
 def _earlier_directory(job: Job) -> Directory:
     return learnt_before(job).get("directory", Directory) if is_divided(job) and not refits(job) else NO_DIRECTORY
 

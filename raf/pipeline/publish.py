@@ -14,7 +14,7 @@ from raf.pipeline.folder_note import NOTE_FILE, note_for
 from raf.pipeline.job import Job
 from raf.pipeline.master_file import load_master
 from raf.pipeline.notices import lost_entries, master_warnings, warnings
-from raf.pipeline.refit import earlier_fit
+from raf.pipeline.refit import fitted_by
 from raf.store.finish import finish_job
 from raf.store.master import has_master, read_report
 from raf.store.model import JobSummary
@@ -95,7 +95,7 @@ def _summarise(job: Job, changes: Mapping[str, Counter[str]], files: tuple[str, 
         offer_changes=dict(changes["offer_changes"].most_common()),
         columns=describe_layouts(layouts),
         master=report.counts if report else None,
-        fitted_by=earlier_fit(job),
+        fitted_by=fitted_by(job),
         out=str(job.out),
         files=files,
         warnings=(

@@ -45,46 +45,54 @@ class Drift(Struct, frozen=True):
     unlearnt: int
     """The pages of those sites that the last refit did not see."""
     has_decided_page: bool
-    """A reviewer's decision names one of the new pages, whose partner may lie in another partition."""
+    """A reviewer's decision names one of the changed pages. Its partner may lie in another partition."""
 
 
-def last_fit(job: Job) -> Fit | None:
-    """That of the last result, if this job may go on from it."""
-    if (state := working_state(job)).has("last fit"):
-        return next(iter(state.get("last fit", list[Fit])), None)
-    state.put("corrections", read_corrections(job))
-    fit, last = None, job.collection.last_result()
+class _Start(Struct, frozen=True):
+    corrections: Corrections
+    usable_fit: Fit | None
+
+
+def begin(job: Job) -> None:
+    """Once the pages are chosen: fix the decisions that hold for the job, and see whether it can be an update."""
+    if (state := working_state(job)).has("start"):
+        return
+    corrections, last, fit = read_corrections(job), job.collection.last_result(), None
     if last and not (job.request.refit or job.request.withdrawn) and learnt_before(job).has("fit"):
         fit = learnt_before(job).get("fit", Fit)
-    if fit and (fit.pages < SMALL_COLLECTION or fit.settings != _settings(job) or _has_outgrown(job, fit)):
+    if fit and (fit.pages < SMALL_COLLECTION or fit.settings != _settings(job, corrections) or _has_outgrown(job, fit)):
         fit = None
-    state.put("last fit", [fit] if fit else [])
-    return fit
+    state.put("start", _Start(corrections, fit))
+
+
+def usable_fit(job: Job) -> Fit | None:
+    """That of the last result, if the job can go on from it unless too many pages turn out to have changed."""
+    return working_state(job).get("start", _Start).usable_fit
 
 
 def decide(job: Job) -> None:
     """Once the changes are known."""
-    if fit := last_fit(job):
+    if fit := usable_fit(job):
         drifts = [working_state(job).get(f"drift/{batch}", Drift) for batch in range(len(site_batches(job)))]
         changed = fit.changed + sum(drift.changed for drift in drifts)
         is_stale = changed > MOST_CHANGED * fit.pages or sum(own.unlearnt for own in drifts) > MOST_UNLEARNT * fit.pages
         fit = None if is_stale or any(own.has_decided_page for own in drifts) else replace(fit, changed=changed)
-    LearntState(job).put("fit", fit or Fit(job.id, _settings(job), _pages(job)))
+    LearntState(job).put("fit", fit or Fit(job.id, _settings(job, corrections_of(job)), _pages(job)))
 
 
-def earlier_fit(job: Job) -> int | None:
+def fitted_by(job: Job) -> int | None:
     """The job whose fit this one goes on from, if `decide` has decided so."""
     fitter = learnt.get("fit", Fit).job if (learnt := LearntState(job)).has("fit") else job.id
     return None if fitter == job.id else fitter
 
 
 def refits(job: Job) -> bool:
-    return earlier_fit(job) is None
+    return fitted_by(job) is None
 
 
 def corrections_of(job: Job) -> Corrections:
-    """The decisions that held when `last_fit` was first asked. One that was made since then waits for the next job."""
-    return working_state(job).get("corrections", Corrections)
+    """The decisions that held at `begin`. One that was made since then waits for the next job."""
+    return working_state(job).get("start", _Start).corrections
 
 
 def min_confidence(job: Job) -> float:
@@ -93,10 +101,10 @@ def min_confidence(job: Job) -> float:
     return next((cut_off for cut_off in given if cut_off is not None), MIN_CONFIDENCE)
 
 
-def _settings(job: Job) -> bytes:
+def _settings(job: Job, corrections: Corrections) -> bytes:
     """Stands for all that a fit depends on, besides the pages."""
     program = version("raf"), PARSER_VERSION, READER_VERSION, default_model()
-    given = job.seeds, min_confidence(job), corrections_of(job), site_batches(job)[-1].is_master
+    given = job.seeds, min_confidence(job), corrections, site_batches(job)[-1].is_master
     return fingerprint(msgspec.json.encode((program, given), order="deterministic").decode())
 
 

@@ -13,10 +13,10 @@ from raf.page.model import MASTER_SITE
 from raf.pipeline.batches import site_batches
 from raf.pipeline.identify import reports
 from raf.pipeline.job import Job
-from raf.pipeline.learnt import LearntState, learnt_before
+from raf.pipeline.learnt import LearntState
 from raf.pipeline.master import record_master
 from raf.pipeline.master_file import load_master
-from raf.pipeline.partitions import partition_sizes
+from raf.pipeline.partitions import partition_before, partition_sizes
 from raf.pipeline.refit import corrections_of, min_confidence, refits
 from raf.pipeline.state import catalog_state, working_state
 from raf.pipeline.steps import ShardWork, Step
@@ -30,7 +30,7 @@ from raf.state import State
 
 def _group(job: Job, number: int) -> None:
     state, learnt = working_state(job), LearntState(job).partition(number)
-    before = None if refits(job) else learnt_before(job).partition(number)
+    before = partition_before(job, number)
     if before and not state.has(f"touched/{number}"):
         learnt.take_over(before, "groups", "links", "duplicates")
         return

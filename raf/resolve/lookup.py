@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 
 from raf.arrays import Indexes, Mask
 from raf.match.lookup import Scored
@@ -71,11 +70,6 @@ class OfferGroups(Struct, frozen=True, dict=True):
             frozenset([*repeats, *np.flatnonzero(is_removed).tolist()]),
             min_confidence,
         )
-
-    def with_single_offers(self, count: int, removed: frozenset[int]) -> "OfferGroups":
-        """To choose the `candidates` of so many new offers, which may be each other."""
-        products = np.concatenate([self.products, np.arange(count) + len(self.products)])
-        return replace(self, products=products, left_out=self.left_out | removed)
 
     def candidates(self, sharing: list[int], alike: list[int], without: int | None) -> list[int]:
         """From the hits of a search: the nearest offers of the nearest products, filled up with others of theirs."""

@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 
 from raf.arrays import Indexes, Mask, distinct, incidence, mask
 from raf.catalog.master import SuspectedDuplicate
+from raf.match.matcher import ScoredPairs
 from raf.resolve.constraints import variant_groups
 from raf.resolve.evidence import LEAST_CANDIDATE
 from raf.resolve.grouping import Pair
@@ -37,30 +38,44 @@ def regroup(
     cut_off: float,
 ) -> Regrouped:
     """`touched` are pages. With nothing `before` they must be all."""
-    pairs, offer_pages = partition.pairs, partition.offer_pages()
     duplicates, repeats = _master_duplicates(partition, cut_off)
+    offer_pages, is_removed = partition.offer_pages(), partition.is_removed()
     is_wanted = np.isin(offer_pages, touched)
     if before:
-        is_wanted = _whole_components(partition, is_wanted, corrections, cut_off) & ~partition.is_removed()
-    # A row that repeats an earlier one loses its pairs. Else chance would split a product between the two.
-    is_needed = ~np.isin(pairs.first, repeats) & ~np.isin(pairs.second, repeats)
-    # The partners outside the components join no group. They are there to be named as candidates.
-    is_inside = is_wanted[pairs.first].astype(int) + is_wanted[pairs.second]
-    pairs = pairs.where(is_needed & ((is_inside == 2) | ((is_inside == 1) & (pairs.product >= LEAST_CANDIDATE))))
+        is_wanted = _whole_components(partition, is_wanted, corrections, cut_off) & ~is_removed
+    pairs = _pairs_to_resolve(partition.pairs, is_wanted, repeats)
     offers = distinct(np.concatenate([np.flatnonzero(is_wanted), pairs.first, pairs.second]))
+
+    # Within `matched` and its links, an offer is known by its place in `offers`, and a page by that in `pages`.
     matched, pages = partition.select(offers, pairs, touched)
     links = with_rows_as_candidates(resolve(matched, corrections, cut_off), matched)
+    found = [ids_of(links[own.page], own.variant) for own in compress(matched.offers, is_wanted[offers])]
+    products, models = _labels(before, is_wanted, offers[np.array(found, np.int64).reshape(-1, 2).T])
+    groups = OfferGroups.of(partition.offers, products, models, is_removed, repeats.tolist(), cut_off)
 
-    labels = np.tile(np.arange(len(partition.offers), dtype=np.int32), (2, 1))
+    is_renewed = np.isin(pages, np.concatenate([touched, offer_pages[is_wanted]]))
+    renewed = compress(zip(pages.tolist(), links, strict=True), is_renewed)
+    numbers = [offer_number(number, offer) for offer in offers.tolist()]
+    return Regrouped({page: _renumbered(link, numbers) for page, link in renewed}, groups, duplicates)
+
+
+def _pairs_to_resolve(pairs: ScoredPairs, is_wanted: Mask, repeats: Indexes) -> ScoredPairs:
+    """Those among the wanted offers, and those with others that join no group but are named as candidates.
+
+    A row that repeats an earlier one loses its pairs. Else chance would split a product between the two.
+    """
+    one, other = is_wanted[pairs.first], is_wanted[pairs.second]
+    has_repeat = np.isin(pairs.first, repeats) | np.isin(pairs.second, repeats)
+    return pairs.where(((one & other) | ((one | other) & (pairs.product >= LEAST_CANDIDATE))) & ~has_repeat)
+
+
+def _labels(before: OfferGroups | None, is_regrouped: Mask, new: Indexes) -> Indexes:
+    """A row with each offer's product, and one with its model. `new` has those of the regrouped offers."""
+    labels = np.tile(np.arange(len(is_regrouped), dtype=np.int32), (2, 1))
     if before:
         labels[:, : len(before.products)] = before.products, before.models
-    own = [list(map(int, ids_of(links[o.page], o.variant))) for o in compress(matched.offers, is_wanted[offers])]
-    labels[:, is_wanted] = offers[np.array(own, np.int64).reshape(-1, 2).T]
-    groups = OfferGroups.of(partition.offers, labels[0], labels[1], partition.is_removed(), repeats.tolist(), cut_off)
-    is_renewed = np.isin(pages, np.concatenate([touched, offer_pages[is_wanted]]))
-    numbers = [offer_number(number, offer) for offer in offers.tolist()]
-    renewed = compress(zip(pages.tolist(), links, strict=True), is_renewed)
-    return Regrouped({page: _renumbered(link, numbers) for page, link in renewed}, groups, duplicates)
+    labels[:, is_regrouped] = new
+    return labels
 
 
 def _master_duplicates(partition: Partition, cut_off: float) -> tuple[list[SuspectedDuplicate], Indexes]:

@@ -13,6 +13,7 @@ from raf.match.candidates import Candidates
 from raf.match.description import Description
 from raf.match.lookup_index import OfferIndex
 from raf.match.matcher import Matcher, ScoredPairs
+from raf.match.search import search
 from raf.match.single_pairs import SeenOffer
 from raf.match.table import OfferTable
 from raf.match.update import score_new_pairs
@@ -33,6 +34,16 @@ class Changes(NamedTuple):
     not_identifiers: frozenset[str]
 
 
+class Earlier(NamedTuple):
+    """What the last job has kept of the partition."""
+
+    partition: Partition
+    matcher: Matcher
+    offer_index: OfferIndex
+    groups: OfferGroups
+    load_offers: Callable[[Sequence[int]], list[SeenOffer]]
+
+
 class Updated(NamedTuple):
     partition: Partition
     offer_index: OfferIndex
@@ -42,58 +53,41 @@ class Updated(NamedTuple):
     """The pages whose links may have changed."""
 
 
-def update(
-    partition: Partition,
-    changes: Changes,
-    matcher: Matcher,
-    index: OfferIndex,
-    groups: OfferGroups,
-    load_seen: Callable[[Sequence[int]], list[SeenOffer]],
-) -> Updated:
-    first_page, first_offer, was_removed = len(partition.pages), len(partition.offers), partition.is_removed()
-    partition = replace(
-        partition, removed_pages=np.concatenate([partition.removed_pages, partition.pages_with(changes.removed)])
-    )
-    is_removed, pairs = partition.is_removed(), partition.pairs
-    is_lost = is_removed[pairs.first] | is_removed[pairs.second]
-    bereft = np.flatnonzero(np.isin(groups.models, groups.models[is_removed & ~was_removed]))
+def update(earlier: Earlier, changes: Changes) -> Updated:
+    old = earlier.partition
+    removed_pages = np.concatenate([old.removed_pages, old.pages_with(changes.removed)])
+    is_removed = np.isin(old.offer_pages(), removed_pages)
+    is_lost = is_removed[old.pairs.first] | is_removed[old.pairs.second]
 
     new = identify_offers(changes.pages, changes.offers, changes.not_identifiers)
-    table, removed = OfferTable([offer.description for offer in new]), frozenset(np.flatnonzero(is_removed).tolist())
-    index, groups = index.plus(OfferIndex.of(table)), groups.with_single_offers(len(new), removed)
-    found = [groups.candidates(*hits, number) for number, hits in enumerate(index.search(table), first_offer)]
-    scored, seen = _score(matcher, table.offers, first_offer, found, removed, load_seen)
+    descriptions = [offer.description for offer in new]
+    scored, seen = _score(earlier, descriptions, frozenset(np.flatnonzero(is_removed).tolist()))
+    offers = [MatchedOffer.of(own._replace(page=own.page + len(old.pages)), changes.pages[own.page]) for own in new]
+    pages = pyarrow.concat_tables([old.pages, page_table(changes.pages)])
+    partition = Partition(
+        pages, old.offers + offers, old.pairs.where(~is_lost).plus(scored), old.conflicts, removed_pages
+    )
 
-    partition = replace(
-        partition,
-        pages=pyarrow.concat_tables([partition.pages, page_table(changes.pages)]),
-        offers=partition.offers
-        + [MatchedOffer.of(o._replace(page=o.page + first_page), changes.pages[o.page]) for o in new],
-        pairs=pairs.where(~is_lost).plus(scored),
-    )
-    partners = pairs.where(is_lost).plus(scored)
-    partners = partners.where(partners.model >= LEAST_CANDIDATE)
-    touched = partition.offer_pages()[np.concatenate([bereft, partners.first, partners.second])]
-    touched = np.setdiff1d(
-        np.concatenate([touched, np.arange(first_page, len(partition.pages))]), partition.removed_pages
-    )
-    return Updated(partition, index, seen, touched)
+    models, changed_pairs = earlier.groups.models, old.pairs.where(is_lost).plus(scored)
+    in_shrunk_model = np.flatnonzero(np.isin(models, models[is_removed & ~old.is_removed()]))
+    telling = changed_pairs.where(changed_pairs.model >= LEAST_CANDIDATE)
+    of_offers = partition.offer_pages()[np.concatenate([in_shrunk_model, telling.first, telling.second])]
+    touched = np.setdiff1d(np.concatenate([of_offers, np.arange(len(old.pages), len(pages))]), removed_pages)
+    return Updated(partition, earlier.offer_index.plus(OfferIndex.of(OfferTable(descriptions))), seen, touched)
 
 
 def _score(
-    matcher: Matcher,
-    new: Sequence[Description],
-    first: int,
-    found: Sequence[list[int]],
-    removed: frozenset[int],
-    load_seen: Callable[[Sequence[int]], list[SeenOffer]],
+    earlier: Earlier, new: Sequence[Description], removed: frozenset[int]
 ) -> tuple[ScoredPairs, list[SeenOffer]]:
-    """A new offer is in the community of its nearest old candidate."""
-    candidates = Candidates.listed([(number, other) for number, own in enumerate(found, first) for other in own])
-    old = {offer.number: offer for offer in load_seen(distinct(candidates.first[candidates.first < first]).tolist())}
-    scopes = (next((old[other].scope for other in own if other < first), 0) for own in found)
+    """New offers find old ones as in a look-up, and each other as in a refit. So neither kind crowds out the other."""
+    first, among_new = len(earlier.partition.offers), search(new)
+    groups = replace(earlier.groups, left_out=removed)  # A master's repeated row counts again once the other has gone.
+    nearest = [groups.candidates(*hits, without=None) for hits in earlier.offer_index.search(among_new.table)]
+    with_old = Candidates.listed([(number, other) for number, own in enumerate(nearest, first) for other in own])
+    candidates = Candidates.of(with_old, (among_new.candidates.first + first, among_new.candidates.second + first))
+    old = {offer.number: offer for offer in earlier.load_offers(distinct(with_old.first).tolist())}
     unseen = [
-        SeenOffer(number, scope, said, [0.0] * len(said.words), [], [])
-        for number, (scope, said) in enumerate(zip(scopes, new, strict=True), first)
+        SeenOffer(number, old[own[0]].scope if own else 0, said, [0.0] * len(said.words), [], [])
+        for number, (own, said) in enumerate(zip(nearest, new, strict=True), first)
     ]
-    return score_new_pairs(matcher, [*old.values(), *unseen], candidates, removed)
+    return score_new_pairs(earlier.matcher, list(old.values()), unseen, candidates, removed)

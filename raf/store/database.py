@@ -34,15 +34,16 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.url = url
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        self._inode: int | None = None
         self.engine = _sqlite_engine(url) if self.file else _postgres_engine(url)
 
     @staticmethod
     def open(url: str | URL, *, create: bool = False) -> "Database":
         """The store at the URL. Calls share one pool, so it is cheap to open a store for each request."""
         database = _shared(parse_url(url) if isinstance(url, str) else url)
-        if database.file and not database.file.exists():
+        if database.file and not database._has_same_file(database.file):
             database.close()
-            if not create:
+            if not (create or database.file.exists()):
                 raise RafError(f"There is no store at {database}: run `raf link` first, or name one with --out or --db")
         with database.read() as connection:
             if is_current(connection, str(database), may_be_empty=create):
@@ -50,6 +51,11 @@ class Database:
         with database.write() as connection:
             migrate(connection)
         return database
+
+    def _has_same_file(self, file: Path) -> bool:
+        """As when this was last asked. If not, an idle connection is to a file that was deleted or replaced."""
+        known, self._inode = self._inode, file.stat().st_ino if file.exists() else None
+        return known is not None and known == self._inode
 
     def __str__(self) -> str:
         return address(self.url)

@@ -51,6 +51,11 @@ def test_new_pages_follow_their_strongest_edge_and_never_join_two_partitions():
     assert partitions_of(edges, 4, placed) == [*placed, 1, 0, 0, 2]
 
 
+def test_new_pages_fill_a_partition_only_so_far():
+    placed, chain = [0] * 20 + [1] * 20, [(page, page + 1, 0.9) for page in range(40, 54)]
+    assert np.bincount(partitions_of([*chain, (40, 3, 0.01)], 15, placed)).tolist() == [20, 20, 15]
+
+
 def indexed(*batches, earlier=NO_DIRECTORY.terms):
     terms = [Terms.of(title.split() for title in batch) for batch in batches]
     return earlier.plus(terms, State().summed(map(count_terms, terms)), sum(map(len, batches)))

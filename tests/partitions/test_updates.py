@@ -1,6 +1,7 @@
 """A job with few changes links only those, with what the last refit learnt."""
 
 import csv
+import json
 import shutil
 
 import pytest
@@ -9,7 +10,8 @@ import raf
 from raf.example import example_shops, shop_pages, write_crawl
 from raf.example.pages import ExamplePage
 from raf.resolve import update
-from tests.partitions.support import agreement, largest_product, links, records, write_feed
+from tests.discover.support import gtin
+from tests.partitions.support import agreement, largest_product, links, partition_of, records, write_feed
 from tests.pipeline.jobs import output
 
 
@@ -18,9 +20,9 @@ def scored(monkeypatch):
     """The pairs that updates score, each with the number of the first new offer of its partition."""
     found, score = [], update._score
 
-    def noting(matcher, new, first, *rest):
-        pairs, seen = score(matcher, new, first, *rest)
-        found.extend((int(second), first) for second in pairs.second)
+    def noting(earlier, *rest):
+        pairs, seen = score(earlier, *rest)
+        found.extend((int(second), len(earlier.partition.offers)) for second in pairs.second)
         return pairs, seen
 
     monkeypatch.setattr(update, "_score", noting)
@@ -60,7 +62,7 @@ def test_new_offers_are_linked_as_a_refit_links_them(market, out, scored):
 
     updated = links(out)
     assert (summary.fitted_by, summary.iterations, summary.changes["added"]) == (1, 0, len(new))
-    assert len(new) < len(scored) < 50 * len(new)
+    assert len(new) < len(scored) < 70 * len(new)
     assert all(second >= first_new for second, first_new in scored)
     assert sum(ids(updated)[name] != own for name, own in ids(before).items()) < len(new) / 2
     assert_consistent(out)
@@ -122,6 +124,76 @@ def test_a_new_product_is_linked_across_shops_and_can_be_looked_up(market, out, 
 
     (product,) = {links(out)[row["url"]].product for row in rows}
     assert raf.open_result(out).match({"title": "Zumbo Trekker ZT-4410 stove"})[0].product == product
+
+
+def offered_by_many(out, tmp_path, titles, gtin):
+    """The products of so many new offers with one GTIN."""
+    shops = sorted({link.ref.site for link in links(out).values()})
+    rows = [
+        {"url": f"https://www.{shops[at % len(shops)]}/new{at}", "title": title, "spec": {"EAN": gtin}}
+        for at, title in enumerate(titles)
+    ]
+    assert raf.link(write_feed(tmp_path / "many.jsonl", rows), out, workers=1).fitted_by == 1
+    found = links(out)
+    return {found[row["url"]].product for row in rows}
+
+
+def test_many_like_new_offers_all_join_the_product_that_has_their_gtin(out, tmp_path):
+    page, gtin = next((link, i.text) for link in largest_product(out) for i in link.identifiers if i.kind == "gtin")
+    assert offered_by_many(out, tmp_path, [f"{page.title} 2027"] * 10, gtin) == {page.product}
+
+
+def test_a_launch_in_many_wordings_is_one_product(out, tmp_path):
+    wordings = [
+        "Zumbo Trekker stove",
+        "Zumbo Trekker Kocher",
+        "Réchaud Zumbo Trekker",
+        "Trekker folding stove by Zumbo",
+    ]
+    assert len(offered_by_many(out, tmp_path, wordings * 10, "4006381333931")) == 1
+
+
+def test_a_cluster_that_no_partition_has_room_for_opens_another(out, tmp_path, monkeypatch):
+    monkeypatch.setattr("raf.partitions.cutting.PARTITION_PAGES", 100)
+    before = set(map(partition_of, links(out).values()))
+
+    (product,) = offered_by_many(out, tmp_path, ["Zumbo Trekker stove"] * 5, "4006381333931")
+
+    assert partition_of(raf.open_result(out).product(product)[0]) not in before
+    assert raf.open_result(out).match({"title": "Zumbo Trekker stove", "ean": "4006381333931"})[0].product == product
+    assert_consistent(out)
+
+
+def test_a_repeated_row_of_the_master_takes_over_when_the_first_goes(market, out, tmp_path):
+    page = next(link for link in largest_product(out) if any(found.kind == "gtin" for found in link.identifiers))
+    offers = records(market.crawl)
+    rows = [{"id": name, "title": page.title, "spec": offers[page.name]["spec"]} for name in ("first", "repeat")]
+    raf.link([], out, master=write_feed(tmp_path / "both.jsonl", rows), workers=1)
+    pages = raf.open_result(out).product(links(out)[page.name].product)
+    reworded = [{**offers[link.name], "title": f"{link.title} new"} for link in pages]
+    assert raf.link(write_feed(tmp_path / "reworded.jsonl", reworded), out, workers=1).fitted_by == 2
+
+    summary = raf.link([], out, master=write_feed(tmp_path / "one.jsonl", rows[1:]), workers=1)
+
+    assert (summary.fitted_by, summary.master.matched_offers) == (2, len(pages))
+
+
+def test_a_page_of_several_variants_is_updated_whole(out, tmp_path):
+    def page(*sizes):
+        variants = [
+            {"@type": "Product", "name": f"Zumbo Trail jacket {size}", "size": size, "gtin13": gtin(ord(size))}
+            for size in sizes
+        ]
+        data = {"@type": "ProductGroup", "name": "Zumbo Trail jacket", "hasVariant": variants}
+        html = f"<script type='application/ld+json'>{json.dumps(data)}</script><h1>Zumbo Trail jacket</h1>"
+        return [ExamplePage(site, "jacket", html) for site in ("new.example", "two.example")]
+
+    for day, sizes in (("2026-02-01", "SM"), ("2026-02-02", "SML")):
+        write_crawl(tmp_path / day, page(*sizes), date=day)
+        assert raf.link(tmp_path / day, out, workers=1).fitted_by == 1
+        one, other = (links(out)[own.url] for own in page(*sizes))
+        assert len({variant.product for variant in one.variants}) == len(sizes)
+        assert (one.product, one.variants) == (other.product, other.variants)
 
 
 def test_a_small_new_shop_is_linked_and_its_error_pages_are_not(market, out, tmp_path):

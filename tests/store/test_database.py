@@ -7,6 +7,7 @@ from alembic import command
 from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine, inspect, text
 
+import raf
 from raf.errors import RafError
 from raf.server.process import free_port
 from raf.store.collection import Collection, list_collections
@@ -110,3 +111,15 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     with pytest.raises(StoreError, match="not a database"):
         Database.open(f"sqlite:///{file}", create=True)
     assert file.read_text() == "my notes\n" * 100
+
+
+def test_a_file_that_was_replaced_is_opened_anew(tmp_path):
+    for name in ("old", "new"):
+        (tmp_path / f"{name}.csv").write_text(f"site,id,title\n{name},1,Brevik KT-200 kettle\n")
+        raf.link(tmp_path / f"{name}.csv", tmp_path / name, workers=1)
+    assert list(raf.open_result(tmp_path / "old").site_positions) == ["old"]
+
+    (tmp_path / "old").rename(tmp_path / "aside")
+    (tmp_path / "new").rename(tmp_path / "old")
+
+    assert list(raf.open_result(tmp_path / "old").site_positions) == ["new"]
