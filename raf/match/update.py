@@ -61,10 +61,9 @@ def _with_pairs(near: Neighbours, sites: Indexes, new: OddsOfPairs) -> Neighbour
     own, node_sites = np.searchsorted(nodes, near.numbers), np.zeros(len(nodes), np.int64)
     node_sites[np.searchsorted(nodes, near.partners[is_filled])] = near.sites[is_filled]
     node_sites[own] = sites
-    first, second, odds = map(np.concatenate, zip(_pairs_of(near), new, strict=True))
-    found = nearest_partners(
-        node_sites, OddsOfPairs(np.searchsorted(nodes, first), np.searchsorted(nodes, second), odds)
-    )
+    old = _pairs_of(near)
+    first, second = (np.searchsorted(nodes, np.concatenate(side)) for side in zip(old[:2], new[:2], strict=True))
+    found = nearest_partners(node_sites, OddsOfPairs(first, second, np.concatenate([old.odds, new.odds])))
     partners = np.where(found.partners[own] >= 0, nodes[found.partners[own]], -1).astype(np.int32)
     return Neighbours(near.numbers, partners, found.sites[own], found.odds[own], found.claims[own])
 

@@ -54,8 +54,9 @@ def cut(edges: Callable[[], Iterable[Edges]], placed: Indexes, new: int) -> Inde
 def _may_join(one: Indexes, other: Indexes, strength: Floats) -> Mask:
     """For the sizes of two clusters. Two partitions never join."""
     partitions, pages = divmod(one + other, _PLACED)
-    fits: Mask = (pages <= PARTITION_PAGES * (1 + (GROWTH - 1) * partitions)) | (strength == np.inf)
-    return fits & (partitions < 2)
+    fits = (pages <= PARTITION_PAGES * (1 + (GROWTH - 1) * partitions)) | (strength == np.inf)
+    may_join: Mask = fits & (partitions < 2)
+    return may_join
 
 
 def _strongest(all_edges: Iterable[Edges], clusters: Indexes, sizes: Indexes) -> Edges:

@@ -55,7 +55,7 @@ def digest_of(page: IdentifiedPage, offers: Sequence[Offer]) -> int:
 
 
 def save_shard(state: State, batch: int, pages: Iterable[OfferedPage], decided: DecidedTies | None) -> None:
-    """With `decided`, also the clues that partitions are found by. A site may be huge, so pages are only gone through."""
+    """With `decided`, also the clues that partitions are found by. A site may be huge, so its pages are streamed."""
     keys, digests, rows, ties = array("q"), array("q"), list[bytes](), list[dict[str, float]]()
 
     def terms() -> Iterator[list[str]]:

@@ -131,7 +131,7 @@ _TOPICS = {
     "brand": Topic("brand", lambda side, _: [_as_in_title(side, side.offer.brand)]),
     "community": Topic("the shops' kinds of goods"),
     "title": Topic("titles", speaks_for="much in common", speaks_against="too little in common"),
-    **dict.fromkeys(("other words", "name", "sibling words", "words that shops keep"), _WORDS),
+    **dict.fromkeys(("other words", "name", "longer name", "sibling words", "words that shops keep"), _WORDS),
     "numbers": Topic("numbers", _numbers),
     **dict.fromkeys(("net quantity", "amounts"), _AMOUNT),
     "pack count": Topic("pack count", lambda side, _: [str(side.offer.pack_count or "")]),

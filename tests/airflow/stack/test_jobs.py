@@ -7,6 +7,8 @@ import pytest
 from sqlalchemy import text
 
 from benchmarks.dag_runs import eventually
+from raf import link
+from raf.example import write_large_example
 from raf.pipeline.job import Job
 from tests.airflow.support import assert_same_groups, iterations_held, links, raf, scores_held, write_chain
 
@@ -122,6 +124,19 @@ def test_after_a_lasting_failure_one_clear_resumes_the_job(up, chain, tmp_path):
     assert up.runs.job_id(run) == job.id
     assert up.runs.iterations(run)[0]["end_date"] == first["end_date"]
     assert_same_groups(tmp_path, chain.out)
+
+
+def test_a_few_new_pages_of_a_large_collection_are_linked_with_no_loop(up, tmp_path):
+    crawl = write_large_example(tmp_path, 10_500, as_feeds=True, later_share=0.01)
+    first = link(crawl, tmp_path / "out", db=up.database.url.render_as_string(hide_password=False), workers=1)
+
+    run = up.succeeded(up.runs.trigger(crawls=[str(tmp_path / "later")], out=str(tmp_path / "out")))
+
+    assert up.runs.iterations(run) == []
+    assert f"only those were linked, with what job {first.job} learnt" in up.tab(run)
+    summary = job_of(up, run).status().summary
+    assert summary.counts.pages == 10_500
+    assert summary.counts.linked_pages - first.counts.linked_pages > summary.changes["added"] / 2
 
 
 def test_a_withdrawal_queues_up_behind_the_job_that_links_the_crawl(up, tmp_path):
