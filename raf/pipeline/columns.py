@@ -70,8 +70,9 @@ def unused_rules(job: Job, layouts: dict[str, Layout]) -> Iterator[str]:
 
 
 def _feeds(names: list[str]) -> str:
-    more = f" and {len(names) - FEEDS_NAMED:,} more" if len(names) > FEEDS_NAMED else ""
-    return ", ".join(names[:FEEDS_NAMED]) + more
+    named = list(dict.fromkeys(names))[:FEEDS_NAMED]
+    more = f" and {len(names) - len(named):,} more" if len(names) > len(named) else ""
+    return ", ".join(named) + more
 
 
 def _columns(layout: Layout) -> str:

@@ -26,3 +26,14 @@ def test_the_summary_says_what_each_column_became_and_a_file_overrules_it_from_t
     (crawl / "alder.csv").write_text(FEED.replace("49,90", "39,90"))
     raf.link(crawl, out, workers=1)
     assert prices(out) == {"1": 39.9, "2": 19.9}
+
+
+def test_a_feed_that_is_in_several_crawls_is_named_once(tmp_path):
+    crawls = [tmp_path / "2024-05-01", tmp_path / "2024-05-02"]
+    for crawl in crawls:
+        crawl.mkdir()
+        (crawl / "alder.csv").write_text(FEED)
+
+    summary = raf.link(crawls, tmp_path / "out", workers=1)
+
+    assert summary.columns == ("alder.csv and 1 more: Text as title, Marke as brand",)
