@@ -13,7 +13,7 @@ import numpy as np
 from raf.arrays import Floats, Indexes, Mask, blocks
 
 PARTITION_PAGES = 40_000
-"""A partition is matched in one process, at about 10 KB a page."""
+"""A partition is matched in one process, in about 1 GB."""
 
 GROWTH = 1.5
 """Until the next refit, new pages may fill a partition to so many times that."""
