@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
+import raf
 from benchmarks.measure import Targets
 from benchmarks.sets import SETS, Crawl, DataSet, Rows, judge, labels_of, read_rows, read_truth, unpacked
 from raf.discover.loop import LoopParts
@@ -59,15 +60,22 @@ def score_alone(sets: Path, data_set: DataSet) -> Score:
     return judge(labels_of(links, data_set.level), read_truth(sets / data_set.name))
 
 
-def run_mixed(sets: Path, scratch: Path, only: Sequence[str], targets: Targets) -> None:
-    crawl = Crawl.read(write_mixed(sets, scratch / "mixed" / "crawl"))
+def run_mixed(sets: Path, crawl: Path, out: Path, targets: Targets) -> None:
+    """As a job, which cuts a crawl of this size into partitions."""
+    raf.link(crawl, out)
+    scores = list(scores_in_mix(sets, list(raf.open_result(out).links())))
+    _print_means("As a job", scores)
+    for data_set, mixed in zip(RECORD_SETS, scores, strict=True):
+        least = round(score_alone(sets, data_set).f1 - TOLERATED_LOSS, 3)
+        targets.at_least(f"{data_set.name} in the mixed crawl: F1", mixed.f1, least, f"precision {mixed.precision:.3f}")
+
+
+def run_parts(sets: Path, crawl: Crawl) -> None:
+    """In one partition, so that only the part makes the difference."""
     identified = crawl.identify()
     whole = list(scores_in_mix(sets, identified.link(default_model())))
     _print_means("Everything", whole)
-    for data_set, mixed in zip(RECORD_SETS, whole, strict=True) if "mixed" in only else ():
-        alone = score_alone(sets, data_set).f1
-        targets.at_least(f"{data_set.name} in the mixed crawl: F1", mixed.f1, round(alone - TOLERATED_LOSS, 3))
-    for name, (loop_parts, match_parts) in VARIATIONS.items() if "parts" in only else ():
+    for name, (loop_parts, match_parts) in VARIATIONS.items():
         varied = identified if loop_parts == LoopParts() else crawl.identify(loop_parts)
         is_same = match_parts == MatchParts() and varied.pages == identified.pages
         _print_means(name, whole if is_same else list(scores_in_mix(sets, varied.link(default_model(), match_parts))))
@@ -103,8 +111,11 @@ def main() -> int:
         if "rendered" in options.only:
             renderer = options.renderer or options.sets.resolve().parent / "tools" / "render_shops.py"
             run_rendered(sets, Path(folder), renderer, targets)
-        if {"mixed", "parts"} & set(options.only):
-            run_mixed(sets, Path(folder), options.only, targets)
+        mixed = write_mixed(sets, Path(folder, "mixed", "crawl"))
+        if "mixed" in options.only:
+            run_mixed(sets, mixed, Path(folder, "mixed", "out"), targets)
+        if "parts" in options.only:
+            run_parts(sets, Crawl.read(mixed))
     return 0 if targets.all_met else 1
 
 
