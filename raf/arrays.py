@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import heapreplace
 from itertools import count
 from typing import Any
 
@@ -71,6 +72,19 @@ def unit_rows(matrix: csr_array, weights: Floats) -> csr_array:
     rows, values = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr)), weights[matrix.indices]
     values = values / np.sqrt(np.bincount(rows, values**2))[rows]
     return csr_array((values.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
+
+
+def dealt(sizes: Indexes, count: int) -> Indexes:
+    """For each size, one of so many piles. The largest goes first, and each to the pile that is smallest so far.
+
+    >>> dealt(np.array([2, 5, 3, 1]), 2).tolist()
+    [1, 0, 1, 0]
+    """
+    piles, loads = np.zeros(len(sizes), np.int64), [(0, pile) for pile in range(count)]
+    for at in np.argsort(-sizes, kind="stable"):
+        load, piles[at] = loads[0]
+        heapreplace(loads, (load + int(sizes[at]), int(piles[at])))
+    return piles
 
 
 def ranges(starts: Indexes, counts: Indexes) -> Indexes:

@@ -7,10 +7,10 @@ import pyarrow
 from msgspec import Struct
 from scipy.sparse import csr_array, vstack
 
-from raf.arrays import Indexes, Mask, distinct, numbered, pair_products
+from raf.arrays import Indexes, Mask, distinct, pair_products, places_among
 from raf.discover.chance import Chance
 from raf.discover.similarity import Vocabulary, count_words
-from raf.discover.survey import Outline, SurveyedSource
+from raf.discover.survey import Outline, SurveyedSource, page_sites
 from raf.discover.title_matches import asking_pages
 from raf.keys import keys_of, numbered_keys
 from raf.offers.titles.spelling import stem
@@ -43,9 +43,8 @@ class BatchTitles(Struct, frozen=True):
     def of(sources: Sequence[SurveyedSource]) -> "BatchTitles":
         readings = [reading for source in sources for reading in source.readings]
         words = Terms.of(reading.words for reading in readings)
-        sites = np.repeat(numbered(source.site for source in sources), [len(source.pages) for source in sources])
         brands, names = keys_of(own.brand for own in readings), keys_of(own.name and stem(own.name) for own in readings)
-        return BatchTitles(words, count_words(words, sites), brands, names, asking_pages(sources))
+        return BatchTitles(words, count_words(words, page_sites(sources)), brands, names, asking_pages(sources))
 
 
 class _Keys(Struct, frozen=True):
@@ -65,8 +64,8 @@ class _Keys(Struct, frozen=True):
         return np.asarray(found * (self.numbers[first] != self.numbers[second]), np.int64)
 
     def _is_on_site(self, pages: Indexes, sites: Indexes) -> Mask:
-        keys, known = sites.astype(np.int64) << 32 | self.numbers[pages], self.known
-        return np.asarray((known[np.searchsorted(known, keys) % len(known)] == keys) & (self.numbers[pages] > 0), bool)
+        keys = sites.astype(np.int64) << 32 | self.numbers[pages]
+        return (places_among(self.known, keys) >= 0) & (self.numbers[pages] > 0)
 
 
 class PageAgreement(Struct, frozen=True):

@@ -8,9 +8,9 @@ import pyarrow
 from msgspec import Struct
 from scipy.sparse import csr_array, vstack
 
-from raf.arrays import Indexes, Mask, incidence, mask, numbered, numbering, renumbered
+from raf.arrays import Indexes, Mask, incidence, mask, numbering, renumbered
 from raf.arrow import joined_columns
-from raf.discover.survey import Outline, SurveyedSource
+from raf.discover.survey import Outline, SurveyedSource, page_sites
 from raf.keys import keys_of
 
 _COUNTS = "key", "pages", "sites", "in_titles", "stands_alone", "is_marked_up"
@@ -68,9 +68,8 @@ def index_batch(sources: Sequence[SurveyedSource]) -> BatchIndex:
             labels.append(column.place.label)
         first_page += len(source.pages)
     size = len(numbers)
-    sites = np.repeat(numbered(source.site for source in sources), [len(source.pages) for source in sources])
     by_page = incidence(pages, values, (first_page, size))
-    by_site = incidence(sites[pages], values, (len(sources) + 1, size))
+    by_site = incidence(page_sites(sources)[pages], values, (len(sources) + 1, size))
     in_titles = mask((numbers[c.value] for source in sources for r in source.readings for c in r.codes), size)
     marks = (own.astype(np.int8) for own in (in_titles, in_titles | mask(alone, size), mask(marked_up, size)))
     counts = pyarrow.table([keys_of(numbers), by_page.sum(axis=0), by_site.sum(axis=0), *marks], list(_COUNTS))

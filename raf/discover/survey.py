@@ -65,6 +65,11 @@ class Outline(Struct, frozen=True):
         return list((self.sizes >= smallest).tolist())
 
 
+def page_sites(sources: Sequence[Source]) -> Indexes:
+    """For each page in turn, a number for its site."""
+    return np.repeat(numbered(source.site for source in sources), [len(source.pages) for source in sources])
+
+
 def lexicon_of(sources: Sequence[Source]) -> Lexicon:
     """The sources come site by site."""
     return learn_lexicon(sources, [values for source in sources for values in _cell_values(source)])

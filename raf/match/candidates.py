@@ -1,14 +1,13 @@
 """The pairs of offers that are worth comparing: those with like titles, and those that share an identifier."""
 
 from collections.abc import Sequence
-from heapq import heapreplace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix, hstack
 from sparse_dot_topn import sp_matmul_topn
 
-from raf.arrays import Indexes, blocks, distinct
+from raf.arrays import Indexes, blocks, dealt, distinct
 from raf.match.sets import Sets
 from raf.match.table import OfferTable
 
@@ -121,10 +120,6 @@ def rarest_terms(vectors: csr_array, holders_of_terms: Indexes, budget: int = SE
 
 
 def _deal(sites: Indexes) -> Indexes:
-    """Each offer's shard. The largest site goes first, and each to the shard that is smallest so far."""
+    """Each offer's shard. A site stays whole."""
     _, numbers, sizes = np.unique(sites, return_inverse=True, return_counts=True)
-    shards, loads = np.zeros(len(sizes), np.int64), [(0, shard) for shard in range(SHARDS)]
-    for site in np.argsort(-sizes, kind="stable"):
-        load, shards[site] = loads[0]
-        heapreplace(loads, (load + int(sizes[site]), int(shards[site])))
-    return shards[numbers]
+    return dealt(sizes, SHARDS)[numbers]

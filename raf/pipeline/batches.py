@@ -7,6 +7,7 @@ from raf.page.model import MASTER_SITE
 from raf.pipeline.job import Job
 from raf.pipeline.master_file import master_size
 from raf.pipeline.state import working_state
+from raf.work import batched_by_size
 
 BATCH_PAGES = 5000
 """A larger site is a batch by itself."""
@@ -24,14 +25,8 @@ class Batch(NamedTuple):
 
 def in_batches(sizes: Mapping[str, int]) -> list[Batch]:
     """There is always one."""
-    batches, pages = [Batch({})], 0
-    for site, size in sizes.items():
-        if pages and pages + size > BATCH_PAGES:
-            batches.append(Batch({}))
-            pages = 0
-        batches[-1].sites[site] = size
-        pages += size
-    return batches
+    groups = batched_by_size(sizes, BATCH_PAGES)
+    return [Batch({site: sizes[site] for site in group}) for group in groups] or [Batch({})]
 
 
 def site_batches(job: Job) -> list[Batch]:
@@ -44,3 +39,8 @@ def site_batches(job: Job) -> list[Batch]:
 
 def batch_sizes(job: Job) -> dict[int, int]:
     return {number: batch.pages for number, batch in enumerate(site_batches(job))}
+
+
+def page_count(job: Job) -> int:
+    """With the rows of a master."""
+    return sum(batch.pages for batch in site_batches(job))

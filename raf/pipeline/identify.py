@@ -7,7 +7,7 @@ from raf.discover.loop import Loop
 from raf.discover.report import ExtractorReport, SourceReport
 from raf.partitions import cutting
 from raf.partitions.clues import decided_ties
-from raf.pipeline.batches import batch_sizes, site_batches
+from raf.pipeline.batches import batch_sizes, page_count, site_batches
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import LearntState, learnt_before
 from raf.pipeline.master_file import master_offers
@@ -32,7 +32,7 @@ def settle_rules(job: Job) -> None:
 def is_divided(job: Job) -> bool:
     """Whether the collection has more than one partition."""
     if refits(job):
-        return sum(batch_sizes(job).values()) > cutting.PARTITION_PAGES
+        return page_count(job) > cutting.PARTITION_PAGES
     return learnt_before(job).has("directory")
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from raf.match.model import default_model
 from raf.offers.reading import READER_VERSION
 from raf.page.version import PARSER_VERSION
-from raf.pipeline.batches import site_batches
+from raf.pipeline.batches import page_count, site_batches
 from raf.pipeline.job import Job
 from raf.pipeline.learnt import LearntState, learnt_before
 from raf.pipeline.review import read_corrections
@@ -77,7 +77,7 @@ def decide(job: Job) -> None:
         changed = fit.changed + sum(drift.changed for drift in drifts)
         is_stale = changed > MOST_CHANGED * fit.pages or sum(own.unlearnt for own in drifts) > MOST_UNLEARNT * fit.pages
         fit = None if is_stale or any(own.has_decided_page for own in drifts) else replace(fit, changed=changed)
-    LearntState(job).put("fit", fit or Fit(job.id, _settings(job, corrections_of(job)), _pages(job)))
+    LearntState(job).put("fit", fit or Fit(job.id, _settings(job, corrections_of(job)), page_count(job)))
 
 
 def fitted_by(job: Job) -> int | None:
@@ -109,8 +109,4 @@ def _settings(job: Job, corrections: Corrections) -> bytes:
 
 
 def _has_outgrown(job: Job, fit: Fit) -> bool:
-    return abs(_pages(job) - fit.pages) > MOST_CHANGED * fit.pages
-
-
-def _pages(job: Job) -> int:
-    return sum(batch.pages for batch in site_batches(job))
+    return abs(page_count(job) - fit.pages) > MOST_CHANGED * fit.pages

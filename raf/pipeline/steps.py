@@ -5,11 +5,12 @@ A shard's work reads from the store and writes to it, and may be done again. So 
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
-from heapq import heapreplace
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
+from raf.arrays import dealt
 from raf.meter import Count, Meter, unmetered
 from raf.pipeline.job import Job
 from raf.pipeline.state import MissingState, SavedState, working_state
@@ -58,13 +59,8 @@ def share_out(job: Job, step: Step) -> list[list[int]]:
     """The shards in tasks of about equal size, each for `run_shards`. There is always one task."""
     sizes = announce(job, step)
     count = max(1, min(MOST_TASKS, len(sizes), job.tasks_for(sum(sizes.values()))))
-    tasks: list[list[int]] = [[] for _ in range(count)]
-    loads = [(0, number) for number in range(count)]
-    for shard, size in sizes.items():
-        load, smallest = loads[0]
-        tasks[smallest].append(shard)
-        heapreplace(loads, (load + size, smallest))
-    return tasks
+    shards, tasks = np.fromiter(sizes, np.int64), dealt(np.fromiter(sizes.values(), np.int64), count)
+    return [shards[tasks == task].tolist() for task in range(count)]
 
 
 def run_shards(job: Job, step: Step, shards: Iterable[int]) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from raf.store.columns import AnyText, escape_text
 from raf.store.database import Database
-from raf.work import batched
+from raf.work import batched, batched_by_size
 
 ROWS_PER_STATEMENT = 2000
 
@@ -19,16 +19,7 @@ PAGES_PER_GROUP = 1000
 
 def site_groups(sizes: Mapping[str, int]) -> Iterator[list[str]]:
     """The sites in the order given, by their numbers of pages. Small ones come together, and a large one alone."""
-    group: list[str] = []
-    pages = 0
-    for site, size in sizes.items():
-        if group and (len(group) == SITES_PER_GROUP or pages + size > PAGES_PER_GROUP):
-            yield group
-            group, pages = [], 0
-        group.append(site)
-        pages += size
-    if group:
-        yield group
+    return batched_by_size(sizes, PAGES_PER_GROUP, SITES_PER_GROUP)
 
 
 def upsert(database: Database, table: Table) -> sqlite.Insert | postgresql.Insert:
