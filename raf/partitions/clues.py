@@ -49,14 +49,14 @@ def decided_ties(corrections: Corrections) -> DecidedTies:
     return ties
 
 
-def tie_table(by_page: Sequence[Mapping[str, float]]) -> pyarrow.Table:
+def tie_table(by_page: Sequence[Mapping[str, float]], first_page: int) -> pyarrow.Table:
     def each() -> Iterator[tuple[str, float]]:
         return (tie for own in by_page for tie in own.items())
 
     return pyarrow.table(
         {
             "key": keys_of(name for name, _ in each()),
-            "page": np.repeat(np.arange(len(by_page), dtype=np.int32), list(map(len, by_page))),
+            "page": np.repeat(np.arange(len(by_page), dtype=np.int32) + first_page, list(map(len, by_page))),
             "strength": np.fromiter((strength for _, strength in each()), np.float32),
         }
     )

@@ -1,5 +1,6 @@
 """After the loop: the rules that it has found, and each page's identifiers by those rules."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from raf.discover.identify import Identification, IdentifierRules, KnownSite, learn_rules
@@ -12,7 +13,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.learnt import LearntState, learnt_before
 from raf.pipeline.master_file import master_offers
 from raf.pipeline.offers import offers_of_sites
-from raf.pipeline.page_shards import save_shard, with_offers
+from raf.pipeline.page_shards import OfferedPage, save_shard, with_offers
 from raf.pipeline.refit import corrections_of, refits
 from raf.pipeline.seed import batches_to_refit
 from raf.pipeline.state import working_state
@@ -51,14 +52,13 @@ def _prepare(job: Job) -> ShardWork:
     decided = decided_ties(corrections_of(job)) if is_divided(job) else None
     identification = Identification(Loop(state), LearntState(job).get("rules", IdentifierRules))
 
-    def identify(number: int) -> None:
+    def offered_pages(number: int) -> Iterator[OfferedPage]:
         batch, (identified, findings) = batches[number], identification.identify(number)
-        pages = with_offers(identified, master_offers(job) if batch.is_master else offers_of_sites(job, batch.sites))
         state.put(f"sites/{number}", findings.sites)
         state.put(f"reports/{number}", _Reports(findings.sources, findings.extractors))
-        save_shard(state, number, pages, decided)
+        return with_offers(identified, master_offers(job) if batch.is_master else offers_of_sites(job, batch.sites))
 
-    return identify
+    return lambda number: save_shard(state, number, offered_pages(number), decided)
 
 
 IDENTIFY = Step("pages identified", batches_to_refit, _prepare)

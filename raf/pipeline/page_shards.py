@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 import pyarrow
 
-from raf.arrow import decoded
+from raf.arrow import decoded, encoded
 from raf.discover.identified import IdentifiedPage
 from raf.keys import key_of
 from raf.offers.model import Offer
@@ -19,6 +19,9 @@ from raf.partitions.clues import DecidedTies, terms_of, tie_table, ties_of
 from raf.resolve.partition import ref_key
 from raf.state import State
 from raf.terms import Terms
+from raf.work import batched
+
+PAGES_AT_ONCE = 2000
 
 
 class OfferedPage(NamedTuple):
@@ -29,7 +32,8 @@ class OfferedPage(NamedTuple):
 def with_offers(pages: Iterable[IdentifiedPage], offers: Iterable[Offer]) -> Iterator[OfferedPage]:
     """In the order of the offers, which may be of further pages too."""
     by_ref = {page.ref: page for page in pages}
-    return (OfferedPage(by_ref[ref], list(own)) for ref, own in groupby(offers, attrgetter("ref")) if ref in by_ref)
+    of_pages = groupby(offers, attrgetter("ref"))
+    return (OfferedPage(by_ref.pop(ref), list(own)) for ref, own in of_pages if ref in by_ref)
 
 
 def digest_of(page: IdentifiedPage, offers: Sequence[Offer]) -> int:
@@ -56,21 +60,21 @@ def digest_of(page: IdentifiedPage, offers: Sequence[Offer]) -> int:
 
 def save_shard(state: State, batch: int, pages: Iterable[OfferedPage], decided: DecidedTies | None) -> None:
     """With `decided`, also the clues that partitions are found by. A site may be huge, so its pages are streamed."""
-    keys, digests, rows, ties = array("q"), array("q"), list[bytes](), list[dict[str, float]]()
+    keys, digests, rows, ties = array("q"), array("q"), [encoded([])], [tie_table([], 0)]
 
     def terms() -> Iterator[list[str]]:
-        for own in pages:
-            keys.append(ref_key(own.page.ref))
-            digests.append(digest_of(*own))
-            rows.append(msgspec.msgpack.encode(own))
+        for block in batched(pages, PAGES_AT_ONCE):
             if decided is not None:
-                ties.append(ties_of(*own) | decided.get(own.page.ref, {}))
-                yield terms_of(*own)
+                ties.append(tie_table([ties_of(*own) | decided.get(own.page.ref, {}) for own in block], len(keys)))
+                yield from starmap(terms_of, block)
+            keys.extend(ref_key(own.page.ref) for own in block)
+            digests.extend(starmap(digest_of, block))
+            rows.append(encoded(block))
 
     state.put(f"terms/{batch}", Terms.of(terms()))
-    state.put(f"ties/{batch}", tie_table(ties))
+    state.put(f"ties/{batch}", pyarrow.concat_tables(ties))
     state.put(f"digests/{batch}", pyarrow.table({"key": np.array(keys), "digest": np.array(digests)}))
-    state.put(f"pages/{batch}", pyarrow.table({"page": pyarrow.array(rows, pyarrow.binary())}))
+    state.put(f"pages/{batch}", pyarrow.table({"page": pyarrow.chunked_array(rows)}))
 
 
 def read_shard(table: pyarrow.Table) -> tuple[list[IdentifiedPage], list[Offer]]:
