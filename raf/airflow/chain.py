@@ -65,6 +65,8 @@ def _tend(job: Job, number: int, *, resume: bool) -> None:
     state = task.get_dagrun_state(ITERATION_DAG, run_id)
     if state in (DagRunState.QUEUED, DagRunState.RUNNING) or _next_iteration(job) != number:
         return
+    if job.status().state == "failed":  # Its run was stopped, and this task has not been told yet.
+        return
     if state == DagRunState.FAILED and not resume:
         raise AirflowFailException(f"The run {run_id} of {ITERATION_DAG} failed. Clear this run to resume the job.")
     start_iteration(job, number, again=True)

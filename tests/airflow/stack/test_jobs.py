@@ -183,4 +183,5 @@ def test_marking_a_run_as_failed_stops_its_loop_and_frees_the_collection(up, cha
         eventually(lambda: job.status().state == "failed")
     second = eventually(lambda: up.runs.iterations(run)[1:])[0]
     assert set(up.states(up.succeeded(second)).values()) == {"skipped"}
+    assert max(task["try_number"] for task in up.runs.tasks(second)) == 1
     assert Job.submit(job.collection, job.request, "the next").try_start()
