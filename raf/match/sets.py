@@ -48,7 +48,7 @@ class Members(Struct, frozen=True):
     def max(self, values: Floats | Indexes | Mask, otherwise: float = 0.0) -> Floats:
         highest = np.full(self.size, -np.inf)
         np.maximum.at(highest, self.pairs, values.astype(float))
-        return np.where(np.isneginf(highest), otherwise, highest)
+        return np.where(highest == -np.inf, otherwise, highest)
 
 
 class Overlap(NamedTuple):

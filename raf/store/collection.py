@@ -1,6 +1,8 @@
 """A collection: one body of crawls with one result. A database holds several, and they never mix."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import select
 
@@ -8,7 +10,13 @@ from raf.errors import RafError
 from raf.store.bulk import upsert
 from raf.store.database import Database
 from raf.store.result import Result
-from raf.store.tables import collections
+from raf.store.tables import collections, jobs
+
+_LAST_RESULTS = (
+    select(collections.c.id, collections.c.name, jobs.c.id, jobs.c.created)
+    .outerjoin_from(collections, jobs, jobs.c.id == collections.c.result_id)
+    .order_by(collections.c.id)
+)
 
 
 @dataclass(frozen=True)
@@ -45,3 +53,17 @@ def list_collections(database: Database) -> list[Collection]:
     with database.read() as connection:
         rows = connection.execute(select(collections.c.id, collections.c.name).order_by(collections.c.id))
         return [Collection(database, *row) for row in rows]
+
+
+class LastResult(NamedTuple):
+    """Tells a collection's last result from any other. A store that is made anew counts its jobs from 1 again."""
+
+    job_id: int | None
+    created: datetime | None
+
+
+def last_results(database: Database) -> dict[Collection, LastResult]:
+    """Of all collections, in one query."""
+    with database.read() as connection:
+        rows = connection.execute(_LAST_RESULTS)
+        return {Collection(database, id_, name): LastResult(*last) for id_, name, *last in rows}

@@ -1,17 +1,18 @@
 """What all of RAF's pages share: one layout, one stylesheet, and the guards around every request."""
 
 import logging
-from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from raf.errors import RafError
 from raf.store.database import StoreError
@@ -51,7 +52,7 @@ def create_app() -> FastAPI:
     """An app with the static files, the guards and the error pages, but no routes. It can be mounted anywhere."""
     app = FastAPI(openapi_url=None)
     app.mount("/static", StaticFiles(directory=_HERE / "static"))
-    app.middleware("http")(_guard)
+    app.add_middleware(_Guard)
     for kind in (HTTPException, RequestValidationError, RafError):
         app.add_exception_handler(kind, _error_page)
     return app
@@ -67,15 +68,28 @@ def render(request: Request, template: str, /, status: int = HTTPStatus.OK, **co
     return HTMLResponse(html, status, headers=NO_STORE)
 
 
-async def _guard(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
+class _Guard:
+    """Plain ASGI, as the simpler kind of middleware would cost each look-up a millisecond."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        respond = self._app
+        if scope["type"] == "http" and not _is_allowed(request := Request(scope)):
+            refusal = HTTPException(HTTPStatus.FORBIDDEN, "Changes are accepted only from RAF's own pages.")
+            respond = _error_page(request, refusal)
+        await respond(scope, receive, send_with_headers)
+
+
+def _is_allowed(request: Request) -> bool:
     is_safe = request.method in _SAFE_METHODS or request.scope["path"] == root(request) + MATCH_PATH
-    if is_safe or _is_same_origin(request):
-        response = await respond(request)
-    else:
-        refusal = HTTPException(HTTPStatus.FORBIDDEN, "Changes are accepted only from RAF's own pages.")
-        response = _error_page(request, refusal)
-    response.headers.update(_HEADERS)
-    return response
+    return is_safe or _is_same_origin(request)
 
 
 def _is_same_origin(request: Request) -> bool:

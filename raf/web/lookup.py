@@ -2,10 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Callable
-from datetime import datetime
+from collections.abc import Callable, Iterable
 from http import HTTPStatus
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import msgspec
 from fastapi import FastAPI, HTTPException, Request, Response
@@ -15,9 +14,8 @@ from msgspec import Meta, Struct
 from raf.crawl.limits import MEBIBYTE
 from raf.errors import RafError
 from raf.resolve.answers import Match
-from raf.store.collection import Collection, list_collections
+from raf.store.collection import Collection, LastResult, last_results
 from raf.store.database import Database, StoreError
-from raf.store.jobs import JobRecord
 from raf.store.result import Result
 from raf.web.base import MATCH_PATH, NO_STORE, root
 
@@ -56,29 +54,22 @@ class Refusal(Struct, frozen=True):
     error: str
 
 
-class _Loaded(NamedTuple):
-    version: tuple[int, datetime]
-    """A store that is made anew counts its jobs from 1 again."""
-    result: Result
-
-
 class _Results:
     """Each collection's last result, kept while it is the last, since it holds the matcher and the index."""
 
     def __init__(self) -> None:
-        self._loaded: dict[Collection, _Loaded] = {}
+        self._loaded: dict[Collection, tuple[LastResult, Result]] = {}
         self._loading = threading.Lock()
 
-    def of(self, collection: Collection) -> Result:
-        result = collection.result()
-        version = result.job_id, JobRecord.by_id(collection.database, result.job_id).status().created
-        if (known := self._loaded.get(collection)) and known.version == version:
-            return known.result
+    def of(self, collection: Collection, last: LastResult) -> Result:
+        if (known := self._loaded.get(collection)) and known[0] == last:
+            return known[1]
         with self._loading:
-            if (known := self._loaded.get(collection)) is None or known.version != version:
+            if (known := self._loaded.get(collection)) is None or known[0] != last:
+                result = collection.result()
                 result.match([])  # Loads it once, for all requests that wait.
-                known = self._loaded[collection] = _Loaded(version, result)
-            return known.result
+                known = self._loaded[collection] = last, result
+            return known[1]
 
 
 def add_lookups(app: FastAPI, database_url: Callable[[], str], usual_collection: str) -> None:
@@ -86,8 +77,8 @@ def add_lookups(app: FastAPI, database_url: Callable[[], str], usual_collection:
     results = _Results()
 
     def answer(name: str, body: bytes) -> MatchResponse:
-        offers = _offers_in(body)
-        result = results.of(_collection(Database.open(database_url()), name, usual_collection))
+        offers, last = _offers_in(body), last_results(Database.open(database_url()))
+        result = results.of(collection := _collection(last, name, usual_collection), last[collection])
         return MatchResponse(result.job_id, result.match(offers))
 
     async def match(request: Request) -> Response:
@@ -135,8 +126,8 @@ def _too_large(limit: str) -> HTTPException:
     return HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"Send at most {limit} at once. `raf match` takes more.")
 
 
-def _collection(database: Database, name: str, usual: str) -> Collection:
-    known = {collection.name: collection for collection in list_collections(database)}
+def _collection(collections: Iterable[Collection], name: str, usual: str) -> Collection:
+    known = {collection.name: collection for collection in collections}
     if not name and len(known) == 1:
         return next(iter(known.values()))
     if found := known.get(name or usual):
