@@ -6,6 +6,7 @@ F1 is over the pairs of one of that shop's offers and one of another shop's.
 """
 
 import argparse
+import json
 import sys
 from collections import Counter
 from collections.abc import Mapping
@@ -15,6 +16,8 @@ from tempfile import TemporaryDirectory
 import raf
 from benchmarks.measure import Targets
 from benchmarks.sets import read_labels, read_rows
+from raf.match.lookup import JUDGED_ALONE
+from raf.work import batched
 
 CASES = (
     "grocery-pl-records/frisco.pl",
@@ -23,7 +26,7 @@ CASES = (
     "chemicals-ru-records/bafus",
 )
 TOLERATED_LOSS = 0.03
-"""Of F1, to a look-up that sees one offer where a job sees its whole shop."""
+"""Of F1, to a look-up, which learns far less of the shop than a job."""
 
 
 class Truth:
@@ -58,9 +61,12 @@ def compare(folder: Path, shop: str, scratch: Path, targets: Targets) -> None:
     targets.at_least("  as the master: F1", round(f1, 3), round(job_f1, 3), words)
 
     raf.link(others, out := scratch / f"{folder.name}-{shop}-without", workers=1)
-    answers = {match.page: match.product for match in raf.open_result(out).match(feed)}
-    f1, words = truth.score(answers, read_labels(out, "product"))
-    targets.at_least("  left out and looked up: F1", round(f1, 3), round(job_f1 - TOLERATED_LOSS, 3), words)
+    result, labels = raf.open_result(out), read_labels(out, "product")
+    f1, words = truth.score({match.page: match.product for match in result.match(feed)}, labels)
+    targets.at_least("  left out, and its feed looked up: F1", round(f1, 3), round(job_f1 - TOLERATED_LOSS, 3), words)
+    requests = batched(map(json.loads, feed.read_bytes().splitlines()), JUDGED_ALONE)
+    f1, words = truth.score({match.page: match.product for own in requests for match in result.match(own)}, labels)
+    print(f"  with each offer judged alone: F1 {f1:.3f}, {words}")
 
 
 def main() -> int:

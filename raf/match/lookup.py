@@ -1,9 +1,9 @@
 """Scoring new offers against some of a finished job's, in the job's two passes.
 
-Many are scored at once, since most of the cost is fixed. None sees another, so each has one answer in any company.
+Many are scored at once, since most of the cost is fixed. None is another's partner or rival.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from math import exp, log1p
@@ -16,11 +16,12 @@ from scipy.special import expit
 from raf.match.comparisons.comparison import measure
 from raf.match.comparisons.context import InContext
 from raf.match.description import Description
-from raf.match.lessons import NEIGHBOURS
+from raf.match.lessons import CONFIDENT, NEIGHBOURS, Rate
 from raf.match.matcher import Matcher
 from raf.match.pairs import Pairs
 from raf.match.passes import DIRECT, IN_CONTEXT
 from raf.match.scoring import FirstPass, deciding_forest, final_odds, scopes_of, weigh_directly
+from raf.match.sets import hashes_of
 from raf.match.signals import rows_of
 from raf.match.single_pairs import Partner, ScoredPair, SeenOffer, context_around, corpus_of, explain
 
@@ -29,6 +30,9 @@ NEW = 2**31 - 1
 
 SURE = 10.0
 """Higher log-odds make no stronger a claim."""
+
+JUDGED_ALONE = 100
+"""Up to so many offers of a site, as in any request to the server, each gets the answer that it would get alone."""
 
 
 class Question(NamedTuple):
@@ -47,24 +51,50 @@ class Scored(NamedTuple):
     model: float
 
 
-class Scores:
+class NewSites:
+    """How much of each new site's range the collection has, by the first pass of its offers in a long feed."""
+
+    def __init__(self) -> None:
+        self._offers, self._matched = Counter[str](), Counter[str]()
+
+    def add(self, site: str, has_partner: bool) -> None:
+        self._offers[site] += 1
+        self._matched[site] += has_partner
+
+    def rate(self) -> Rate:
+        sites = [site for site, count in self._offers.items() if count > JUDGED_ALONE]
+        offers, matched = (np.array([own[site] for site in sites], float) for own in (self._offers, self._matched))
+        return Rate.of([(hashes_of(sites), matched)], [(hashes_of(sites), offers - matched)])
+
+
+class FirstScores:
     def __init__(self, matcher: Matcher, questions: Sequence[Question]) -> None:
-        self._matcher, self._questions = matcher, questions
+        self.matcher, self.questions = matcher, questions
         counts = [len(question.candidates) for question in questions]
-        self._spans = [slice(*ends) for ends in pairwise(accumulate(counts, initial=0))]
-        seen, new = [offer for q in questions for offer in q.candidates], list(map(_as_seen, questions))
-        corpus = corpus_of(matcher, [*seen, *new])
-        first, second = np.arange(len(seen)), len(seen) + np.repeat(np.arange(len(new)), counts)
-        pairs = Pairs(corpus, first, second)  # Both passes share what it works out.
-        self._found = found = weigh_directly(first, second, measure(DIRECT, pairs), matcher.model)
-        sites = corpus.table.site_hashes.tolist()
-        for at, (question, span) in enumerate(zip(questions, self._spans, strict=True)):
-            own = list(_open_pairs(found, span))
+        self.spans = [slice(*ends) for ends in pairwise(accumulate(counts, initial=0))]
+        self.seen, self.new = [offer for q in questions for offer in q.candidates], list(map(_as_seen, questions))
+        first, second = np.arange(len(self.seen)), len(self.seen) + np.repeat(np.arange(len(questions)), counts)
+        self.pairs = Pairs(corpus_of(matcher, [*self.seen, *self.new]), first, second)
+        """Both passes share what it works out."""
+        self.found = weigh_directly(first, second, measure(DIRECT, self.pairs), matcher.model)
+
+    def has_partner(self, question: int) -> bool:
+        return bool(expit(self.found.model[self.spans[question]].max()) >= CONFIDENT)
+
+
+class Scores:
+    def __init__(self, first: FirstScores, new_sites: Rate) -> None:
+        self._matcher, self._questions, self._spans = first.matcher, first.questions, first.spans
+        self._found, corpus = first.found, first.pairs.corpus
+        seen, new, sites = list(first.seen), list(first.new), corpus.table.site_hashes.tolist()
+        for at, (question, span) in enumerate(zip(self._questions, self._spans, strict=True)):
+            own = list(_open_pairs(self._found, span))
             new[at], seen[span] = _acquainted(new[at], sites[len(seen) + at], question, sites[span], own)
-        in_context = InContext(pairs, found.product, found.model, context_around(matcher, [*seen, *new]))
+        context, found = context_around(self._matcher, [*seen, *new]), self._found
+        in_context = InContext(first.pairs, found.product, found.model, context, new_sites)
         self._measured = {**found.measured, **rows_of(measure(IN_CONTEXT, in_context), found.is_open)}
         self._scopes = scopes_of(corpus, found).tolist()
-        self._odds = final_odds(corpus, found, self._measured, matcher.model)
+        self._odds = final_odds(corpus, found, self._measured, self._matcher.model)
 
     def of(self, question: int) -> list[Scored]:
         numbers = (candidate.number for candidate in self._questions[question].candidates)

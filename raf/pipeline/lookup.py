@@ -3,13 +3,15 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from raf.crawl.model import Capture, Skip
 from raf.crawl.read import read_crawl
-from raf.match.lookup import Question, Scores
+from raf.match.lessons import Rate
+from raf.match.lookup import FirstScores, NewSites, Question, Scores
 from raf.match.single_pairs import ScoredPair, SeenOffer
 from raf.match.table import OfferTable
 from raf.page.identity import goods_in_title
@@ -32,12 +34,22 @@ from raf.work import batched
 
 Offers = str | os.PathLike[str] | Mapping[str, object] | Iterable[Mapping[str, object]]
 
-OFFERS_AT_ONCE = 100
+OFFERS_AT_ONCE = 500
 RUNNERS_UP = 3
 MOST_REASONS = 8
 
 SAME_PAGE = Reason("page", "the collection has this page, with the same goods", "", "", 0.0)
 ONLY_HOLDER = Reason("barcode", "the same, and no other product has it", "", "", 0.0)
+
+
+class _Asked(NamedTuple):
+    """The new offers of one partition, after the first pass."""
+
+    offers: Sequence[NewOffer]
+    stored: Sequence[PageLink | None]
+    """The collection's own link of each one's page."""
+    questions: Mapping[int, Question]
+    scores: FirstScores | None
 
 
 class _Choice(NamedTuple):
@@ -71,9 +83,11 @@ class Lookup:
 
     def match(self, offers: Offers, *, explained: bool = True) -> Iterator[Match]:
         """In the order of the offers, with at least one answer for each. Without `explained`, they have no reasons."""
+        new_sites = NewSites()
         for entries in batched(self._entries(offers), OFFERS_AT_ONCE):
             read = [(index, e, e if isinstance(e, Skip) else self._reader.offers(e)) for index, e in entries]
-            answers = self._answers([new for *_, own in read if not isinstance(own, Skip) for new in own], explained)
+            readable = [new for *_, own in read if not isinstance(own, Skip) for new in own]
+            answers = self._answers(readable, new_sites, explained)
             for index, entry, own in read:
                 if isinstance(own, Skip):
                     problem = f"{own.reason}: {own.detail}" if own.detail else own.reason
@@ -90,22 +104,32 @@ class Lookup:
         for index, record in enumerate([offers] if isinstance(offers, Mapping) else offers):
             yield from ((index, entry) for entry in self._reader.captures(record, f"offers[{index}]"))
 
-    def _answers(self, offers: Sequence[NewOffer], explained: bool) -> Iterator[Match]:
-        places, answers = defaultdict(list), dict[int, Match]()
+    def _answers(self, offers: Sequence[NewOffer], new_sites: NewSites, explained: bool) -> Iterator[Match]:
+        places = defaultdict(list)
         for place, new in enumerate(offers):
             places[new.partition.number].append(place)
-        for own in places.values():
-            answers.update(
-                zip(own, self._answers_in_partition([offers[place] for place in own], explained), strict=True)
-            )
+        asked = [self._ask([offers[place] for place in own], new_sites) for own in places.values()]
+        rate = new_sites.rate()
+        found = chain.from_iterable(self._answers_in_partition(own, rate, explained) for own in asked)
+        answers = dict(zip(chain.from_iterable(places.values()), found, strict=True))
         return (answers[place] for place in range(len(offers)))
 
-    def _answers_in_partition(self, offers: Sequence[NewOffer], explained: bool) -> Iterator[Match]:
+    def _ask(self, offers: Sequence[NewOffer], new_sites: NewSites) -> _Asked:
         partition, stored = offers[0].partition, [self._stored(new) for new in offers]
         questions = _questions(partition, offers, stored)
+        scores = FirstScores(partition.matcher, list(questions.values())) if questions else None
+        with_partner = {at for number, at in enumerate(questions) if scores and scores.has_partner(number)}
+        for at, new in enumerate(offers):
+            if new.page.site not in self._result.site_positions:
+                new_sites.add(new.page.site, at in with_partner)
+        return _Asked(offers, stored, questions, scores)
+
+    def _answers_in_partition(self, asked: _Asked, new_sites: Rate, explained: bool) -> Iterator[Match]:
+        offers, stored, questions, scores = asked
         seen = {offer.number: offer for question in questions.values() for offer in question.candidates}
-        choices = dict(_choices(partition, offers, questions, explained)) if questions else {}
-        near = self._named(partition, {option.offer for choice in choices.values() for option in choice.options}, seen)
+        choices = dict(_choices(offers, questions, Scores(scores, new_sites), explained)) if scores else {}
+        named = {option.offer for choice in choices.values() for option in choice.options}
+        near = self._named(offers[0].partition, named, seen)
         for at, (new, link) in enumerate(zip(offers, stored, strict=True)):
             match = _match(new, choices.get(at, _Choice()), near)
             yield self._as_stored(match, link) if link and _keeps_its_product(new, link, match) else match
@@ -178,9 +202,9 @@ def _number_in(partition: LoadedPartition, link: PageLink | None) -> int | None:
 
 
 def _choices(
-    partition: LoadedPartition, offers: Sequence[NewOffer], questions: Mapping[int, Question], explained: bool
+    offers: Sequence[NewOffer], questions: Iterable[int], scores: Scores, explained: bool
 ) -> Iterator[tuple[int, _Choice]]:
-    scores, groups = Scores(partition.matcher, list(questions.values())), partition.groups
+    groups = offers[0].partition.groups
     for number, at in enumerate(questions):
         new, scored = offers[at], scores.of(number)
         options = groups.options("product", scored, new.description.believed.gtins, variant_group(new.page))

@@ -13,6 +13,7 @@ from raf import RafError
 from raf.cli.main import main
 from raf.example import make_shop, product_page
 from raf.match import lookup_index, sets
+from raf.match.lookup import JUDGED_ALONE
 from raf.match.lookup_index import Postings
 from raf.match.sets import Sets, hashes_of
 from raf.pipeline.job import Job
@@ -44,6 +45,20 @@ def test_answers_come_in_order_and_are_the_same_alone(linked):
             match.runners_up,
             match.reasons,
         )
+
+
+def test_a_long_feed_shows_how_much_of_a_new_shop_the_collection_has(market):
+    market.link(market.crawl / "alder.example.csv")
+    result = market.result()
+
+    def chance(company):
+        offers = enumerate([{"title": f"{TITLES[3]} refurbished, for gaming and office"}, *company])
+        match = result.match([offer | {"site": "new.example", "id": f"n{n}"} for n, offer in offers])[0]
+        return (match.partner or match.runners_up[0]).probability
+
+    known = [{"title": TITLES[number % 10]} for number in range(JUDGED_ALONE)]
+    assert chance(known[1:]) == chance([]) == chance([STRANGER] * (JUDGED_ALONE - 1))
+    assert chance(known) > chance([]) >= chance([STRANGER] * JUDGED_ALONE)
 
 
 def test_an_html_page_is_looked_up(linked):
