@@ -95,6 +95,17 @@ def ranges(starts: Indexes, counts: Indexes) -> Indexes:
     return np.asarray(np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum()))
 
 
+def ranks(groups: Indexes, values: Floats) -> Indexes:
+    """The place of each value among those of its group, the lowest first.
+
+    >>> ranks(np.array([7, 2, 7]), np.array([0.5, 0.9, 0.1])).tolist()
+    [1, 0, 0]
+    """
+    order, places = np.lexsort((values, groups)), np.zeros(len(groups), np.int64)
+    places[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    return places
+
+
 def extremes(groups: Indexes, numbers: Indexes, size: int) -> tuple[Indexes, Indexes]:
     """The lowest and the highest of each group's numbers. Those of an empty group lie beyond any number."""
     lowest, highest = np.full(size, np.iinfo(np.int64).max), np.full(size, -1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from raf.arrays import Indexes, Mask
+from raf.arrays import Floats, Indexes, Mask
 from raf.match.candidates import Candidates
 from raf.match.comparisons.identifiers import BARCODES
 from raf.match.fitting import Boosting, Examples, fit
@@ -53,13 +53,14 @@ def as_judged(found: FirstPass, known: KnownPairs) -> FirstPass:
     return found._replace(product=product, model=model)
 
 
-def settled_by_barcodes(measured: Measurements, is_found_without: Mask) -> Examples:
+def settled_by_barcodes(measured: Measurements, is_found_without: Mask, draws: Floats) -> Examples:
     """Pairs in which both offers have a barcode, as they would look without it.
 
     A pair that only the barcode brought together is left out: it would teach that unlike titles match.
+    Of too many, those with the lowest `draws` are taken.
     """
     is_settled = (measured[BARCODES.name] != MISSING) & is_found_without
-    is_settled &= np.random.default_rng(0).random(len(is_settled)) * is_settled.sum() < MOST_PAIRS
+    is_settled &= draws * is_settled.sum() < MOST_PAIRS
     is_match = shares_barcode(measured)
     if min(np.sum(is_settled & is_match), np.sum(is_settled & ~is_match)) < LEAST_PAIRS:
         is_settled[:] = False
@@ -69,7 +70,13 @@ def settled_by_barcodes(measured: Measurements, is_found_without: Mask) -> Examp
 
 
 def adapt(
-    model: MatchModel, measured: Measurements, scopes: Indexes, keys: Indexes, known: KnownPairs, may_teach: Mask
+    model: MatchModel,
+    measured: Measurements,
+    scopes: Indexes,
+    keys: Indexes,
+    known: KnownPairs,
+    may_teach: Mask,
+    draws: Floats,
 ) -> MatchModel:
     """With further trees for each community: what barcodes show about books says nothing about paints.
 
@@ -83,7 +90,7 @@ def adapt(
         rows = places[scopes[places] == scope]
         own = rows_of(measured, rows)
         examples = Examples.join(
-            [settled_by_barcodes(own, may_teach[rows]), labelled_by_people(own, keys[rows], known)]
+            [settled_by_barcodes(own, may_teach[rows], draws[rows]), labelled_by_people(own, keys[rows], known)]
         )
         if not len(examples.importance):
             return []

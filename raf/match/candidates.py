@@ -7,14 +7,17 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix, hstack
 from sparse_dot_topn import sp_matmul_topn
 
-from raf.arrays import Indexes, blocks, dealt, distinct
-from raf.match.sets import Sets
+from raf.arrays import Indexes, blocks, distinct, ranks
+from raf.match.lots import lots
+from raf.match.sets import Sets, within
 from raf.match.table import OfferTable
 
-SHARDS = 4
-NEAREST = 12
-"""Sites are dealt into shards, and an offer's nearest come from all shards alike. So one marketplace's many listings
+SHARDS, HITS = 4, 40
+"""Sites are dealt into shards, and an offer's hits come from all shards alike. So one marketplace's many listings
 cannot crowd out the other shops, nor an offer's own site."""
+
+NEAREST, SAME_SITE = 16, 0.75
+"""So many hits are kept, the offer itself among them. Each counts for that share of the one before it on its site."""
 
 SEARCH_BUDGET = 4000
 """A search takes an offer's rarest terms, until they have this many occurrences. That keeps it linear."""
@@ -61,39 +64,41 @@ class Candidates(NamedTuple):
 
 def by_text(table: OfferTable) -> Candidates:
     """Each offer with its nearest by words, codes and character n-grams."""
-    vectors, shards = search_vectors(table), _deal(table.sites)
+    vectors, shards = search_vectors(table), _deal(table.site_hashes)
     holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
     members = [np.flatnonzero(shards == shard) for shard in range(int(shards.max(initial=0)) + 1)]
     indexes = [csr_matrix(vectors[own].T) for own in members]
 
     def nearest(block: slice) -> Candidates:
-        queries, count = csr_matrix(rarest_terms(vectors[block], holders)), NEAREST // len(members) + 1
-        found = (sp_matmul_topn(queries, index, count, LEAST_SIMILARITY).tocoo() for index in indexes)
-        return Candidates.of(
-            *((hits.row + block.start, own[hits.col]) for hits, own in zip(found, members, strict=True))
-        )
+        queries, count = csr_matrix(rarest_terms(vectors[block], holders)), HITS // len(members)
+        found = [sp_matmul_topn(queries, index, count, LEAST_SIMILARITY).tocoo() for index in indexes]
+        first = np.concatenate([hits.row for hits in found]) + block.start
+        second = np.concatenate([own[hits.col] for hits, own in zip(found, members, strict=True)])
+        similarities = np.concatenate([hits.data for hits in found])
+        appeal = similarities * SAME_SITE ** ranks(within(first, table.sites[second]), -similarities)
+        is_kept = ranks(first, -appeal) < NEAREST
+        return Candidates.of((first[is_kept], second[is_kept]))
 
     return Candidates.of(*map(nearest, blocks(len(table))))
 
 
-def by_identifier(identifiers: Sets) -> Candidates:
-    shuffled = np.random.default_rng(0).permutation(len(identifiers.offers))
-    order = shuffled[np.argsort(identifiers.columns[shuffled], kind="stable")]
+def by_identifier(table: OfferTable, identifiers: Sets) -> Candidates:
+    order = np.lexsort((lots(table.keys[identifiers.offers], identifiers.hashes), identifiers.columns))
     offers, values = identifiers.offers[order], identifiers.columns[order]
     places = [(gap, np.flatnonzero(values[:-gap] == values[gap:])) for gap in range(1, PARTNERS + 1)]
     return Candidates.of(*((offers[at], offers[at + gap]) for gap, at in places))
 
 
-def by_walking(likely: Candidates, size: int) -> Candidates:
+def by_walking(table: OfferTable, likely: Candidates) -> Candidates:
     """Each offer with those that a chain of likely pairs leads to, which would otherwise share its group unseen."""
     ends = np.concatenate(likely), np.concatenate(likely[::-1])
-    graph = csr_array((np.ones(len(ends[0]), bool), ends), (size, size))
-    degrees, random = np.diff(graph.indptr), np.random.default_rng(0)
-    start = here = np.repeat(np.flatnonzero(degrees), WALKS)
-    found = []
-    for _ in range(WALK_LENGTH):
-        here = graph.indices[graph.indptr[here] + random.integers(degrees[here])]
-        found.append((start, here))
+    graph = csr_array((np.ones(len(ends[0]), bool), ends), (len(table), len(table)))
+    degrees, found = np.diff(graph.indptr), []
+    for walk in range(WALKS):
+        start = here = np.flatnonzero(degrees)
+        for step in range(WALK_LENGTH):
+            turns = (lots(table.keys[start], walk, step) * degrees[here]).astype(np.int64)
+            found.append((start, here := graph.indices[graph.indptr[here] + turns]))
     return Candidates.of(*found)
 
 
@@ -119,7 +124,15 @@ def rarest_terms(vectors: csr_array, holders_of_terms: Indexes, budget: int = SE
     return queries
 
 
-def _deal(sites: Indexes) -> Indexes:
-    """Each offer's shard. A site stays whole."""
-    _, numbers, sizes = np.unique(sites, return_inverse=True, return_counts=True)
-    return dealt(sizes, SHARDS)[numbers]
+def _deal(site_hashes: Indexes) -> Indexes:
+    """Each offer's shard. A site stays whole, and a large one alone.
+
+    The others fill the remaining shards in order of hash, so that a few new offers move hardly any site.
+    """
+    _, numbers, sizes = np.unique(site_hashes, return_inverse=True, return_counts=True)
+    shards, rest, alone = np.zeros(len(sizes), np.int64), sizes.copy(), 0
+    while rest.any() and (rest.max() * (SHARDS - alone) >= rest.sum()):
+        shards[largest := rest.argmax()], rest[largest], alone = alone, 0, alone + 1
+    middles = (rest.cumsum() - rest / 2)[rest > 0] / max(rest.sum(), 1)
+    shards[rest > 0] = alone + (middles * (SHARDS - alone)).astype(np.int64)
+    return shards[numbers]

@@ -55,12 +55,13 @@ def fit(signals: Sequence[Signal], examples: Examples, boosting: Boosting, start
     answers = np.array([examples.product, examples.model])
     importance, answers = examples.importance * ~np.isnan(answers), np.nan_to_num(answers)
     odds = start.log_odds(examples.measured) if start else np.zeros(answers.shape)
-    random, trees = np.random.default_rng(0), list(start.trees if start else ())
-    for _ in range(boosting.trees):
+    trees = list(start.trees if start else ())
+    for number in range(boosting.trees):
+        random = np.random.default_rng(number)  # The signals are drawn first, so no further example changes them.
+        seen = np.sort(random.permutation(len(signals))[: max(DEPTH * 2, int(SIGNAL_SHARE * len(signals)))])
         chances = expit(odds)
         slopes = np.concatenate([importance * (answers - chances), importance * chances * (1 - chances)])
         rows, weights = _sample(np.abs(slopes).sum(axis=0), random)
-        seen = np.sort(random.permutation(len(signals))[: max(DEPTH * 2, int(SIGNAL_SHARE * len(signals)))])
         trees.append(_grow(signals, seen, values[seen].take(rows, axis=1), slopes[:, rows] * weights, boosting))
         odds += _apply(trees[-1], values)
     return Forest(names, trees)

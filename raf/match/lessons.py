@@ -9,6 +9,7 @@ from scipy.special import expit
 from raf.arrays import Floats, Indexes, Mask, blocks
 from raf.match.comparisons.fields import fields_compared, price_gap
 from raf.match.corpus import Corpus
+from raf.match.lots import lots
 from raf.match.pairs import Pairs
 from raf.match.sets import Members, Tally, within
 
@@ -90,7 +91,7 @@ def learn_context(corpus: Corpus, products: OddsOfPairs, models: OddsOfPairs) ->
     def by_site(is_counted: Mask) -> Tally:
         return Tally.of(sites[np.union1d(models.first[is_counted], models.second[is_counted])])
 
-    places = _one_for_each_offer(models, (chances >= CONFIDENT) & is_across)
+    places = _one_for_each_offer(corpus.table.keys, models, (chances >= CONFIDENT) & is_across)
     first, second, votes = models.first[places], models.second[places], chances[places]
     parts = [(Pairs(corpus, first[block], second[block]), votes[block]) for block in blocks(len(first))]
     lessons = Lessons(
@@ -140,9 +141,10 @@ def field_keys(corpus: Corpus, fields: Members) -> Indexes:
     return within(corpus.table.scopes[names.offers[fields.entries]], names.hashes[fields.entries])
 
 
-def _one_for_each_offer(judged: OddsOfPairs, is_wanted: Mask) -> Indexes:
+def _one_for_each_offer(keys: Indexes, judged: OddsOfPairs, is_wanted: Mask) -> Indexes:
     """Some of the wanted pairs, drawn by lot, so that a product with many offers has no more votes than offers."""
-    places = np.random.default_rng(0).permutation(np.flatnonzero(is_wanted))
+    places = np.flatnonzero(is_wanted)
+    places = places[np.argsort(lots(keys[judged.first[places]], keys[judged.second[places]]), kind="stable")]
     ends = np.column_stack([judged.first[places], judged.second[places]]).ravel()
     return np.unique(places[np.unique(ends, return_index=True)[1] // 2])
 

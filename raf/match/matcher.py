@@ -14,6 +14,7 @@ from raf.match.candidates import Candidates
 from raf.match.ceilings import lowest_reached
 from raf.match.corpus import Corpus
 from raf.match.lessons import Context, Lessons
+from raf.match.lots import lots
 from raf.match.model import MatchModel
 from raf.match.scoring import FirstPass, compare_in_context, context_of, final_odds, first_pass, scopes_of
 from raf.match.search import Search
@@ -65,7 +66,8 @@ def score_candidates(
     measured = compare_in_context(corpus, found, context)
     keys = Candidates(found.first, found.second).keys[found.is_open]
     may_teach = np.isin(keys, search.without_barcodes.keys) & use_barcodes
-    model = adapt(model, measured, scopes_of(corpus, found)[found.is_open], keys, known, may_teach)
+    draws = lots(*(corpus.table.keys[side[found.is_open]] for side in (found.first, found.second)))
+    model = adapt(model, measured, scopes_of(corpus, found)[found.is_open], keys, known, may_teach, draws)
     if len(judged.first):  # Only now, or the examples would have shown the trees their own answers.
         context = context_of(corpus, as_judged(found, known))
         measured = compare_in_context(corpus, found, context)

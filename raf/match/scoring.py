@@ -60,7 +60,7 @@ def further_candidates(corpus: Corpus, found: FirstPass) -> Candidates:
     is_likely = found.model > LIKELY
     is_likely[found.is_open] |= shares_barcode(found.measured)
     likely = Candidates(found.first[is_likely], found.second[is_likely])
-    return by_walking(likely, len(corpus.table)).without(Candidates(found.first, found.second))
+    return by_walking(corpus.table, likely).without(Candidates(found.first, found.second))
 
 
 def compare_directly(

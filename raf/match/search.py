@@ -48,5 +48,5 @@ class Search(NamedTuple):
 
 def search(offers: Sequence[Description]) -> Search:
     table = OfferTable(offers)
-    found = Candidates.of(by_text(table), by_identifier(table.codes), by_identifier(table.model_names))
-    return Search(table, found, Candidates.of(found, by_identifier(table.barcodes)))
+    found = Candidates.of(by_text(table), by_identifier(table, table.codes), by_identifier(table, table.model_names))
+    return Search(table, found, Candidates.of(found, by_identifier(table, table.barcodes)))

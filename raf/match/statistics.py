@@ -129,7 +129,7 @@ def site_pairs(table: OfferTable, first: Indexes, second: Indexes) -> Indexes:
 
 
 def _wording(table: OfferTable, titles: csr_array) -> tuple[Tally, Tally]:
-    pairs = by_identifier(table.barcodes)
+    pairs = by_identifier(table, table.barcodes)
     first, second = (side[table.has_title[pairs.first] & table.has_title[pairs.second]] for side in pairs)
     sites, is_unlike = site_pairs(table, first, second), pair_products(titles, first, second) < UNRELATED
     return Tally.of(sites[~is_unlike]), Tally.of(sites[is_unlike])

@@ -1,8 +1,9 @@
 """Described offers as columns."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import count, repeat
 from typing import TypeVar, cast
 
 import numpy as np
@@ -54,6 +55,13 @@ class OfferTable:
 
     def sets(self, read: Callable[[Description], Iterable[str]]) -> Sets:
         return self._kept(read, lambda: Sets(dict.fromkeys(read(offer)) for offer in self.offers))
+
+    @cached_property
+    def keys(self) -> Indexes:
+        """To draw lots by. An offer has the same in another job, unless its site lists its title a further time."""
+        seen: dict[str, Iterator[int]] = defaultdict(count)
+        names = (f"{offer.site} {offer.pieces}" for offer in self.offers)
+        return hashes_of(f"{name} {next(seen[name])}" for name in names)
 
     @cached_property
     def has_title(self) -> Mask:

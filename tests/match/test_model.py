@@ -70,12 +70,13 @@ def test_testing_all_splits_at_once_gives_what_following_each_tree_gives():
 def test_barcodes_teach_their_own_community_without_being_seen():
     measured = random_pairs()
     measured["barcode"] = np.where(measured["colour"] == 4, 1, 2).astype(np.uint8)
-    settled = settled_by_barcodes(measured, np.ones(600, bool))
+    all_teach, draws = np.ones(600, bool), np.zeros(600)
+    settled = settled_by_barcodes(measured, all_teach, draws)
 
     def errors(forest):
         return np.mean((forest.log_odds(settled.measured)[0] > 0) != settled.product)
 
-    adapted = adapt(default_model(), measured, np.full(600, 7), np.arange(600), KnownPairs(), np.ones(600, bool))
+    adapted = adapt(default_model(), measured, np.full(600, 7), np.arange(600), KnownPairs(), all_teach, draws)
 
     assert not settled.measured["barcode"].any()
     assert errors(adapted.second_pass_in(7)) < errors(default_model().second_pass) / 2
