@@ -95,7 +95,7 @@ def ranges(starts: Indexes, counts: Indexes) -> Indexes:
     return np.asarray(np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum()))
 
 
-def ranks(groups: Indexes, values: Floats) -> Indexes:
+def ranks(groups: Indexes, values: Floats | Indexes) -> Indexes:
     """The place of each value among those of its group, the lowest first.
 
     >>> ranks(np.array([7, 2, 7]), np.array([0.5, 0.9, 0.1])).tolist()

@@ -1,16 +1,18 @@
-"""Pages to partitions of a bounded size, along their strongest edges.
+"""Pages to partitions of a bounded size.
 
-In each round every cluster joins the one that its strongest edge leads to, unless the two would be too large for a
-partition (Borůvka's algorithm with a limit). So a giant component is cut, and a page's best partners stay with it.
+A partition learns from its own pages. So a market stays whole where it fits, and it has the same company in the next
+refit: else a few new pages would change what is learnt everywhere.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import heapify, heappush, heapreplace
-from typing import NamedTuple
 
 import numpy as np
 
-from raf.arrays import Floats, Indexes, Mask, blocks
+from raf.arrays import Indexes, incidence, ranks
+from raf.match.lots import lots
+from raf.partitions.clusters import Clusters, Edges
+from raf.resolve.communities import Communities
 
 PARTITION_PAGES = 40_000
 """A partition is matched in one process, in about 1 GB."""
@@ -18,84 +20,69 @@ PARTITION_PAGES = 40_000
 GROWTH = 1.5
 """Until the next refit, new pages may fill a partition to so many times that."""
 
-_PLACED = 1 << 40
-"""Is added to the size of a cluster that is a partition already, so that one sum tells what two clusters are."""
+ACROSS_MARKETS = 0.8
+"""After the first two rounds, only edges of this strength join clusters of different markets."""
+
+AllEdges = Callable[[], Iterable[Edges]]
 
 
-class Edges(NamedTuple):
-    first: Indexes
-    second: Indexes
-    strength: Floats
-    """Positive. An infinite one joins even clusters that are too large."""
+def cut(edges: AllEdges, sources: Indexes) -> Indexes:
+    """The partition of each page. `sources` has the key of each one's source."""
+    clusters = Clusters(np.zeros(0, np.int32), len(sources), PARTITION_PAGES, PARTITION_PAGES)
+    clusters.grow(edges())
+    markets = _markets(sources, clusters.of_page)
+    clusters.grow(edges())
+    markets = _commonest(clusters.of_page, markets)[clusters.of_page]
 
-    @staticmethod
-    def none() -> "Edges":
-        return Edges(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
+    def allowed(own: Edges) -> Edges:
+        return own.where((markets[own.first] == markets[own.second]) | (own.strength >= ACROSS_MARKETS))
 
-    def in_blocks(self) -> Iterator["Edges"]:
-        return (Edges(self.first[at], self.second[at], self.strength[at]) for at in blocks(len(self.first)))
-
-
-def cut(edges: Callable[[], Iterable[Edges]], placed: Indexes, new: int) -> Indexes:
-    """The partition of each page. The first pages are `placed` already, and so many `new` ones follow them."""
-    loads = np.bincount(placed)
-    # The nodes of the graph are the partitions that there are, and then the new pages.
-    clusters = np.concatenate([placed, np.arange(len(loads), len(loads) + new)]).astype(np.int32)
-    sizes = np.concatenate([loads + _PLACED, np.ones(new, np.int64)])
-    while (joined := _join(*_strongest(edges(), clusters, sizes), sizes)) is not None:
-        clusters = joined[clusters]
-    counts = np.bincount(clusters, minlength=len(sizes))
-    partitions = np.arange(len(counts), dtype=np.int32)
-    free = len(loads) + np.flatnonzero(counts[len(loads) :])
-    partitions[free] = _pack(counts[free], counts[: len(loads)].tolist())
-    return partitions[clusters]
+    while clusters.grow(map(allowed, edges())):
+        pass
+    _, of_page, sizes = np.unique(clusters.of_page, return_inverse=True, return_counts=True)
+    partitions, count = np.zeros(len(sizes), np.int32), 0
+    for together in _neighbourhoods(np.arange(len(sizes)), sizes, _commonest(of_page, markets)):
+        partitions[together] = count + _pack(sizes[together], [])
+        count = int(partitions[together].max()) + 1
+    return partitions[of_page]
 
 
-def _may_join(one: Indexes, other: Indexes, strength: Floats) -> Mask:
-    """For the sizes of two clusters. Two partitions never join."""
-    partitions, pages = divmod(one + other, _PLACED)
-    fits = (pages <= PARTITION_PAGES * (1 + (GROWTH - 1) * partitions)) | (strength == np.inf)
-    may_join: Mask = fits & (partitions < 2)
-    return may_join
+def extend(edges: AllEdges, placed: Indexes, new: int) -> Indexes:
+    """The same where the first pages are `placed` already, and so many `new` ones follow them."""
+    clusters, count = Clusters(placed, new, PARTITION_PAGES, int(PARTITION_PAGES * GROWTH)), placed.max() + 1
+    while clusters.grow(edges()):
+        pass
+    sizes = np.bincount(clusters.of_page)
+    partitions, free = np.arange(len(sizes), dtype=np.int32), count + np.flatnonzero(sizes[count:])
+    partitions[free] = _pack(sizes[free], sizes[:count].tolist())
+    return partitions[clusters.of_page]
 
 
-def _strongest(all_edges: Iterable[Edges], clusters: Indexes, sizes: Indexes) -> Edges:
-    """Of each cluster, the strongest that it may follow."""
-    best = np.zeros(len(sizes), np.int64)
-    for edges in all_edges:
-        one, two = clusters[edges.first], clusters[edges.second]
-        is_open = one != two
-        one, two, strength = one[is_open], two[is_open], edges.strength[is_open].astype(np.float32)
-        # One integer holds the strength and then the other end. The bits of positive floats sort as the floats do.
-        ranks = (strength.view(np.int32).astype(np.int64) << 32) * _may_join(sizes[one], sizes[two], strength)
-        for own, other in ((one, two), (two, one)):
-            np.maximum.at(best, own, np.where(ranks > 0, ranks | other, 0))
-    own = np.flatnonzero(best)
-    own = own[np.argsort(-(best[own] >> 32), kind="stable")]
-    return Edges(own, best[own] & 0xFFFFFFFF, (best[own] >> 32).astype(np.int32).view(np.float32))
+def _markets(sources: Indexes, goods: Indexes) -> Indexes:
+    """For each page, a number of 31 bits. It is drawn from the market's sources, so it outlasts changes to a few."""
+    keys, numbers, sizes = np.unique(sources, return_inverse=True, return_counts=True)
+    markets = Communities(incidence(numbers, goods, (len(keys), len(goods)))).markets()
+    is_drawn = ranks(markets, -np.log1p(-lots(keys)) / sizes) == 0
+    names = np.zeros(markets.max() + 1, np.int32)
+    names[markets[is_drawn]] = keys[is_drawn] % 2**31
+    return names[markets][numbers]
 
 
-def _join(first: Indexes, second: Indexes, strengths: Floats, sizes: Indexes) -> Indexes | None:
-    """Along these edges in turn. Gives the new number of each cluster, and keeps `sizes` up to date."""
-    if not len(first):
-        return None
-    roots = np.arange(len(sizes), dtype=np.int32)
-    parents, size = roots.data, sizes.data
+def _commonest(clusters: Indexes, markets: Indexes) -> Indexes:
+    """For each cluster, the market that most of its pages have."""
+    pairs, counts = np.unique(clusters.astype(np.int64) << 32 | markets, return_counts=True)
+    pairs, commonest = pairs[ranks(pairs >> 32, -counts) == 0], np.zeros(clusters.max() + 1, np.int32)
+    commonest[pairs >> 32] = pairs & 0xFFFFFFFF
+    return commonest
 
-    def root(node: int) -> int:
-        while parents[node] != node:
-            parents[node] = parents[parents[node]]
-            node = parents[node]
-        return node
 
-    for one, other, strength in zip(first.data, second.data, strengths.data, strict=True):
-        one, other = root(one), root(other)
-        if one != other and _may_join(size[one], size[other], strength):  # type: ignore[arg-type]
-            kept, gone = (one, other) if size[one] >= size[other] else (other, one)
-            parents[gone], size[kept] = kept, size[kept] + size[gone]
-    while not np.array_equal(higher := roots[roots], roots):
-        roots = higher
-    return roots
+def _neighbourhoods(clusters: Indexes, sizes: Indexes, markets: Indexes, bit: int = 0) -> Iterator[Indexes]:
+    """The clusters, halved by the bits of their markets until they fit a partition or are of one market."""
+    if sizes[clusters].sum() <= PARTITION_PAGES or np.ptp(markets[clusters]) == 0:
+        yield from [clusters] if len(clusters) else []
+        return
+    for half in (0, 1):
+        yield from _neighbourhoods(clusters[markets[clusters] >> bit & 1 == half], sizes, markets, bit + 1)
 
 
 def _pack(sizes: Indexes, loads: Sequence[int]) -> Indexes:

@@ -13,7 +13,7 @@ from raf.arrays import Floats, Indexes, distinct, places_among, ranges, unit_row
 from raf.arrow import joined_columns
 from raf.keys import keys_of
 from raf.match.candidates import rarest_terms
-from raf.partitions.cutting import Edges
+from raf.partitions.clusters import Edges
 from raf.terms import Terms
 
 BUDGET = 2000

@@ -60,12 +60,14 @@ def digest_of(page: IdentifiedPage, offers: Sequence[Offer]) -> int:
 
 def save_shard(state: State, batch: int, pages: Iterable[OfferedPage], decided: DecidedTies | None) -> None:
     """With `decided`, also the clues that partitions are found by. A site may be huge, so its pages are streamed."""
-    keys, digests, rows, ties = array("q"), array("q"), [encoded([])], [tie_table([], 0)]
+    keys, digests, sources = (array("q") for _ in range(3))
+    rows, ties = [encoded([])], [tie_table([], 0)]
 
     def terms() -> Iterator[list[str]]:
         for block in batched(pages, PAGES_AT_ONCE):
             if decided is not None:
                 ties.append(tie_table([ties_of(*own) | decided.get(own.page.ref, {}) for own in block], len(keys)))
+                sources.extend(key_of(own.page.source) for own in block)
                 yield from starmap(terms_of, block)
             keys.extend(ref_key(own.page.ref) for own in block)
             digests.extend(starmap(digest_of, block))
@@ -73,6 +75,7 @@ def save_shard(state: State, batch: int, pages: Iterable[OfferedPage], decided: 
 
     state.put(f"terms/{batch}", Terms.of(terms()))
     state.put(f"ties/{batch}", pyarrow.concat_tables(ties))
+    state.put(f"page sources/{batch}", np.array(sources))
     state.put(f"digests/{batch}", pyarrow.table({"key": np.array(keys), "digest": np.array(digests)}))
     state.put(f"pages/{batch}", pyarrow.table({"page": pyarrow.chunked_array(rows)}))
 

@@ -8,7 +8,8 @@ import pyarrow
 
 from raf.arrays import Indexes
 from raf.arrow import split_by
-from raf.partitions.cutting import Edges, cut
+from raf.partitions.clusters import Edges
+from raf.partitions.cutting import cut, extend
 from raf.partitions.index import NO_DIRECTORY, Directory, TermIndex, count_terms
 from raf.pipeline.batches import batch_sizes
 from raf.pipeline.changes import removed_keys
@@ -99,11 +100,14 @@ def _partition(job: Job) -> Indexes:
         return ties.set_column(1, "page", [ties["page"].to_numpy() + firsts[batch]])
 
     ties, tied = earlier.ties.joined_by(state.ordered(map(numbered_ties, batch_sizes(job)), "key", "page"))
-    partitions = cut(
-        lambda: chain(tied.in_blocks(), (state.get(f"edges/{batch}", Edges) for batch in searched)),
-        earlier.partitions,
-        new=firsts[-1] - firsts[0],
-    )
+
+    def edges() -> Iterator[Edges]:
+        return chain(tied.in_blocks(), (state.get(f"edges/{batch}", Edges) for batch in searched))
+
+    if refits(job):
+        partitions = cut(edges, np.concatenate([state.get(f"page sources/{batch}", np.ndarray) for batch in searched]))
+    else:
+        partitions = extend(edges, earlier.partitions, new=firsts[-1] - firsts[0])
     LearntState(job).put("directory", Directory(state.get("term index", TermIndex), ties, partitions))
     return partitions
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
+from raf.keys import keys_of
 from raf.partitions import index
-from raf.partitions.cutting import Edges, cut
+from raf.partitions.clusters import Edges
+from raf.partitions.cutting import cut, extend
 from raf.partitions.index import NO_DIRECTORY, count_terms
 from raf.state import State
 from raf.terms import Terms
-
-NONE_PLACED = np.zeros(0, np.int32)
 
 
 @pytest.fixture(autouse=True)
@@ -17,9 +17,39 @@ def small_partitions(monkeypatch):
     monkeypatch.setattr("raf.partitions.cutting.PARTITION_PAGES", 20)
 
 
-def partitions_of(edges, new, placed=NONE_PLACED):
-    first, second, strength = map(np.array, zip(*edges, strict=True)) if edges else Edges.none()
-    return cut(lambda: [Edges(first, second, strength)], np.array(placed, np.int32), new).tolist()
+def partitions_of(edges, new, placed=(), sources=None):
+    found = Edges(*map(np.array, zip(*edges, strict=True))) if edges else Edges.none()
+    if placed:
+        return extend(lambda: [found], np.array(placed, np.int32), new).tolist()
+    return cut(lambda: [found], keys_of(sources or ["shop"] * new)).tolist()
+
+
+def markets_of_two_shops(count, seed):
+    """Each has 8 pages of 4 products, which are somewhat like each other, and a few are as like another market's."""
+    random, sources = np.random.default_rng(seed), [f"shop {page // 8} {page % 2}" for page in range(8 * count)]
+    edges = [(page, page + 1, 0.9) for page in range(0, 8 * count, 2)]
+    edges += [(page, page + 2, 0.7) for page in range(0, 8 * count, 4)]
+    edges += [(page, page + 4, 0.2) for page in range(0, 8 * count, 8)]
+    edges += [(*random.integers(8 * count, size=2), random.uniform(0.3, 0.6)) for _ in range(10 * count)]
+    return edges, sources
+
+
+def test_a_market_stays_whole_and_keeps_its_company_whatever_the_chance_likenesses():
+    one, other = (partitions_of(edges, 240, sources=own) for edges, own in map(markets_of_two_shops, (30, 30), (0, 1)))
+
+    assert all(len(set(market)) == 1 for market in np.reshape(one, (30, 8)).tolist())
+    assert max(np.bincount(one)) == 16
+    assert one == other
+
+
+def test_a_product_that_two_markets_sell_stays_whole():
+    edges, sources = markets_of_two_shops(30, 0)
+    apart = partitions_of(edges, 240, sources=sources)
+    stranger = next(page for page in range(240) if apart[page] != apart[0])
+
+    partitions = partitions_of([*edges, (0, stranger, 0.85)], 240, sources=sources)
+
+    assert partitions[0] == partitions[1] == partitions[stranger]
 
 
 @pytest.mark.parametrize("seed", range(5))
