@@ -91,7 +91,8 @@ def _timed(runs: Sequence[_Run], editions: Sequence[Edition]) -> Iterator[tuple[
     for place, run in enumerate(runs):
         rows = run.read()
         if run.first == UNDATED:
-            _keep_arrivals(rows, last_undated.pop(run.crawl, rows[:0]))
+            if run.crawl in last_undated:
+                _keep_arrivals(rows, last_undated.pop(run.crawl))
             if run is not last_runs[run.crawl]:
                 last_undated[run.crawl] = rows
             # Times must not run backwards where dated and undated crawls of a site alternate.
