@@ -3,7 +3,6 @@
 import logging
 from http import HTTPStatus
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -96,7 +95,7 @@ def _is_same_origin(request: Request) -> bool:
     """No page can forge these two headers. Browsers send the first only to HTTPS and loopback addresses."""
     if fetch_site := request.headers.get("sec-fetch-site"):
         return fetch_site == "same-origin"
-    return urlsplit(request.headers.get("origin", "")).netloc == request.headers.get("host")
+    return request.headers.get("origin", "").partition("://")[2] == request.headers.get("host")
 
 
 def _error_page(request: Request, error: Exception) -> HTMLResponse:
