@@ -17,8 +17,8 @@ from raf.resolve.communities import Communities
 PARTITION_PAGES = 40_000
 """A partition is matched in one process, in about 1 GB."""
 
-GROWTH = 1.5
-"""Until the next refit, new pages may fill a partition to so many times that."""
+LEAST_SHARE, GROWTH = 0.25, 1.5
+"""A refit leaves at most one partition below that share of it. Until the next, new pages may fill one to the second."""
 
 ACROSS_MARKETS = 0.8
 """After the first two rounds, only edges of this strength join clusters of different markets."""
@@ -44,7 +44,7 @@ def cut(edges: AllEdges, sources: Indexes) -> Indexes:
     for together in _neighbourhoods(np.arange(len(sizes)), sizes, _commonest(of_page, markets)):
         partitions[together] = count + _pack(sizes[together], [])
         count = int(partitions[together].max()) + 1
-    return partitions[of_page]
+    return _pooled(np.bincount(partitions[of_page]))[partitions[of_page]]
 
 
 def extend(edges: AllEdges, placed: Indexes, new: int) -> Indexes:
@@ -83,6 +83,16 @@ def _neighbourhoods(clusters: Indexes, sizes: Indexes, markets: Indexes, bit: in
         return
     for half in (0, 1):
         yield from _neighbourhoods(clusters[markets[clusters] >> bit & 1 == half], sizes, markets, bit + 1)
+
+
+def _pooled(loads: Indexes) -> Indexes:
+    """The new number of each partition. Those too small to learn much join, until they are large enough."""
+    numbers, least, pool, pooled = np.arange(len(loads)), LEAST_SHARE * PARTITION_PAGES, 0, 0
+    for partition in np.flatnonzero(loads < least).tolist():
+        if not 0 < pooled < least:
+            pool, pooled = partition, 0
+        numbers[partition], pooled = pool, pooled + loads[partition]
+    return np.unique(numbers, return_inverse=True)[1].astype(np.int32)
 
 
 def _pack(sizes: Indexes, loads: Sequence[int]) -> Indexes:

@@ -42,6 +42,15 @@ def test_a_market_stays_whole_and_keeps_its_company_whatever_the_chance_likeness
     assert one == other
 
 
+def test_small_markets_beside_a_huge_one_share_partitions():
+    sources = ["huge a", "huge b"] * 21 + [f"small {page}" for page in range(8)]
+    pairs = [(page, page + 1, 0.9) for page in range(0, 50, 2)]
+    sizes = np.bincount(partitions_of([*pairs, *((page, page + 2, 0.5) for page in range(40))], 50, sources=sources))
+
+    assert sorted(sizes)[1] >= 5
+    assert max(sizes) <= 20
+
+
 def test_a_product_that_two_markets_sell_stays_whole():
     edges, sources = markets_of_two_shops(30, 0)
     apart = partitions_of(edges, 240, sources=sources)
