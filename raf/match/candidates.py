@@ -13,7 +13,7 @@ from raf.match.sets import Sets, within
 from raf.match.table import OfferTable
 
 SHARDS, HITS = 4, 40
-"""Sites are dealt into shards, and an offer's hits come from all shards alike. So one marketplace's many listings
+"""Sites are dealt into shards, and a search gives so many hits, from all shards alike. So a marketplace's listings
 cannot crowd out the other shops, nor an offer's own site."""
 
 NEAREST, SAME_SITE = 16, 0.75

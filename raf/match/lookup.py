@@ -32,7 +32,7 @@ SURE = 10.0
 """Higher log-odds make no stronger a claim."""
 
 JUDGED_ALONE = 100
-"""Up to so many offers of a site, as in any request to the server, each gets the answer that it would get alone."""
+"""Of up to so many records, as in any request to the server, each gets the answer that it would get alone."""
 
 
 class Question(NamedTuple):
@@ -56,13 +56,15 @@ class NewSites:
 
     def __init__(self) -> None:
         self._offers, self._matched = Counter[str](), Counter[str]()
+        self.records = 0
+        """Read so far. One may have many offers."""
 
     def add(self, site: str, has_partner: bool) -> None:
         self._offers[site] += 1
         self._matched[site] += has_partner
 
     def rate(self) -> Rate:
-        sites = [site for site, count in self._offers.items() if count > JUDGED_ALONE]
+        sites = [site for site, count in self._offers.items() if min(count, self.records) > JUDGED_ALONE]
         offers, matched = (np.array([own[site] for site in sites], float) for own in (self._offers, self._matched))
         return Rate.of([(hashes_of(sites), matched)], [(hashes_of(sites), offers - matched)])
 

@@ -17,7 +17,7 @@ from raf.match.table import OfferTable
 from raf.page.identity import goods_in_title
 from raf.page.model import MASTER_SITE
 from raf.pipeline.job import Job
-from raf.pipeline.lookup_partitions import LoadedPartition
+from raf.pipeline.lookup_partitions import PARTITIONS_AT_HAND, LoadedPartition
 from raf.pipeline.lookup_reading import NewOffer, OfferReader
 from raf.resolve.answers import Match, NearProduct, Reason
 from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
@@ -30,9 +30,11 @@ from raf.store.jobs import JobRecord
 from raf.store.master import has_master, master_ids, master_links
 from raf.store.result import Result
 from raf.values.goods import same_goods
-from raf.work import batched
 
 Offers = str | os.PathLike[str] | Mapping[str, object] | Iterable[Mapping[str, object]]
+
+_Read = tuple[int, Capture | Skip, list[NewOffer] | Skip]
+"""The index of a record, one of its entries, and the offers of that."""
 
 OFFERS_AT_ONCE = 500
 RUNNERS_UP = 3
@@ -84,9 +86,9 @@ class Lookup:
     def match(self, offers: Offers, *, explained: bool = True) -> Iterator[Match]:
         """In the order of the offers, with at least one answer for each. Without `explained`, they have no reasons."""
         new_sites = NewSites()
-        for entries in batched(self._entries(offers), OFFERS_AT_ONCE):
-            read = [(index, e, e if isinstance(e, Skip) else self._reader.offers(e)) for index, e in entries]
+        for read in self._in_batches(offers):
             readable = [new for *_, own in read if not isinstance(own, Skip) for new in own]
+            new_sites.records = read[-1][0] + 1
             answers = self._answers(readable, new_sites, explained)
             for index, entry, own in read:
                 if isinstance(own, Skip):
@@ -96,6 +98,18 @@ class Lookup:
                     )
                 else:
                     yield from (replace(next(answers), index=index) for _ in own)
+
+    def _in_batches(self, offers: Offers) -> Iterator[list[_Read]]:
+        """A batch holds its partitions until it is answered, so it has no more than are kept at hand."""
+        batch, partitions = list[_Read](), set[int]()
+        for index, entry in self._entries(offers):
+            own = entry if isinstance(entry, Skip) else self._reader.offers(entry)
+            batch.append((index, entry, own))
+            partitions.update(() if isinstance(own, Skip) else [own[0].partition.number])
+            if len(batch) == OFFERS_AT_ONCE or len(partitions) == PARTITIONS_AT_HAND:
+                yield batch
+                batch, partitions = [], set()
+        yield from [batch] if batch else []
 
     def _entries(self, offers: Offers) -> Iterator[tuple[int, Capture | Skip]]:
         if isinstance(offers, str | os.PathLike):

@@ -58,6 +58,7 @@ def test_a_long_feed_shows_how_much_of_a_new_shop_the_collection_has(market):
 
     known = [{"title": TITLES[number % 10]} for number in range(JUDGED_ALONE)]
     assert chance(known[1:]) == chance([]) == chance([STRANGER] * (JUDGED_ALONE - 1))
+    assert chance([{"variants": [own | {"id": f"v{n}"} for n, own in enumerate(known)]}]) == chance([])
     assert chance(known) > chance([]) >= chance([STRANGER] * JUDGED_ALONE)
 
 

@@ -7,6 +7,7 @@ import raf
 from raf.evaluation.scoring import score
 from raf.evaluation.truth import compare
 from raf.pipeline.folder import find_collection
+from raf.pipeline.lookup import Lookup
 from raf.pipeline.review import import_decisions
 from tests.partitions.conftest import SMALL_SIZES, as_if_large
 from tests.partitions.support import agreement, links, partition_of, records
@@ -57,6 +58,17 @@ def test_a_look_up_finds_the_partition_of_its_product(market):
     assert sum(answer.product == link.product for answer, link in zip(answers, linked, strict=True)) > 0.95 * len(
         linked
     )
+
+
+def test_a_look_up_holds_few_partitions_however_many_its_offers_lead_to(market, monkeypatch):
+    for module in ("lookup", "lookup_partitions"):
+        monkeypatch.setattr(f"raf.pipeline.{module}.PARTITIONS_AT_HAND", 2)
+    lookup = Lookup(raf.open_result(market.out))
+
+    batches = list(lookup._in_batches([{"title": link.title} for link in list(links(market.out).values())[::40]]))
+
+    assert len(batches) > 1
+    assert max(len({id(offers[0].partition) for *_, offers in batch}) for batch in batches) == 2
 
 
 def two_pages_of_different_partitions(out):

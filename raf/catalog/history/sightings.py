@@ -49,6 +49,6 @@ class Edition(NamedTuple):
 
 
 def joined(parts: Iterable[Sightings]) -> Sightings:
-    """As opaque rows, since NumPy would compare the fields of all parts, which takes longer than a small site's work."""
+    """As opaque rows. Else NumPy compares the fields of all parts, which takes longer than a small site's work."""
     row = np.dtype((np.void, SIGHTING.itemsize))
     return np.concatenate([np.empty(0, row), *(part.view(row) for part in parts)]).view(SIGHTING)
