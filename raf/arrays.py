@@ -95,13 +95,13 @@ def ranges(starts: Indexes, counts: Indexes) -> Indexes:
     return np.asarray(np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum()))
 
 
-def ranks(groups: Indexes, values: Floats | Indexes) -> Indexes:
-    """The place of each value among those of its group, the lowest first.
+def ranks(groups: Indexes, *values: Floats | Indexes) -> Indexes:
+    """The place of each value among those of its group, the lowest first. Further values break ties.
 
     >>> ranks(np.array([7, 2, 7]), np.array([0.5, 0.9, 0.1])).tolist()
     [1, 0, 0]
     """
-    order, places = np.lexsort((values, groups)), np.zeros(len(groups), np.int64)
+    order, places = np.lexsort((*reversed(values), groups)), np.zeros(len(groups), np.int64)
     places[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
     return places
 

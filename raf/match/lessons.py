@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from scipy.special import expit
 
-from raf.arrays import Floats, Indexes, Mask, blocks
+from raf.arrays import Floats, Indexes, Mask, blocks, ranks
 from raf.match.comparisons.fields import fields_compared, price_gap
 from raf.match.corpus import Corpus
 from raf.match.lots import lots
@@ -108,13 +108,13 @@ def nearest_partners(sites: Indexes, judged: OddsOfPairs) -> Neighbours:
     """`sites` has the hash of each offer's."""
     offers, partners = np.concatenate([judged.first, judged.second]), np.concatenate([judged.second, judged.first])
     odds, size = np.tile(judged.odds, 2), len(sites)
-    order = np.lexsort((partners, -odds, offers))
-    ranks = np.arange(len(order)) - np.searchsorted(offers[order], offers[order])
-    kept, ranks = order[ranks < NEIGHBOURS], ranks[ranks < NEIGHBOURS]
+    places = ranks(offers, -odds, partners)
+    kept = places < NEIGHBOURS
+    cells = offers[kept], places[kept]
     rows, scores = np.full((size, NEIGHBOURS), -1, np.int32), np.full((size, NEIGHBOURS), -np.inf, np.float32)
-    rows[offers[kept], ranks], scores[offers[kept], ranks] = partners[kept], odds[kept]
+    rows[cells], scores[cells] = partners[kept], odds[kept]
     claims = scores.copy()
-    claims[offers[kept], ranks] = _claims(offers, sites[partners], odds)[kept]
+    claims[cells] = _claims(offers, sites[partners], odds)[kept]
     return Neighbours(np.arange(size), rows, sites[rows].astype(np.int32), scores, claims)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from raf.arrays import Floats, Indexes, Mask
+from raf.arrays import Floats, Indexes, Mask, ranks
 from raf.match.comparisons.comparison import Comparison
 from raf.match.corpus import LETTERS
 from raf.match.description import Description
@@ -83,13 +83,9 @@ def _nearest_relation(sets: Sets, one: Members, two: Members) -> Floats:
 
 def _laid_out(sets: Sets, members: Members) -> tuple[Indexes, Mask]:
     """A row for each pair with the columns of its first few members, and which of the row's places are taken."""
-    order = np.lexsort((members.entries, members.pairs))
-    pairs = members.pairs[order]
-    ranks = np.arange(len(pairs)) - np.searchsorted(pairs, pairs)
-    grid = np.full((members.size, MOST_CODES), -1)
-    grid[pairs[ranks < MOST_CODES], ranks[ranks < MOST_CODES]] = sets.columns[members.entries[order]][
-        ranks < MOST_CODES
-    ]
+    places, grid = ranks(members.pairs, members.entries), np.full((members.size, MOST_CODES), -1)
+    kept = places < MOST_CODES
+    grid[members.pairs[kept], places[kept]] = sets.columns[members.entries[kept]]
     return grid, grid >= 0
 
 
