@@ -47,12 +47,6 @@ class _Site(Struct, frozen=True):
         return self.version == READER_VERSION and set(self.offers.values()) == {chunk.id for chunk in chunks}
 
 
-class _SiteOffers(Struct, frozen=True):
-    """One field of a `_Site`. Its wrappers take longer to decode than a small site's offers."""
-
-    offers: dict[str, str] = {}
-
-
 class _Index(Struct, frozen=True):
     sites: list[str]
     blobs: list[str]
@@ -71,8 +65,8 @@ def finish_offers(job: Job) -> None:
     """Make the job's offers readable, and drop those that neither it nor the last finished job has."""
     sites = list(job.pages.sites())
     blobs = [_index_name(job.id)]
-    for site, names in zip(sites, _offer_blobs(job, sites), strict=True):
-        blobs += [_site_name(job.id, site), *names]
+    for site, saved in zip(sites, _saved_sites(job, job.id, sites), strict=True):
+        blobs += [_site_name(job.id, site), *(saved or _missing(job)).offers]
     job.kept.put(_index_name(job.id), msgspec.msgpack.encode(_Index(sites, blobs)))
     earlier = job.collection.last_result()
     before = _load(job, _index_name(earlier.job_id), _Index) if earlier else None
@@ -191,7 +185,7 @@ def _read_pages(
 
 def _read_sites(job: Job, sites: Iterable[str]) -> Iterator[Iterator[Offer]]:
     """A site's offers stay encoded until their turn, so that sorting a large site takes little memory."""
-    names, ahead = tee(_offer_blobs(job, sites))
+    names, ahead = tee((saved or _missing(job)).offers for saved in _saved_sites(job, job.id, sites))
     blobs = job.kept.get_each(chain.from_iterable(ahead))
     for of_site in names:
         encoded: list[msgspec.Raw] = []
@@ -217,11 +211,6 @@ def _site(job: Job, job_id: int, site: str) -> _Site:
 def _saved_sites(job: Job, job_id: int, sites: Iterable[str]) -> Iterator[_Site | None]:
     blobs = job.kept.get_each(_site_name(job_id, site) for site in sites)
     return (None if data is None else decode(data, _Site) for data in blobs)
-
-
-def _offer_blobs(job: Job, sites: Iterable[str]) -> Iterator[dict[str, str]]:
-    blobs = job.kept.get_each(_site_name(job.id, site) for site in sites)
-    return (decode(data or _missing(job), _SiteOffers).offers for data in blobs)
 
 
 def _load(job: Job, name: str, kind: type[T]) -> T | None:

@@ -10,7 +10,6 @@ from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
@@ -46,12 +45,13 @@ class Grouping(NamedTuple):
     """Those of the links to keep that did not yield."""
 
 
-class _Between(Struct, gc=False):
+class _Between:
     """The scored pairs between two groups."""
 
-    total: float
-    count: int
-    best: tuple[float, int]
+    __slots__ = ("best", "count", "total")
+
+    def __init__(self, total: float, count: int, best: tuple[float, int]) -> None:
+        self.total, self.count, self.best = total, count, best
 
 
 def group(
@@ -85,7 +85,6 @@ def _link(groups: "_Groups", first: Indexes, second: Indexes, probabilities: Flo
 
 def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, int]], least: float) -> list[int]:
     between: dict[int, dict[int, _Between]] = defaultdict(dict)
-    sizes = groups.sizes
 
     def add(one: int, other: int, new: _Between) -> None:
         if known := between[one].get(other):
@@ -100,7 +99,7 @@ def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, in
     def strength(one: int, other: int) -> float:
         """A few pairs do not speak for two large groups."""
         pairs = between[one][other]
-        smaller, larger = (sizes[one], sizes[other]) if sizes[one] < sizes[other] else (sizes[other], sizes[one])
+        smaller, larger = sorted((groups.sizes[one], groups.sizes[other]))
         return pairs.total / max(pairs.count, smaller * min(larger, PARTNERS_EXPECTED))
 
     for one, other, probability, place in edges:
