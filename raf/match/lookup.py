@@ -56,15 +56,14 @@ class NewSites:
 
     def __init__(self) -> None:
         self._offers, self._matched = Counter[str](), Counter[str]()
-        self.records = 0
-        """Read so far. One may have many offers."""
 
     def add(self, site: str, has_partner: bool) -> None:
         self._offers[site] += 1
         self._matched[site] += has_partner
 
-    def rate(self) -> Rate:
-        sites = [site for site, count in self._offers.items() if min(count, self.records) > JUDGED_ALONE]
+    def rate(self, records: int) -> Rate:
+        """After so many records, of which one may have many offers."""
+        sites = [site for site, count in self._offers.items() if min(count, records) > JUDGED_ALONE]
         offers, matched = (np.array([own[site] for site in sites], float) for own in (self._offers, self._matched))
         return Rate.of([(hashes_of(sites), matched)], [(hashes_of(sites), offers - matched)])
 

@@ -88,8 +88,7 @@ class Lookup:
         new_sites = NewSites()
         for read in self._in_batches(offers):
             readable = [new for *_, own in read if not isinstance(own, Skip) for new in own]
-            new_sites.records = read[-1][0] + 1
-            answers = self._answers(readable, new_sites, explained)
+            answers = self._answers(readable, new_sites, read[-1][0] + 1, explained)
             for index, entry, own in read:
                 if isinstance(own, Skip):
                     problem = f"{own.reason}: {own.detail}" if own.detail else own.reason
@@ -118,12 +117,15 @@ class Lookup:
         for index, record in enumerate([offers] if isinstance(offers, Mapping) else offers):
             yield from ((index, entry) for entry in self._reader.captures(record, f"offers[{index}]"))
 
-    def _answers(self, offers: Sequence[NewOffer], new_sites: NewSites, explained: bool) -> Iterator[Match]:
+    def _answers(
+        self, offers: Sequence[NewOffer], new_sites: NewSites, records: int, explained: bool
+    ) -> Iterator[Match]:
+        """`records` counts all that were read so far."""
         places = defaultdict(list)
         for place, new in enumerate(offers):
             places[new.partition.number].append(place)
         asked = [self._ask([offers[place] for place in own], new_sites) for own in places.values()]
-        rate = new_sites.rate()
+        rate = new_sites.rate(records)
         found = chain.from_iterable(self._answers_in_partition(own, rate, explained) for own in asked)
         answers = dict(zip(chain.from_iterable(places.values()), found, strict=True))
         return (answers[place] for place in range(len(offers)))
