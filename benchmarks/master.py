@@ -1,8 +1,9 @@
 """Accuracy with one shop as the master, and with one shop left out and looked up, each beside a plain job.
 
-    python -m benchmarks.master DATA_SETS_FOLDER [SET/SHOP...]
+    python -m benchmarks.master DATA_SETS_FOLDER [SET/SHOP...] [--weights FOLDER]
 
-F1 is over the pairs of one of that shop's offers and one of another shop's.
+F1 is over the pairs of one of that shop's offers and one of another shop's. With the folder that
+`benchmarks.accuracy --keep` wrote, each set has the weights that were trained without it.
 """
 
 import argparse
@@ -12,11 +13,15 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import msgspec
 
 import raf
 from benchmarks.measure import Targets
-from benchmarks.sets import read_labels, read_rows
+from benchmarks.sets import SETS, read_labels, read_rows
 from raf.match.lookup import JUDGED_ALONE
+from raf.match.model import MatchModel, default_model
 from raf.work import batched
 
 CASES = (
@@ -69,14 +74,22 @@ def compare(folder: Path, shop: str, scratch: Path, targets: Targets) -> None:
     print(f"  with each offer judged alone: F1 {f1:.3f}, {words}")
 
 
+def weights_without(name: str, folder: Path) -> MatchModel:
+    origin = next(own.origin for own in SETS if own.name == name)
+    return msgspec.json.decode((folder / f"without-{origin}.json").read_bytes(), type=MatchModel)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="with the data sets, unpacked")
     parser.add_argument("cases", nargs="*", default=CASES, metavar="SET/SHOP")
+    parser.add_argument("--weights", type=Path, metavar="FOLDER", help="default: the shipped ones")
     options, targets = parser.parse_args(), Targets()
     with TemporaryDirectory() as scratch:
         for name, shop in (case.split("/") for case in options.cases):
-            compare(options.folder / name, shop, Path(scratch), targets)
+            model = weights_without(name, options.weights) if options.weights else default_model()
+            with patch("raf.pipeline.match.default_model", return_value=model):
+                compare(options.folder / name, shop, Path(scratch), targets)
     return 0 if targets.all_met else 1
 
 
