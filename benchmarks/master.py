@@ -20,8 +20,8 @@ import msgspec
 import raf
 from benchmarks.measure import Targets
 from benchmarks.sets import SETS, read_labels, read_rows
-from raf.match.lookup import JUDGED_ALONE
 from raf.match.model import MatchModel, default_model
+from raf.pipeline.lookup import JUDGED_ALONE
 from raf.work import batched
 
 CASES = (

@@ -38,6 +38,9 @@ class Rate(Struct, frozen=True):
     def of(held: list[tuple[Indexes, Floats]], failed: list[tuple[Indexes, Floats]]) -> "Rate":
         return Rate(*(Tally.of(*map(np.concatenate, zip(*parts, strict=True))) for parts in (held, failed)))
 
+    def plus(self, other: "Rate") -> "Rate":
+        return Rate(self.held.plus(other.held), self.failed.plus(other.failed))
+
     def share(self, keys: Indexes, usual: float, own_failure: Floats | float = 0.0) -> Floats:
         """Without the failure of the pair that asks, which would otherwise vouch for itself."""
         held, failed = self.held[keys], np.maximum(0, self.failed[keys] - own_failure)
@@ -83,7 +86,7 @@ class OddsOfPairs(NamedTuple):
     odds: Floats
 
 
-def learn_context(corpus: Corpus, products: OddsOfPairs, models: OddsOfPairs) -> Context:
+def learn_lessons(corpus: Corpus, products: OddsOfPairs, models: OddsOfPairs) -> Lessons:
     """From the first pass's log-odds of the same pairs at the two levels."""
     sites, chances = corpus.table.site_hashes, expit(models.odds)
     is_across = sites[models.first] != sites[models.second]
@@ -94,14 +97,13 @@ def learn_context(corpus: Corpus, products: OddsOfPairs, models: OddsOfPairs) ->
     places = _one_for_each_offer(corpus.table.keys, models, (chances >= CONFIDENT) & is_across)
     first, second, votes = models.first[places], models.second[places], chances[places]
     parts = [(Pairs(corpus, first[block], second[block]), votes[block]) for block in blocks(len(first))]
-    lessons = Lessons(
+    return Lessons(
         words=_word_rates(corpus, parts),
         fields=_field_rates(corpus, parts),
         matched=by_site((chances >= CONFIDENT) & is_across),
         repeated=Tally.of(sites[_listed_twice(products, is_across, len(sites))]),
         price_gaps=_price_gaps(corpus, Pairs(corpus, first, second), votes),
     )
-    return Context(lessons, nearest_partners(sites, products), nearest_partners(sites, models))
 
 
 def nearest_partners(sites: Indexes, judged: OddsOfPairs) -> Neighbours:

@@ -1,9 +1,6 @@
-"""Scoring new offers against some of a finished job's, in the job's two passes.
+"""Scoring new offers against some of a finished job's, in the job's two passes."""
 
-Many are scored at once, since most of the cost is fixed. None is another's partner or rival.
-"""
-
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from math import exp, log1p
@@ -15,14 +12,14 @@ from scipy.special import expit
 
 from raf.match.comparisons.comparison import measure
 from raf.match.comparisons.context import InContext
+from raf.match.corpus import Corpus
 from raf.match.description import Description
-from raf.match.lessons import CONFIDENT, NEIGHBOURS, Rate
+from raf.match.lessons import NEIGHBOURS
 from raf.match.matcher import Matcher
 from raf.match.pairs import Pairs
 from raf.match.passes import DIRECT, IN_CONTEXT
 from raf.match.scoring import FirstPass, deciding_forest, final_odds, scopes_of, weigh_directly
-from raf.match.sets import hashes_of
-from raf.match.signals import rows_of
+from raf.match.signals import Measurements, rows_of
 from raf.match.single_pairs import Partner, ScoredPair, SeenOffer, context_around, corpus_of, explain
 
 NEW = 2**31 - 1
@@ -30,9 +27,6 @@ NEW = 2**31 - 1
 
 SURE = 10.0
 """Higher log-odds make no stronger a claim."""
-
-JUDGED_ALONE = 100
-"""Of up to so many records, as in any request to the server, each gets the answer that it would get alone."""
 
 
 class Question(NamedTuple):
@@ -51,51 +45,16 @@ class Scored(NamedTuple):
     model: float
 
 
-class NewSites:
-    """How much of each new site's range the collection has, by the first pass of its offers in a long feed."""
-
-    def __init__(self) -> None:
-        self._offers, self._matched = Counter[str](), Counter[str]()
-
-    def add(self, site: str, has_partner: bool) -> None:
-        self._offers[site] += 1
-        self._matched[site] += has_partner
-
-    def rate(self, records: int) -> Rate:
-        """After so many records, of which one may have many offers."""
-        sites = [site for site, count in self._offers.items() if min(count, records) > JUDGED_ALONE]
-        offers, matched = (np.array([own[site] for site in sites], float) for own in (self._offers, self._matched))
-        return Rate.of([(hashes_of(sites), matched)], [(hashes_of(sites), offers - matched)])
-
-
-class FirstScores:
-    def __init__(self, matcher: Matcher, questions: Sequence[Question]) -> None:
-        self.matcher, self.questions = matcher, questions
-        counts = [len(question.candidates) for question in questions]
-        self.spans = [slice(*ends) for ends in pairwise(accumulate(counts, initial=0))]
-        self.seen, self.new = [offer for q in questions for offer in q.candidates], list(map(_as_seen, questions))
-        first, second = np.arange(len(self.seen)), len(self.seen) + np.repeat(np.arange(len(questions)), counts)
-        self.pairs = Pairs(corpus_of(matcher, [*self.seen, *self.new]), first, second)
-        """Both passes share what it works out."""
-        self.found = weigh_directly(first, second, measure(DIRECT, self.pairs), matcher.model)
-
-    def has_partner(self, question: int) -> bool:
-        return bool(expit(self.found.model[self.spans[question]].max()) >= CONFIDENT)
-
-
 class Scores:
-    def __init__(self, first: FirstScores, new_sites: Rate) -> None:
-        self._matcher, self._questions, self._spans = first.matcher, first.questions, first.spans
-        self._found, corpus = first.found, first.pairs.corpus
-        seen, new, sites = list(first.seen), list(first.new), corpus.table.site_hashes.tolist()
-        for at, (question, span) in enumerate(zip(self._questions, self._spans, strict=True)):
-            own = list(_open_pairs(self._found, span))
-            new[at], seen[span] = _acquainted(new[at], sites[len(seen) + at], question, sites[span], own)
-        context, found = context_around(self._matcher, [*seen, *new]), self._found
-        in_context = InContext(first.pairs, found.product, found.model, context, new_sites)
-        self._measured = {**found.measured, **rows_of(measure(IN_CONTEXT, in_context), found.is_open)}
-        self._scopes = scopes_of(corpus, found).tolist()
-        self._odds = final_odds(corpus, found, self._measured, self._matcher.model)
+    """Of the pairs of each question with its candidates, in their order."""
+
+    def __init__(
+        self, matcher: Matcher, questions: Sequence[Question], corpus: Corpus, found: FirstPass, measured: Measurements
+    ) -> None:
+        self._matcher, self._questions, self._spans = matcher, questions, _spans(questions)
+        self._found, self._measured, self._scopes = found, measured, scopes_of(corpus, found).tolist()
+        self._odds = final_odds(corpus, found, measured, matcher.model)
+        self._rows = found.is_open.cumsum() - 1
 
     def of(self, question: int) -> list[Scored]:
         numbers = (candidate.number for candidate in self._questions[question].candidates)
@@ -107,9 +66,30 @@ class Scores:
         place, model = self._spans[question].start + numbers.index(candidate), self._matcher.model
         if not self._found.is_open[place]:
             return None
-        row = int(self._found.is_open[:place].sum())
+        row = int(self._rows[place])
         forest = deciding_forest(model, self._scopes[place], self._measured, row)
         return explain(self._matcher, forest, self._measured, row, self._odds[:, place])
+
+
+def score_alone(matcher: Matcher, questions: Sequence[Question]) -> Scores:
+    """No new offer is another's partner or rival. Many are scored at once, since most of the cost is fixed."""
+    seen, new = [offer for question in questions for offer in question.candidates], list(map(_as_seen, questions))
+    first = np.arange(len(seen))
+    second = len(seen) + np.repeat(np.arange(len(new)), [len(question.candidates) for question in questions])
+    pairs = Pairs(corpus := corpus_of(matcher, [*seen, *new]), first, second)  # Both passes share what it works out.
+    found = weigh_directly(first, second, measure(DIRECT, pairs), matcher.model)
+    sites = corpus.table.site_hashes.tolist()
+    for at, (question, span) in enumerate(zip(questions, _spans(questions), strict=True)):
+        own = list(_open_pairs(found, span))
+        new[at], seen[span] = _acquainted(new[at], sites[len(seen) + at], question, sites[span], own)
+    in_context = InContext(pairs, found.product, found.model, context_around(matcher, [*seen, *new]))
+    measured = {**found.measured, **rows_of(measure(IN_CONTEXT, in_context), found.is_open)}
+    return Scores(matcher, questions, corpus, found, measured)
+
+
+def _spans(questions: Sequence[Question]) -> list[slice]:
+    counts = (len(question.candidates) for question in questions)
+    return [slice(*ends) for ends in pairwise(accumulate(counts, initial=0))]
 
 
 def as_stranger(offer: SeenOffer, host: SeenOffer) -> SeenOffer:

@@ -11,7 +11,7 @@ from raf.match.comparisons.comparison import measure
 from raf.match.comparisons.context import InContext
 from raf.match.comparisons.identifiers import BARCODES
 from raf.match.corpus import Corpus
-from raf.match.lessons import Context, OddsOfPairs, learn_context
+from raf.match.lessons import Context, OddsOfPairs, learn_lessons, nearest_partners
 from raf.match.model import Forest, MatchModel
 from raf.match.pairs import Pairs
 from raf.match.passes import DIRECT, IN_CONTEXT
@@ -38,6 +38,11 @@ class FirstPass(NamedTuple):
     def where(self, is_kept: Mask) -> "FirstPass":
         columns = self.first[is_kept], self.second[is_kept], self.product[is_kept], self.model[is_kept]
         return FirstPass(*columns, self.is_open[is_kept], rows_of(self.measured, is_kept[self.is_open]))
+
+    def open_odds(self) -> tuple[OddsOfPairs, OddsOfPairs]:
+        """At the two levels."""
+        pairs = self.first[self.is_open], self.second[self.is_open]
+        return OddsOfPairs(*pairs, self.product[self.is_open]), OddsOfPairs(*pairs, self.model[self.is_open])
 
     @staticmethod
     def join(parts: list["FirstPass"]) -> "FirstPass":
@@ -82,8 +87,8 @@ def weigh_directly(
 
 
 def context_of(corpus: Corpus, found: FirstPass) -> Context:
-    pairs = found.first[found.is_open], found.second[found.is_open]
-    return learn_context(corpus, *(OddsOfPairs(*pairs, odds[found.is_open]) for odds in (found.product, found.model)))
+    odds = found.open_odds()
+    return Context(learn_lessons(corpus, *odds), *(nearest_partners(corpus.table.site_hashes, own) for own in odds))
 
 
 def compare_in_context(corpus: Corpus, found: FirstPass, context: Context) -> Measurements:

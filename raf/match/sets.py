@@ -162,6 +162,9 @@ class Tally(Struct, frozen=True):
         distinct, places = np.unique(keys, return_inverse=True)
         return Tally(distinct, np.bincount(places, values, len(distinct)).astype(float))
 
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally.of(np.concatenate([self.keys, other.keys]), np.concatenate([self.sums, other.sums]))
+
     def __getitem__(self, keys: Indexes) -> Floats:
         """0 for a key that was never counted."""
         if not len(self.keys):

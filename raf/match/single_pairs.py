@@ -42,6 +42,11 @@ class SeenOffer(Struct, frozen=True, array_like=True, gc=False):
     claims: list[float] = []
     """For each of `products`, as `Neighbours` has them. Without them, no partner has another choice."""
 
+    @staticmethod
+    def unseen(number: int, offer: Description, candidates: Sequence["SeenOffer"]) -> "SeenOffer":
+        """A new offer, in the community of its nearest candidate."""
+        return SeenOffer(number, candidates[0].scope if candidates else 0, offer, [0.0] * len(offer.words), [], [])
+
 
 class Finding(NamedTuple):
     comparison: str

@@ -1,7 +1,4 @@
-"""Scoring new offers among those that a job has compared, with what that job learnt.
-
-Unlike in a look-up, the new offers see each other: they may be partners, or rivals.
-"""
+"""Scoring new offers among those that a job has compared, with what that job learnt."""
 
 from collections.abc import Container, Sequence
 
@@ -10,6 +7,7 @@ from msgspec.structs import replace
 
 from raf.arrays import Indexes
 from raf.match.candidates import Candidates
+from raf.match.corpus import Corpus
 from raf.match.lessons import Context, Neighbours, OddsOfPairs, nearest_partners
 from raf.match.matcher import Matcher, ScoredPairs, Scoring, scored_pairs
 from raf.match.scoring import FirstPass, compare_directly, compare_in_context, further_candidates
@@ -25,29 +23,42 @@ def score_new_pairs(
     removed: Container[int],
 ) -> tuple[ScoredPairs, list[SeenOffer]]:
     """The offers are all that the candidates name, in order of number. They come back with their new partners."""
-    offers = [*(_without(offer, removed) for offer in old), *new]
-    numbers, corpus = np.array([offer.number for offer in offers], np.int32), corpus_of(matcher, offers)
+    offers = [*old, *new]
+    numbers = np.array([offer.number for offer in offers], np.int32)
     rows = Candidates(*(np.searchsorted(numbers, side) for side in candidates))
-    corpus.telling = np.maximum(corpus.telling, telling_words(corpus.table, corpus.title_vectors, rows))
+    corpus = corpus_with_new(matcher, offers, rows)
     found = compare_directly(corpus, *rows, matcher.model)
     first, second = further_candidates(corpus, found)
     has_new = second >= len(old)
     found = FirstPass.join([found, compare_directly(corpus, first[has_new], second[has_new], matcher.model)])
-
-    pairs = numbers[found.first[found.is_open]], numbers[found.second[found.is_open]]
-    before, sites = context_around(matcher, offers), corpus.table.site_hashes
-    context = Context(
-        matcher.lessons,
-        _with_pairs(before.products, sites, OddsOfPairs(*pairs, found.product[found.is_open])),
-        _with_pairs(before.models, sites, OddsOfPairs(*pairs, found.model[found.is_open])),
-    )
+    context = partners_with_new(matcher, offers, corpus, found, removed)
     scored = scored_pairs(corpus, found, compare_in_context(corpus, found, context), matcher.model)
     scored = replace(scored, first=numbers[found.first], second=numbers[found.second])
     return scored, list(seen_offers(Scoring(scored, matcher, corpus, context)))
 
 
+def corpus_with_new(matcher: Matcher, offers: Sequence[SeenOffer], new_pairs: Candidates) -> Corpus:
+    """With the words that tell the offers of new pairs from their siblings."""
+    corpus = corpus_of(matcher, offers)
+    corpus.telling = np.maximum(corpus.telling, telling_words(corpus.table, corpus.title_vectors, new_pairs))
+    return corpus
+
+
+def partners_with_new(
+    matcher: Matcher, offers: Sequence[SeenOffer], corpus: Corpus, found: FirstPass, removed: Container[int]
+) -> Context:
+    """Each offer's partners: those that it had and that are not `removed`, and those that were `found` now."""
+    before = context_around(matcher, [_without(offer, removed) for offer in offers])
+    numbers, sites = before.products.numbers, corpus.table.site_hashes
+    products, models = (OddsOfPairs(numbers[one], numbers[other], odds) for one, other, odds in found.open_odds())
+    return Context(
+        matcher.lessons, _with_pairs(before.products, sites, products), _with_pairs(before.models, sites, models)
+    )
+
+
 def _without(offer: SeenOffer, removed: Container[int]) -> SeenOffer:
-    products, models = ([own for own in row if own[0] not in removed] for row in (offer.products, offer.models))
+    rows = ((), ()) if offer.number in removed else (offer.products, offer.models)
+    products, models = ([own for own in row if own[0] not in removed] for row in rows)
     return replace(offer, products=products, models=models, claims=[])
 
 

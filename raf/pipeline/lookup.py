@@ -3,22 +3,21 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from raf.crawl.model import Capture, Skip
 from raf.crawl.read import read_crawl
-from raf.match.lessons import Rate
-from raf.match.lookup import FirstScores, NewSites, Question, Scores
+from raf.match.feed import score_together
+from raf.match.lookup import Question, Scores, score_alone
 from raf.match.single_pairs import ScoredPair, SeenOffer
 from raf.match.table import OfferTable
 from raf.page.identity import goods_in_title
 from raf.page.model import MASTER_SITE
 from raf.pipeline.job import Job
 from raf.pipeline.lookup_partitions import PARTITIONS_AT_HAND, LoadedPartition
-from raf.pipeline.lookup_reading import NewOffer, OfferReader
+from raf.pipeline.lookup_reading import NEW_SITE, NewOffer, OfferReader
 from raf.resolve.answers import Match, NearProduct, Reason
 from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
 from raf.resolve.lookup import Option, ids_of
@@ -30,28 +29,25 @@ from raf.store.jobs import JobRecord
 from raf.store.master import has_master, master_ids, master_links
 from raf.store.result import Result
 from raf.values.goods import same_goods
+from raf.work import batched
 
 Offers = str | os.PathLike[str] | Mapping[str, object] | Iterable[Mapping[str, object]]
 
-_Read = tuple[int, Capture | Skip, list[NewOffer] | Skip]
-"""The index of a record, one of its entries, and the offers of that."""
+_Read = tuple[int, list[NewOffer] | Match]
+"""The index of a record, and the offers of one of its entries, or else the answer that says why it has none."""
 
-OFFERS_AT_ONCE = 500
+JUDGED_ALONE = 100
+"""Of up to so many records, as in any request to the server, each gets the answer that it would get alone."""
+
+ENTRIES_AT_ONCE = 10_000
+"""Of a longer feed, so many are judged together. Records that name no site are not: they may be of many shops."""
+
+ALONE_AT_ONCE = 500
 RUNNERS_UP = 3
 MOST_REASONS = 8
 
 SAME_PAGE = Reason("page", "the collection has this page, with the same goods", "", "", 0.0)
 ONLY_HOLDER = Reason("barcode", "the same, and no other product has it", "", "", 0.0)
-
-
-class _Asked(NamedTuple):
-    """The new offers of one partition, after the first pass."""
-
-    offers: Sequence[NewOffer]
-    stored: Sequence[PageLink | None]
-    """The collection's own link of each one's page."""
-    questions: Mapping[int, Question]
-    scores: FirstScores | None
 
 
 class _Choice(NamedTuple):
@@ -85,27 +81,20 @@ class Lookup:
 
     def match(self, offers: Offers, *, explained: bool = True) -> Iterator[Match]:
         """In the order of the offers, with at least one answer for each. Without `explained`, they have no reasons."""
-        new_sites = NewSites()
         for read in self._in_batches(offers):
-            readable = [new for *_, own in read if not isinstance(own, Skip) for new in own]
-            answers = self._answers(readable, new_sites, read[-1][0] + 1, explained)
-            for index, entry, own in read:
-                if isinstance(own, Skip):
-                    problem = f"{own.reason}: {own.detail}" if own.detail else own.reason
-                    yield Match(
-                        index, entry.where if isinstance(entry, Skip) else entry.name, entry.site, problem=problem
-                    )
-                else:
-                    yield from (replace(next(answers), index=index) for _ in own)
+            readable = [new for _, own in read if not isinstance(own, Match) for new in own]
+            answers = self._answers(readable, is_long=read[-1][0] >= JUDGED_ALONE, explained=explained)
+            for index, own in read:
+                yield from [own] if isinstance(own, Match) else (replace(next(answers), index=index) for _ in own)
 
     def _in_batches(self, offers: Offers) -> Iterator[list[_Read]]:
         """A batch holds its partitions until it is answered, so it has no more than are kept at hand."""
         batch, partitions = list[_Read](), set[int]()
         for index, entry in self._entries(offers):
             own = entry if isinstance(entry, Skip) else self._reader.offers(entry)
-            batch.append((index, entry, own))
+            batch.append((index, _unanswered(index, entry, own) if isinstance(own, Skip) else own))
             partitions.update(() if isinstance(own, Skip) else [own[0].partition.number])
-            if len(batch) == OFFERS_AT_ONCE or len(partitions) == PARTITIONS_AT_HAND:
+            if len(batch) == ENTRIES_AT_ONCE or len(partitions) == PARTITIONS_AT_HAND:
                 yield batch
                 batch, partitions = [], set()
         yield from [batch] if batch else []
@@ -117,35 +106,26 @@ class Lookup:
         for index, record in enumerate([offers] if isinstance(offers, Mapping) else offers):
             yield from ((index, entry) for entry in self._reader.captures(record, f"offers[{index}]"))
 
-    def _answers(
-        self, offers: Sequence[NewOffer], new_sites: NewSites, records: int, explained: bool
-    ) -> Iterator[Match]:
-        """`records` counts all that were read so far."""
-        places = defaultdict(list)
+    def _answers(self, offers: Sequence[NewOffer], *, is_long: bool, explained: bool) -> Iterator[Match]:
+        places, answers = defaultdict(list), dict[int, Match]()
         for place, new in enumerate(offers):
-            places[new.partition.number].append(place)
-        asked = [self._ask([offers[place] for place in own], new_sites) for own in places.values()]
-        rate = new_sites.rate(records)
-        found = chain.from_iterable(self._answers_in_partition(own, rate, explained) for own in asked)
-        answers = dict(zip(chain.from_iterable(places.values()), found, strict=True))
+            places[new.partition.number, is_long and new.page.site != NEW_SITE].append(place)
+        for (_, together), own in places.items():
+            for part in [own] if together else batched(own, ALONE_AT_ONCE):
+                found = self._answers_in_partition([offers[place] for place in part], together, explained)
+                answers.update(zip(part, found, strict=True))
         return (answers[place] for place in range(len(offers)))
 
-    def _ask(self, offers: Sequence[NewOffer], new_sites: NewSites) -> _Asked:
+    def _answers_in_partition(self, offers: Sequence[NewOffer], together: bool, explained: bool) -> Iterator[Match]:
         partition, stored = offers[0].partition, [self._stored(new) for new in offers]
-        questions = _questions(partition, offers, stored)
-        scores = FirstScores(partition.matcher, list(questions.values())) if questions else None
-        with_partner = {at for number, at in enumerate(questions) if scores and scores.has_partner(number)}
-        for at, new in enumerate(offers):
-            if new.page.site not in self._result.site_positions:
-                new_sites.add(new.page.site, at in with_partner)
-        return _Asked(offers, stored, questions, scores)
-
-    def _answers_in_partition(self, asked: _Asked, new_sites: Rate, explained: bool) -> Iterator[Match]:
-        offers, stored, questions, scores = asked
-        seen = {offer.number: offer for question in questions.values() for offer in question.candidates}
-        choices = dict(_choices(offers, questions, Scores(scores, new_sites), explained)) if scores else {}
+        questions, choices = _questions(partition, offers, stored), {}
+        if asked := list(questions.values()):
+            matcher, size = partition.matcher, len(partition.groups.products)
+            scores = score_together(matcher, asked, size) if together else score_alone(matcher, asked)
+            choices = dict(_choices(offers, questions, scores, explained))
+        seen = {offer.number: offer for question in asked for offer in question.candidates}
         named = {option.offer for choice in choices.values() for option in choice.options}
-        near = self._named(offers[0].partition, named, seen)
+        near = self._named(partition, named, seen)
         for at, (new, link) in enumerate(zip(offers, stored, strict=True)):
             match = _match(new, choices.get(at, _Choice()), near)
             yield self._as_stored(match, link) if link and _keeps_its_product(new, link, match) else match
@@ -192,6 +172,11 @@ class Lookup:
 
     def _master_ids(self, products: Iterable[str]) -> dict[str, str]:
         return master_ids(self._result, set(products) - {""}) if self._has_master else {}
+
+
+def _unanswered(index: int, entry: Capture | Skip, skip: Skip) -> Match:
+    name = entry.where if isinstance(entry, Skip) else entry.name
+    return Match(index, name, entry.site, problem=f"{skip.reason}: {skip.detail}" if skip.detail else skip.reason)
 
 
 def _questions(

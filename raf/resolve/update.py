@@ -87,7 +87,7 @@ def _score(
     candidates = Candidates.of(with_old, (among_new.candidates.first + first, among_new.candidates.second + first))
     old = {offer.number: offer for offer in earlier.load_offers(distinct(with_old.first).tolist())}
     unseen = [
-        SeenOffer(number, old[own[0]].scope if own else 0, said, [0.0] * len(said.words), [], [])
+        SeenOffer.unseen(number, said, [old[other] for other in own])
         for number, (own, said) in enumerate(zip(nearest, new, strict=True), first)
     ]
     return score_new_pairs(earlier.matcher, list(old.values()), unseen, candidates, removed)

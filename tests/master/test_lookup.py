@@ -5,6 +5,7 @@ import json
 import sqlite3
 from contextlib import closing
 from decimal import Decimal
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,10 +14,10 @@ from raf import RafError
 from raf.cli.main import main
 from raf.example import make_shop, product_page
 from raf.match import lookup_index, sets
-from raf.match.lookup import JUDGED_ALONE
 from raf.match.lookup_index import Postings
 from raf.match.sets import Sets, hashes_of
 from raf.pipeline.job import Job
+from raf.pipeline.lookup import JUDGED_ALONE
 from raf.store.collection import list_collections
 from tests.master.market import PRODUCTS, TITLES, own_rows, record, write_rows
 
@@ -47,19 +48,30 @@ def test_answers_come_in_order_and_are_the_same_alone(linked):
         )
 
 
-def test_a_long_feed_shows_how_much_of_a_new_shop_the_collection_has(market):
-    market.link(market.crawl / "alder.example.csv")
-    result = market.result()
+def chance_in_feed(result, offer, company, site="new.example"):
+    feed = [own | {"id": f"n{n}"} | ({"site": site} if site else {}) for n, own in enumerate([offer, *company])]
+    match = result.match(feed)[0]
+    return (match.partner or match.runners_up[0]).probability
 
-    def chance(company):
-        offers = enumerate([{"title": f"{TITLES[3]} refurbished, for gaming and office"}, *company])
-        match = result.match([offer | {"site": "new.example", "id": f"n{n}"} for n, offer in offers])[0]
-        return (match.partner or match.runners_up[0]).probability
 
-    known = [{"title": TITLES[number % 10]} for number in range(JUDGED_ALONE)]
-    assert chance(known[1:]) == chance([]) == chance([STRANGER] * (JUDGED_ALONE - 1))
-    assert chance([{"variants": [own | {"id": f"v{n}"} for n, own in enumerate(known)]}]) == chance([])
-    assert chance(known) > chance([]) >= chance([STRANGER] * JUDGED_ALONE)
+def test_in_a_long_feed_an_offer_gives_way_to_one_of_its_shop_that_fits_better(linked):
+    chance = partial(chance_in_feed, linked.result(), {"title": TITLES[3].partition(",")[0] + " Outlet"})
+    rival, others = {"title": TITLES[3]}, [STRANGER] * JUDGED_ALONE
+    assert chance([rival, *others]) < 0.5 < chance(others)
+    assert chance([rival, *others[2:]]) == chance([])
+    assert chance([rival, *others], site=None) == chance([], site=None)
+
+
+def test_the_variants_of_one_record_make_no_long_feed(linked):
+    chance = partial(chance_in_feed, linked.result(), {"title": f"{TITLES[3]} for gaming and office"})
+    variants = [{"title": TITLES[number % 10], "id": f"v{number}"} for number in range(JUDGED_ALONE)]
+    assert chance([{"variants": variants}]) == chance([])
+
+
+def test_a_long_feed_of_a_known_shop_is_no_rival_of_the_pages_that_it_replaces(linked):
+    feed = [{"title": f"{TITLES[n]} new", "id": f"a{n}", "site": "alder.example"} for n in range(10)]
+    matches = linked.result().match([*feed, *[STRANGER] * JUDGED_ALONE])
+    assert [match.product for match in matches[:10]] == [linked.product_of(f"a{n}") for n in range(10)]
 
 
 def test_an_html_page_is_looked_up(linked):

@@ -8,7 +8,7 @@ import numpy as np
 from raf.arrays import Floats, Indexes, Mask
 from raf.match.comparisons.comparison import Comparison
 from raf.match.comparisons.fields import fields_compared, price_gap
-from raf.match.lessons import CONFIDENT, PRICE_PAIRS, USUAL_PRICE_GAP, Context, Lessons, Neighbours, Rate, field_keys
+from raf.match.lessons import CONFIDENT, PRICE_PAIRS, USUAL_PRICE_GAP, Context, Lessons, Neighbours, field_keys
 from raf.match.pairs import Pairs, first_true, lower_and_higher, only_if
 from raf.match.sets import Tally
 from raf.match.signals import Outcomes, Scale
@@ -31,17 +31,12 @@ ASSUMED_OFFERS = 10
 """What is assumed of a site counts as so many of its offers."""
 
 
-NO_NEW_SITES = Rate(*[Tally.of(np.zeros(0, np.int64))] * 2)
-
-
 class InContext(NamedTuple):
     pairs: Pairs
     product_odds: Floats
     model_odds: Floats
     """From the first pass."""
     context: Context
-    new_sites: Rate = NO_NEW_SITES
-    """In a look-up: by site that the job has not seen, whether its offers have a confident partner."""
 
     @property
     def lessons(self) -> Lessons:
@@ -202,23 +197,18 @@ RIVAL_VARIANTS = Comparison(
 
 
 def _repeats(seen: InContext, offers: Indexes) -> Floats:
+    return _site_share(seen, seen.lessons.repeated, offers, 0.05)
+
+
+def _site_share(seen: InContext, counts: Tally, offers: Indexes, assumed: float) -> Floats:
     sites = seen.pairs.table.site_hashes[offers]
-    return _site_share(seen.lessons.repeated[sites], seen.pairs.corpus.statistics.words.site_sizes[sites], 0.05)
-
-
-def _overlap(seen: InContext, offers: Indexes) -> Floats:
-    sites, new = seen.pairs.table.site_hashes[offers], seen.new_sites
-    sizes = seen.pairs.corpus.statistics.words.site_sizes[sites] + new.held[sites] + new.failed[sites]
-    return _site_share(seen.lessons.matched[sites] + new.held[sites], sizes, 0.5)
-
-
-def _site_share(counts: Floats, sizes: Floats, assumed: float) -> Floats:
-    return (counts + assumed * ASSUMED_OFFERS) / (sizes + ASSUMED_OFFERS)
+    sizes = seen.pairs.corpus.statistics.words.site_sizes[sites]
+    return (counts[sites] + assumed * ASSUMED_OFFERS) / (sizes + ASSUMED_OFFERS)
 
 
 def _sites(seen: InContext) -> list[Floats]:
     pairs = seen.pairs
-    matched = (_overlap(seen, offers) for offers in (pairs.first, pairs.second))
+    matched = (_site_share(seen, seen.lessons.matched, offers, 0.5) for offers in (pairs.first, pairs.second))
     is_one_site = pairs.table.sites[pairs.first] == pairs.table.sites[pairs.second]
     repeats = lower_and_higher(_repeats(seen, offers) for offers in (pairs.first, pairs.second))
     return [lower_and_higher(matched)[1], only_if(is_one_site, repeats[0]), repeats[1]]
