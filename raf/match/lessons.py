@@ -10,7 +10,7 @@ from raf.arrays import Floats, Indexes, Mask, blocks, ranks
 from raf.match.comparisons.fields import fields_compared, price_gap
 from raf.match.corpus import Corpus
 from raf.match.lots import lots
-from raf.match.pairs import Pairs
+from raf.match.pairs import Pairs, title_pieces
 from raf.match.sets import Members, Tally, within
 
 CONFIDENT = 0.6
@@ -26,6 +26,9 @@ NEIGHBOURS = 12
 
 USUAL_PRICE_GAP, PRICE_PAIRS = 0.2, 10
 """What is assumed of prices until a community's own pairs say otherwise, and how many pairs that counts as."""
+
+USUAL_REPEATS, ASSUMED_OFFERS = 0.05, 10
+"""What is assumed of a site counts as so many of its offers."""
 
 
 class Rate(Struct, frozen=True):
@@ -67,9 +70,18 @@ class Lessons(Struct, frozen=True):
     matched: Tally
     """By site, its offers that have a confident partner on another."""
     repeated: Tally
-    """By site, its offers that it seems to list twice."""
+    """By site, the share of its offers that it seems to list twice."""
     price_gaps: Rate
     """By community: the sum of the confident pairs' gaps, and their number."""
+
+    def repeats(self, sites: Indexes) -> Floats:
+        """The share of its offers that each of these sites lists twice."""
+        shares = self.repeated[sites]
+        return np.where(shares > 0, shares, USUAL_REPEATS)
+
+
+def site_share(counts: Floats, totals: Floats, assumed: float) -> Floats:
+    return (counts + assumed * ASSUMED_OFFERS) / (totals + ASSUMED_OFFERS)
 
 
 class Context(Struct, frozen=True):
@@ -90,18 +102,16 @@ def learn_lessons(corpus: Corpus, products: OddsOfPairs, models: OddsOfPairs) ->
     """From the first pass's log-odds of the same pairs at the two levels."""
     sites, chances = corpus.table.site_hashes, expit(models.odds)
     is_across = sites[models.first] != sites[models.second]
-
-    def by_site(is_counted: Mask) -> Tally:
-        return Tally.of(sites[np.union1d(models.first[is_counted], models.second[is_counted])])
-
-    places = _one_for_each_offer(corpus.table.keys, models, (chances >= CONFIDENT) & is_across)
+    is_confident = (chances >= CONFIDENT) & is_across
+    matched = np.union1d(models.first[is_confident], models.second[is_confident])
+    places = _one_for_each_offer(corpus.table.keys, models, is_confident)
     first, second, votes = models.first[places], models.second[places], chances[places]
     parts = [(Pairs(corpus, first[block], second[block]), votes[block]) for block in blocks(len(first))]
     return Lessons(
         words=_word_rates(corpus, parts),
         fields=_field_rates(corpus, parts),
-        matched=by_site((chances >= CONFIDENT) & is_across),
-        repeated=Tally.of(sites[_listed_twice(products, is_across, len(sites))]),
+        matched=Tally.of(sites[matched]),
+        repeated=_repeat_shares(corpus, products, matched),
         price_gaps=_price_gaps(corpus, Pairs(corpus, first, second), votes),
     )
 
@@ -130,12 +140,21 @@ def _claims(offers: Indexes, partner_sites: Indexes, odds: Floats) -> Floats:
     return np.asarray(np.log(claims))
 
 
-def _listed_twice(products: OddsOfPairs, is_across: Mask, size: int) -> Indexes:
-    """Offers with a partner on their own site that is as likely as any elsewhere. A sibling is less so."""
-    best = np.full((2, size), -np.inf, np.float32)
-    for offers in (products.first, products.second):
-        np.maximum.at(best, (is_across.astype(np.intp), offers), products.odds)
-    return np.flatnonzero(best[0] >= np.maximum(REPEATED, best[1]))
+def _repeat_shares(corpus: Corpus, products: OddsOfPairs, matched: Indexes) -> Tally:
+    """A likely pair within a site may be two siblings. It is a repeat if its titles are one, or if it is as likely as
+    any pair with another site, which only the `matched` offers can show. Each sign gives a share; the higher counts.
+    """
+    sites, titles = corpus.table.site_hashes, corpus.table.labels(title_pieces)
+    first, second, odds = products
+    is_across, best = sites[first] != sites[second], np.full((2, len(sites)), -np.inf, np.float32)
+    for offers in (first, second):
+        np.maximum.at(best, (is_across.astype(np.intp), offers), odds)
+    twins = matched[best[0, matched] >= np.maximum(REPEATED, best[1, matched])]
+    is_copy = ~is_across & (odds >= REPEATED) & (titles[first] == titles[second])
+    copies, own = np.union1d(first[is_copy], second[is_copy]), np.unique(sites)
+    counted = (twins, Tally.of(sites[matched])), (copies, corpus.statistics.words.site_sizes)
+    shares = (site_share(Tally.of(sites[offers])[own], totals[own], USUAL_REPEATS) for offers, totals in counted)
+    return Tally(own, np.maximum(*shares))
 
 
 def field_keys(corpus: Corpus, fields: Members) -> Indexes:

@@ -25,6 +25,7 @@ def product_constraints(matched: Matched, corrections: Corrections) -> Constrain
             for offer in _distinct(matched, own)
         },
         barcodes={number: frozenset(offer.gtins) for number, offer in enumerate(matched.offers) if offer.gtins},
+        sites=[(matched.pages[offer.page].site, offer.site_repeats) for offer in matched.offers],
     )
 
 

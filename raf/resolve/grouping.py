@@ -7,6 +7,7 @@ are likely on average, the likeliest groups first.
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from heapq import heapify, heappop, heappush
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,9 @@ from raf.arrays import Floats, Indexes
 
 PARTNERS_EXPECTED = 5
 """Each offer of a group should have been compared with so many of a larger one. Any fewer count as no match."""
+
+LEAST_REPEATS = 0.1
+"""Any site may list a product twice, so none that two groups share lowers their odds by more than this factor."""
 
 Pair = tuple[int, int]
 
@@ -34,6 +38,8 @@ class Constraints(NamedTuple):
     """Like `must`, but their groups form first and then merge whole, so that neither loses an offer to the merger."""
     kept: Sequence[Pair] = ()
     """Links that stay whatever their probability and barcodes. The later ones yield to `cannot` and `exclusive`."""
+    sites: Sequence[tuple[str, float]] = ()
+    """Of each offer, with the share of its offers that the site lists twice. See `_Groups.doubt`."""
 
 
 class Grouping(NamedTuple):
@@ -100,7 +106,11 @@ def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, in
         """A few pairs do not speak for two large groups."""
         pairs = between[one][other]
         smaller, larger = sorted((groups.sizes[one], groups.sizes[other]))
-        return pairs.total / max(pairs.count, smaller * min(larger, PARTNERS_EXPECTED))
+        mean = pairs.total / max(pairs.count, smaller * min(larger, PARTNERS_EXPECTED))
+        if mean < least or larger == 1:  # The probability of a single pair has weighed its sites already.
+            return mean
+        lowered = mean * groups.doubt(one, other)
+        return mean if lowered == mean else lowered / (lowered + 1 - mean)
 
     for one, other, probability, place in edges:
         add(one, other, _Between(probability, 1, (probability, -place)))
@@ -131,6 +141,7 @@ class _Groups:
     def __init__(self, size: int, constraints: Constraints) -> None:
         self._parents, self.sizes = list(range(size)), [1] * size
         self._barcodes = {offer: set(own) for offer, own in constraints.barcodes.items()}
+        self._sites = [{site: max(repeats, LEAST_REPEATS)} for site, repeats in constraints.sites]
         self._exclusive: dict[int, set[object]] = defaultdict(set)
         for offer, marks in constraints.exclusive.items():
             self._exclusive[offer].update(marks)
@@ -154,6 +165,13 @@ class _Groups:
             return False
         return not self._exclude_each_other(one, other)
 
+    def doubt(self, one: int, other: int) -> float:
+        """A factor for the odds of one product: each site that has offers in both groups would list it twice."""
+        if not self._sites or not self._barcodes.get(one, set()).isdisjoint(self._barcodes.get(other, ())):
+            return 1.0
+        fewer, more = sorted((self._sites[one], self._sites[other]), key=len)
+        return prod(repeats for site, repeats in fewer.items() if site in more)
+
     def keep(self, offer: int, partner: int) -> bool:
         """Put two offers in one group, even against their barcodes, and say whether that was allowed."""
         one, other = self.root(offer), self.root(partner)
@@ -171,6 +189,8 @@ class _Groups:
         if kept != gone:
             self._parents[gone] = kept
             self.sizes[kept] += self.sizes[gone]
+            if self._sites:
+                self._sites[kept].update(self._sites[gone])
             if gone in self._barcodes:
                 self._barcodes.setdefault(kept, set()).update(self._barcodes.pop(gone))
             if gone in self._exclusive:

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from raf.arrays import numbering
 from raf.discover.identified import IdentifiedPage
 from raf.match.adaptation import KnownPairs
-from raf.match.matcher import ScoredPairs, Scoring, score_candidates
+from raf.match.matcher import Matcher, ScoredPairs, Scoring, score_candidates
 from raf.match.model import MatchModel
 from raf.match.passes import conflict_in_words
 from raf.match.search import search
+from raf.match.sets import hashes_of
 from raf.offers.model import Offer
 from raf.page.model import PageRef
 from raf.resolve.communities import Communities
@@ -33,13 +34,15 @@ class MatchedOffer(Struct, frozen=True, array_like=True, gc=False):
     """Equal for offers that name the same amounts."""
     group: str
     """See `variant_group`."""
+    site_repeats: float
+    """The share of its offers that its site lists twice."""
 
     @staticmethod
-    def of(offer: IdentifiedOffer, page: IdentifiedPage) -> "MatchedOffer":
+    def of(offer: IdentifiedOffer, page: IdentifiedPage, site_repeats: float) -> "MatchedOffer":
         said, gtins = offer.description, offer.description.believed.gtins + offer.description.believed.twin_gtins
         has_amounts = said.amounts or said.pack_count
         amounts = f"{sorted(said.amounts)} {said.net_quantity} {said.pack_count or 1}" if has_amounts else ""
-        return MatchedOffer(offer.page, offer.variant, gtins, amounts, variant_group(page))
+        return MatchedOffer(offer.page, offer.variant, gtins, amounts, variant_group(page), site_repeats)
 
 
 class Matched(Struct, frozen=True):
@@ -74,16 +77,23 @@ def match(
     joined = {ref for pair in corrections.same for ref in pair}
     pages = [replace(page, is_product=True) if page.ref in joined else page for page in pages]
     identified = identify_offers(pages, offers, corrections.not_identifiers)
-    matched = [MatchedOffer.of(offer, pages[offer.page]) for offer in identified]
     found, keys = search([offer.description for offer in identified]), numbering()
     sources = np.array([keys[page.source] for page in pages], np.int64)[[offer.page for offer in identified]]
     communities = Communities(goods := found.shared_goods(sources, len(keys)))
     scopes = communities.markets()[sources] * parts.use_communities
-    numbers = main_offer_numbers(pages, matched)
+    numbers = main_offer_numbers(pages, identified)
     known = KnownPairs(known_pairs(corrections.same, numbers), known_pairs(corrections.different, numbers))
     scoring = score_candidates(found, scopes, model, known, use_barcodes=parts.use_barcodes_to_adapt)
+    matched = matched_offers(pages, identified, scoring.matcher)
     conflicts = list(map(conflict_in_words, model.ceilings))
     return Matched(pages, matched, scoring.pairs, conflicts), scoring, SourceGraph.of(list(keys), goods, communities)
+
+
+def matched_offers(
+    pages: Sequence[IdentifiedPage], offers: Sequence[IdentifiedOffer], matcher: Matcher
+) -> list[MatchedOffer]:
+    repeats = matcher.lessons.repeats(hashes_of(offer.description.site for offer in offers)).tolist()
+    return [MatchedOffer.of(offer, pages[offer.page], share) for offer, share in zip(offers, repeats, strict=True)]
 
 
 def variant_group(page: IdentifiedPage) -> str:
@@ -91,7 +101,9 @@ def variant_group(page: IdentifiedPage) -> str:
     return f"{page.site} {page.page.variant_group}" if page.page.variant_group else ""
 
 
-def main_offer_numbers(pages: Sequence[IdentifiedPage], offers: Sequence[MatchedOffer]) -> dict[PageRef, int]:
+def main_offer_numbers(
+    pages: Sequence[IdentifiedPage], offers: Sequence[MatchedOffer | IdentifiedOffer]
+) -> dict[PageRef, int]:
     return {pages[offer.page].ref: number for number, offer in enumerate(offers) if not offer.variant}
 
 

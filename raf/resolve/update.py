@@ -21,7 +21,7 @@ from raf.offers.model import Offer
 from raf.resolve.evidence import LEAST_CANDIDATE
 from raf.resolve.identified_offers import identify_offers
 from raf.resolve.lookup import OfferGroups
-from raf.resolve.matched import MatchedOffer
+from raf.resolve.matched import matched_offers
 from raf.resolve.partition import Partition, page_table
 
 
@@ -62,7 +62,8 @@ def update(earlier: Earlier, changes: Changes) -> Updated:
     new = identify_offers(changes.pages, changes.offers, changes.not_identifiers)
     descriptions = [offer.description for offer in new]
     scored, seen = _score(earlier, descriptions, frozenset(np.flatnonzero(is_removed).tolist()))
-    offers = [MatchedOffer.of(own._replace(page=own.page + len(old.pages)), changes.pages[own.page]) for own in new]
+    offers = matched_offers(changes.pages, new, earlier.matcher)
+    offers = [replace(offer, page=offer.page + len(old.pages)) for offer in offers]
     pages = pyarrow.concat_tables([old.pages, page_table(changes.pages)])
     partition = Partition(
         pages, old.offers + offers, old.pairs.where(~is_lost).plus(scored), old.conflicts, removed_pages

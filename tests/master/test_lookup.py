@@ -55,7 +55,7 @@ def chance_in_feed(result, offer, company, site="new.example"):
 
 
 def test_in_a_long_feed_an_offer_gives_way_to_one_of_its_shop_that_fits_better(linked):
-    chance = partial(chance_in_feed, linked.result(), {"title": TITLES[3].partition(",")[0] + " Outlet"})
+    chance = partial(chance_in_feed, linked.result(), {"title": TITLES[3].partition(",")[0]})
     rival, others = {"title": TITLES[3]}, [STRANGER] * JUDGED_ALONE
     assert chance([rival, *others]) < 0.5 < chance(others)
     assert chance([rival, *others[2:]]) == chance([])

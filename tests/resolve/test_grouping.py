@@ -45,3 +45,24 @@ def test_a_constraint_holds_through_a_third_offer(constraints):
 
     assert groups(3, scored) == {frozenset({0, 1, 2})}
     assert groups(3, scored, **constraints) == {frozenset({0, 1}), frozenset({2})}
+
+
+TWO_PAIRS = {(0, 1): 0.99, (2, 3): 0.99} | dict.fromkeys([(0, 2), (0, 3), (1, 2), (1, 3)], 0.8)
+
+
+@pytest.mark.parametrize(
+    ("sites", "repeats", "count"),
+    [("abcd", 0.0, 1), ("abad", 0.0, 2), ("abad", 0.4, 1), ("abab", 0.4, 2), ("abab", 0.9, 1)],
+)
+def test_groups_that_share_sites_join_only_if_those_often_list_a_product_twice(sites, repeats, count):
+    assert len(groups(4, TWO_PAIRS, sites=[(site, repeats) for site in sites])) == count
+
+
+def test_a_shared_site_outweighs_neither_near_certainty_nor_a_shared_barcode():
+    sites = [(site, 0.0) for site in "abad"]
+    assert len(groups(4, dict.fromkeys(TWO_PAIRS, 0.95), sites=sites)) == 1
+    assert len(groups(4, TWO_PAIRS, sites=sites, barcodes={1: frozenset("x"), 3: frozenset("x")})) == 1
+
+
+def test_two_offers_of_one_site_join_by_their_own_probability():
+    assert len(groups(2, {(0, 1): 0.6}, sites=[("a", 0.0)] * 2)) == 1

@@ -8,9 +8,17 @@ import numpy as np
 from raf.arrays import Floats, Indexes, Mask
 from raf.match.comparisons.comparison import Comparison
 from raf.match.comparisons.fields import fields_compared, price_gap
-from raf.match.lessons import CONFIDENT, PRICE_PAIRS, USUAL_PRICE_GAP, Context, Lessons, Neighbours, field_keys
+from raf.match.lessons import (
+    CONFIDENT,
+    PRICE_PAIRS,
+    USUAL_PRICE_GAP,
+    Context,
+    Lessons,
+    Neighbours,
+    field_keys,
+    site_share,
+)
 from raf.match.pairs import Pairs, first_true, lower_and_higher, only_if
-from raf.match.sets import Tally
 from raf.match.signals import Outcomes, Scale
 
 USUAL_AGREEMENT = 0.6
@@ -24,11 +32,8 @@ MARKETPLACE_REPEATS = 0.4
 """Two offers of a shop are one listed twice only from these log-odds on. On a site that repeats this share of its
 offers, even odds will do."""
 
-TIE, SHOP_REPEATS = 0.25, 0.1
+TIE, SHOP_REPEATS = 0.25, 0.08
 """A lead below the first is none. A site that repeats less of its offers than the second lists a product once."""
-
-ASSUMED_OFFERS = 10
-"""What is assumed of a site counts as so many of its offers."""
 
 
 class InContext(NamedTuple):
@@ -197,18 +202,17 @@ RIVAL_VARIANTS = Comparison(
 
 
 def _repeats(seen: InContext, offers: Indexes) -> Floats:
-    return _site_share(seen, seen.lessons.repeated, offers, 0.05)
+    return seen.lessons.repeats(seen.pairs.table.site_hashes[offers])
 
 
-def _site_share(seen: InContext, counts: Tally, offers: Indexes, assumed: float) -> Floats:
+def _overlap(seen: InContext, offers: Indexes) -> Floats:
     sites = seen.pairs.table.site_hashes[offers]
-    sizes = seen.pairs.corpus.statistics.words.site_sizes[sites]
-    return (counts[sites] + assumed * ASSUMED_OFFERS) / (sizes + ASSUMED_OFFERS)
+    return site_share(seen.lessons.matched[sites], seen.pairs.corpus.statistics.words.site_sizes[sites], 0.5)
 
 
 def _sites(seen: InContext) -> list[Floats]:
     pairs = seen.pairs
-    matched = (_site_share(seen, seen.lessons.matched, offers, 0.5) for offers in (pairs.first, pairs.second))
+    matched = (_overlap(seen, offers) for offers in (pairs.first, pairs.second))
     is_one_site = pairs.table.sites[pairs.first] == pairs.table.sites[pairs.second]
     repeats = lower_and_higher(_repeats(seen, offers) for offers in (pairs.first, pairs.second))
     return [lower_and_higher(matched)[1], only_if(is_one_site, repeats[0]), repeats[1]]
