@@ -111,7 +111,8 @@ def main() -> int:
         if "rendered" in options.only:
             renderer = options.renderer or options.sets.resolve().parent / "tools" / "render_shops.py"
             run_rendered(sets, Path(folder), renderer, targets)
-        mixed = write_mixed(sets, Path(folder, "mixed", "crawl"))
+        if {"mixed", "parts"}.intersection(options.only):
+            mixed = write_mixed(sets, Path(folder, "mixed", "crawl"))
         if "mixed" in options.only:
             run_mixed(sets, mixed, Path(folder, "mixed", "out"), targets)
         if "parts" in options.only:
