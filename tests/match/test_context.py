@@ -8,6 +8,7 @@ from raf.match.scoring import compare_directly, compare_in_context
 from raf.match.sets import hashes_of
 from raf.match.single_pairs import context_around, corpus_of, seen_offers
 from tests.discover.support import background, record, title
+from tests.master.market import TITLES
 from tests.resolve.shops import Linked
 
 
@@ -79,13 +80,12 @@ def test_sites_that_share_little_are_noted():
 
 def listed_again(ending):
     """One shop's share of repeats and its links, if it lists each product again with that ending."""
-    titles = [f"{title(n)} KT-{7300 + 11 * n}X steel, 1.7 l" for n in range(30)]
-    again = [f"{own} {ending(n)}" for n, own in enumerate(titles)]
-    linked = Linked(pages := [record("a", n, own) for n, own in enumerate([*titles, *again])])
+    again = [f"{own} {ending(n)}" for n, own in enumerate(TITLES)]
+    linked = Linked(pages := [record("a", n, own) for n, own in enumerate([*TITLES, *again])])
     return linked.scoring.matcher.lessons.repeats(hashes_of([pages[0].site]))[0], len(linked.pairs())
 
 
 def test_a_site_by_itself_lists_products_twice_only_if_its_titles_repeat():
     share, links = listed_again(lambda n: "")
-    assert (share > 0.5, links) == (True, 30)
+    assert (share > 0.5, links) == (True, len(TITLES))
     assert listed_again(lambda n: ("mint", "ocean", "lime", "pine", "rose", "peach")[n % 6])[0] <= USUAL_REPEATS
