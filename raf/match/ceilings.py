@@ -3,6 +3,8 @@
 Trees weigh a conflict against all that speaks for a pair, and where little else is on offer, much speaks for it. But
 no likeness makes 15 kg the same product as 1.5 kg. So each conflict has a ceiling, which is learnt too: how often
 look-alikes match in spite of it.
+
+A copy has a floor instead. The labelled sets have next to none, and without it two copies would outdo each other.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,9 +13,10 @@ import numpy as np
 from scipy.special import logit
 
 from raf.arrays import Floats, Indexes, Mask
+from raf.match.comparisons.copies import COPIES
 from raf.match.fitting import Examples
 from raf.match.model import LEVELS, Ceiling, Level
-from raf.match.signals import Measurements, Outcomes, Signal
+from raf.match.signals import MISSING, Measurements, Outcomes, Signal
 
 LEFT_TO_TREES = 2 / 3
 """A conflict under which look-alikes match more often than this is left to the trees."""
@@ -25,6 +28,8 @@ ASSUMED_MATCHES = 5
 """A conflict is taken to be harmless until more pairs than this say otherwise."""
 
 NO_CEILING = 99.0
+
+COPY_ODDS = 6.0
 
 
 def learn_ceilings(signals: Sequence[Signal], look_alikes: Sequence[Examples]) -> list[Ceiling]:
@@ -70,8 +75,13 @@ def lowest_reached(ceilings: Sequence[Ceiling], measured: Measurements) -> Index
     return lowest
 
 
+def is_copy(measured: Measurements) -> Mask:
+    return np.asarray(measured[COPIES.name] != MISSING)
+
+
 def capped(odds: Floats, ceilings: Sequence[Ceiling], measured: Measurements) -> Floats:
     """`odds` has a row for each level. In the result one product is never likelier than one model."""
+    odds = np.where(is_copy(measured), np.maximum(odds, COPY_ODDS), odds)
     product, model = odds[0], np.maximum(*odds)
     for ceiling, is_reached in reached(ceilings, measured):
         product = np.where(is_reached, np.minimum(product, ceiling.product), product)

@@ -7,10 +7,11 @@ from msgspec import Struct
 from scipy.special import expit
 
 from raf.arrays import Floats, Indexes, Mask, blocks, ranks
+from raf.match.comparisons.copies import share_specific_code, wording
 from raf.match.comparisons.fields import fields_compared, price_gap
 from raf.match.corpus import Corpus
 from raf.match.lots import lots
-from raf.match.pairs import Pairs, title_pieces
+from raf.match.pairs import Pairs
 from raf.match.sets import Members, Tally, within
 
 CONFIDENT = 0.6
@@ -141,17 +142,21 @@ def _claims(offers: Indexes, partner_sites: Indexes, odds: Floats) -> Floats:
 
 
 def _repeat_shares(corpus: Corpus, products: OddsOfPairs, matched: Indexes) -> Tally:
-    """A likely pair within a site may be two siblings. It is a repeat if its titles are one, or if it is as likely as
-    any pair with another site, which only the `matched` offers can show. Each sign gives a share; the higher counts.
+    """A likely pair within a site may be two siblings, so a repeat needs a further sign. The higher share counts.
+
+    One sign is one wording or a specific code. The other is to be as likely as any pair with another site, which only
+    the `matched` offers can show.
     """
-    sites, titles = corpus.table.site_hashes, corpus.table.labels(title_pieces)
+    sites, titles = corpus.table.site_hashes, corpus.table.labels(wording)
     first, second, odds = products
     is_across, best = sites[first] != sites[second], np.full((2, len(sites)), -np.inf, np.float32)
     for offers in (first, second):
         np.maximum.at(best, (is_across.astype(np.intp), offers), odds)
     twins = matched[best[0, matched] >= np.maximum(REPEATED, best[1, matched])]
-    is_copy = ~is_across & (odds >= REPEATED) & (titles[first] == titles[second])
-    copies, own = np.union1d(first[is_copy], second[is_copy]), np.unique(sites)
+    is_likely = ~is_across & (odds >= REPEATED)
+    likely = Pairs(corpus, first[is_likely], second[is_likely])
+    is_again = (titles[likely.first] == titles[likely.second]) | share_specific_code(likely)
+    copies, own = np.union1d(likely.first[is_again], likely.second[is_again]), np.unique(sites)
     counted = (twins, Tally.of(sites[matched])), (copies, corpus.statistics.words.site_sizes)
     shares = (site_share(Tally.of(sites[offers])[own], totals[own], USUAL_REPEATS) for offers, totals in counted)
     return Tally(own, np.maximum(*shares))

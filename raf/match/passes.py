@@ -1,7 +1,7 @@
 """Which comparisons each pass makes."""
 
 from raf.arrays import Mask
-from raf.match.comparisons import context, fields, identifiers, names, titles, variants
+from raf.match.comparisons import context, copies, fields, identifiers, names, titles, variants
 from raf.match.comparisons.comparison import signals_of
 from raf.match.model import Ceiling
 from raf.match.signals import Measurements, Outcomes
@@ -29,6 +29,7 @@ DIRECT = (
     variants.SIZE,
     fields.FIELDS,
     fields.PRICE,
+    copies.COPY,
 )
 """Of two offers by themselves."""
 
@@ -41,8 +42,8 @@ IN_CONTEXT = (
     context.SITES,
 )
 
-FIRST_PASS = signals_of(DIRECT[1:])
-"""Without the barcode, so that it can teach the second pass and not give the answer away."""
+FIRST_PASS = signals_of(DIRECT[1:-1])
+"""Without the barcode, so that it can teach the second pass and not give the answer away. A copy needs no trees."""
 
 SECOND_PASS = (*FIRST_PASS, identifiers.BARCODES, *signals_of(IN_CONTEXT))
 

@@ -9,6 +9,7 @@ from raf.match.candidates import Candidates, by_walking
 from raf.match.ceilings import capped
 from raf.match.comparisons.comparison import measure
 from raf.match.comparisons.context import InContext
+from raf.match.comparisons.copies import COPIES
 from raf.match.comparisons.identifiers import BARCODES
 from raf.match.corpus import Corpus
 from raf.match.lessons import Context, OddsOfPairs, learn_lessons, nearest_partners
@@ -111,7 +112,7 @@ def final_odds(corpus: Corpus, found: FirstPass, measured: Measurements, model: 
     forests += [(model.second_pass_in(scope), ~is_shared & (scopes == scope)) for scope in model.adapted]
     for forest, is_own in forests:
         if is_own.any():
-            own = {name: measured[name][is_own] for name in forest.signals}
+            own = {name: measured[name][is_own] for name in (*forest.signals, COPIES.name)}
             odds[:, places[is_own]] = capped(forest.log_odds(own), model.ceilings, own)
     return odds
 

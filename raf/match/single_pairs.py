@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from scipy.special import expit
 
 from raf.arrays import Floats
-from raf.match.ceilings import reached
+from raf.match.ceilings import is_copy, reached
+from raf.match.comparisons.copies import COPY
 from raf.match.comparisons.identifiers import BARCODE
 from raf.match.corpus import Corpus
 from raf.match.description import Description
@@ -126,6 +127,8 @@ def explain(matcher: Matcher, forest: Forest, measured: Measurements, pair: int,
         if ceilings and rest < 0:
             lowest = min(ceilings, key=lambda ceiling: getattr(ceiling, level))
             weights[_COMPARISON_OF[lowest.signal]] += rest
+        elif is_copy(measured)[pair] and rest > 0:
+            weights[COPY.name] += rest
         else:  # The other level has set this one, as a product lies in one model.
             weights[""] += rest
         if forest is matcher.model.same_barcode:

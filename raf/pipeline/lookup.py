@@ -40,7 +40,7 @@ JUDGED_ALONE = 100
 """Of up to so many records, as in any request to the server, each gets the answer that it would get alone."""
 
 ENTRIES_AT_ONCE = 10_000
-"""Of a longer feed, so many are judged together. Records that name no site are not: they may be of many shops."""
+"""Of a longer feed, at most so many are judged together."""
 
 ALONE_AT_ONCE = 500
 RUNNERS_UP = 3
@@ -108,8 +108,9 @@ class Lookup:
 
     def _answers(self, offers: Sequence[NewOffer], *, is_long: bool, explained: bool) -> Iterator[Match]:
         places, answers = defaultdict(list), dict[int, Match]()
+        rivals = _rivals(offers) if is_long else set()
         for place, new in enumerate(offers):
-            places[new.partition.number, is_long and new.page.site != NEW_SITE].append(place)
+            places[new.partition.number, place in rivals].append(place)
         for (_, together), own in places.items():
             for part in [own] if together else batched(own, ALONE_AT_ONCE):
                 found = self._answers_in_partition([offers[place] for place in part], together, explained)
@@ -172,6 +173,12 @@ class Lookup:
 
     def _master_ids(self, products: Iterable[str]) -> dict[str, str]:
         return master_ids(self._result, set(products) - {""}) if self._has_master else {}
+
+
+def _rivals(offers: Sequence[NewOffer]) -> set[int]:
+    """The places of those to judge together: of each page the last, as in a job. Those of no site may be anyone's."""
+    wanted = ((at, new) for at, new in enumerate(offers) if new.page.site != NEW_SITE and not new.is_bare_barcode)
+    return set({(new.page.ref, new.offer.variant): at for at, new in wanted}.values())
 
 
 def _unanswered(index: int, entry: Capture | Skip, skip: Skip) -> Match:

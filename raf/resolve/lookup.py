@@ -1,4 +1,4 @@
-"""Which of a finished job's products and models a new offer would join, by the rules that grouped the job's own."""
+"""Which of a finished job's products and models a new offer would join, under the job's constraints and cut-off."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

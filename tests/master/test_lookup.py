@@ -54,12 +54,19 @@ def chance_in_feed(result, offer, company, site="new.example"):
     return (match.partner or match.runners_up[0]).probability
 
 
-def test_in_a_long_feed_an_offer_gives_way_to_one_of_its_shop_that_fits_better(linked):
-    chance = partial(chance_in_feed, linked.result(), {"title": TITLES[3].partition(",")[0]})
-    rival, others = {"title": TITLES[3]}, [STRANGER] * JUDGED_ALONE
+def test_in_a_long_feed_two_offers_of_a_shop_that_fit_equally_are_rivals(linked):
+    chance = partial(chance_in_feed, linked.result(), {"title": f"{TITLES[3]} 4 kg"})
+    rival, others = {"title": f"{TITLES[3]} 6 kg"}, [STRANGER] * JUDGED_ALONE
     assert chance([rival, *others]) < 0.5 < chance(others)
     assert chance([rival, *others[2:]]) == chance([])
     assert chance([rival, *others], site=None) == chance([], site=None)
+
+
+@pytest.mark.parametrize("again", [{"title": TITLES[3].partition(",")[0], "id": "n0"}, {"gtin": PRODUCTS[3].gtin}])
+def test_a_repeated_row_or_a_bare_barcode_is_no_rival(linked, again):
+    feed = [{"title": TITLES[3].partition(",")[0], "id": "n0"}, again, *[STRANGER] * JUDGED_ALONE]
+    matches = linked.result().match([own | {"site": "new.example"} for own in feed])
+    assert [match.product for match in matches[:2]] == [linked.product_of("a3")] * 2
 
 
 def test_the_variants_of_one_record_make_no_long_feed(linked):

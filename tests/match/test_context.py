@@ -78,14 +78,31 @@ def test_sites_that_share_little_are_noted():
     assert signal([*strangers, *pair], name) < signal([*shops("", ""), *pair], name)
 
 
-def listed_again(ending):
-    """One shop's share of repeats and its links, if it lists each product again with that ending."""
-    again = [f"{own} {ending(n)}" for n, own in enumerate(TITLES)]
+def listed_again(word):
+    """One shop's share of repeats and its links, if it lists each product again with that word more."""
+    again = [f"{own} {word}" for own in TITLES]
     linked = Linked(pages := [record("a", n, own) for n, own in enumerate([*TITLES, *again])])
     return linked.scoring.matcher.lessons.repeats(hashes_of([pages[0].site]))[0], len(linked.pairs())
 
 
-def test_a_site_by_itself_lists_products_twice_only_if_its_titles_repeat():
-    share, links = listed_again(lambda n: "")
+def test_a_site_by_itself_lists_products_twice_if_its_titles_or_codes_repeat():
+    share, links = listed_again("")
     assert (share > 0.5, links) == (True, len(TITLES))
-    assert listed_again(lambda n: ("mint", "ocean", "lime", "pine", "rose", "peach")[n % 6])[0] <= USUAL_REPEATS
+    assert listed_again("Monitors")[0] > 0.3
+
+
+def test_a_site_by_itself_does_not_take_its_flavours_for_repeats():
+    flavours = "mint", "ocean", "lime", "pine"
+    words = "concentrated washing up liquid for sensitive skin 450 ml"
+    pages = [record("a", f"{n}{own}", f"{title(n, words)} {own}", price="3.49") for n in range(40) for own in flavours]
+    linked = Linked(pages)
+    assert linked.scoring.matcher.lessons.repeats(hashes_of([pages[0].site]))[0] <= USUAL_REPEATS
+    assert not linked.pairs()
+
+
+@pytest.mark.parametrize(("price", "is_copy"), [("20.00", True), ("35.00", False)])
+def test_a_product_that_a_shop_lists_again_keeps_its_links(price, is_copy):
+    pages = [record(site, n, title(n), price="20.00") for site in "abc" for n in range(60)]
+    linked = Linked([*pages, record("a", "again", title(7), price=price)])
+    assert linked.same("a/7", "a/again", "b/7", "c/7") == is_copy
+    assert (linked.compare("a/7", "a/again").product.findings[0].comparison == "copy") == is_copy
