@@ -84,6 +84,6 @@ def capped(odds: Floats, ceilings: Sequence[Ceiling], measured: Measurements) ->
     odds = np.where(is_copy(measured), np.maximum(odds, COPY_ODDS), odds)
     product, model = odds[0], np.maximum(*odds)
     for ceiling, is_reached in reached(ceilings, measured):
-        product = np.where(is_reached, np.minimum(product, ceiling.product), product)
-        model = np.where(is_reached, np.minimum(model, ceiling.model), model)
+        np.minimum(product, ceiling.product, out=product, where=is_reached)
+        np.minimum(model, ceiling.model, out=model, where=is_reached)
     return np.array([np.minimum(product, model), model], np.float32)

@@ -49,7 +49,9 @@ class Outcomes(NamedTuple):
         return _as_bytes(values)
 
     def is_any(self, measured: Measurements, *labels: str) -> Mask:
-        return np.isin(measured[self.name], [self.labels.index(label) + 1 for label in labels])
+        is_wanted = np.zeros(STEPS + 1, bool)
+        is_wanted[[self.labels.index(label) + 1 for label in labels]] = True
+        return is_wanted[measured[self.name]]
 
 
 Signal = Scale | Outcomes
