@@ -125,13 +125,16 @@ def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, in
             heappush(heap, (-value, one, other))
         elif groups.may_join(one, other):
             joins.append(-between[one][other].best[1])
+            barcodes = {own: groups.barcode_count(own) for own in (one, other)}
             kept = groups.merge(one, other)
-            for neighbour, pairs in between.pop(gone := one + other - kept).items():
+            for neighbour, pairs in (moved := between.pop(gone := one + other - kept)).items():
                 del between[neighbour][gone]
                 if neighbour != kept:
                     add(kept, neighbour, pairs)
-                    if (value := strength(kept, neighbour)) >= least:
-                        heappush(heap, (-value, kept, neighbour))
+            # A new barcode may lift the doubt about any neighbour. Else only those with new pairs can gain.
+            for neighbour in between[kept] if groups.barcode_count(kept) > barcodes[kept] else moved:
+                if neighbour != kept and (value := strength(kept, neighbour)) >= least:
+                    heappush(heap, (-value, kept, neighbour))
     return joins
 
 
@@ -158,6 +161,9 @@ class _Groups:
 
     def labels(self) -> Indexes:
         return np.fromiter(map(self.root, range(len(self.sizes))), np.int64, len(self.sizes))
+
+    def barcode_count(self, root: int) -> int:
+        return len(self._barcodes.get(root, ()))
 
     def may_join(self, one: int, other: int) -> bool:
         barcodes, others = self._barcodes.get(one), self._barcodes.get(other)

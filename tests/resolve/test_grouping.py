@@ -66,3 +66,10 @@ def test_a_shared_site_outweighs_neither_near_certainty_nor_a_shared_barcode():
 
 def test_two_offers_of_one_site_join_by_their_own_probability():
     assert len(groups(2, {(0, 1): 0.6}, sites=[("a", 0.0)] * 2)) == 1
+
+
+def test_a_barcode_that_a_group_gains_later_lifts_the_doubt_too():
+    pairs = {**TWO_PAIRS, (0, 4): 0.55, (1, 4): 0.55, **dict.fromkeys([(0, 2), (0, 3), (1, 2), (1, 3)], 0.8)}
+    sites = [(site, 0.0) for site in "abade"]
+    assert len(groups(5, pairs, sites=sites)) == 2
+    assert len(groups(5, pairs, sites=sites, barcodes={4: frozenset("x"), 3: frozenset("x")})) == 1
