@@ -54,7 +54,6 @@ class Scores:
         self._matcher, self._questions, self._spans = matcher, questions, _spans(questions)
         self._found, self._measured, self._scopes = found, measured, scopes_of(corpus, found).tolist()
         self._odds = final_odds(corpus, found, measured, matcher.model)
-        self._rows = found.is_open.cumsum() - 1
 
     def of(self, question: int) -> list[Scored]:
         numbers = (candidate.number for candidate in self._questions[question].candidates)
@@ -66,7 +65,7 @@ class Scores:
         place, model = self._spans[question].start + numbers.index(candidate), self._matcher.model
         if not self._found.is_open[place]:
             return None
-        row = int(self._rows[place])
+        row = int(self._found.is_open[:place].sum())
         forest = deciding_forest(model, self._scopes[place], self._measured, row)
         return explain(self._matcher, forest, self._measured, row, self._odds[:, place])
 
@@ -98,13 +97,13 @@ def as_stranger(offer: SeenOffer, host: SeenOffer) -> SeenOffer:
 
 
 def _as_seen(question: Question) -> SeenOffer:
-    """In the community of its nearest candidate. A word that tells a candidate from its siblings would tell it too."""
+    """A word that tells a candidate from its siblings would tell it too."""
     offer = question.offer
     telling: defaultdict[str, float] = defaultdict(float)
     for other in question.candidates:
         for word, cosine in zip(other.description.words, other.telling, strict=True):
             telling[word] = max(telling[word], cosine)
-    return SeenOffer(NEW, question.candidates[0].scope, offer, [telling[word] for word in offer.words], [], [])
+    return replace(SeenOffer.unseen(NEW, offer, question.candidates), telling=[telling[word] for word in offer.words])
 
 
 def _open_pairs(found: FirstPass, span: slice) -> Iterator[tuple[int, float, float]]:

@@ -42,7 +42,7 @@ IN_CONTEXT = (
     context.SITES,
 )
 
-FIRST_PASS = signals_of(DIRECT[1:-1])
+FIRST_PASS = signals_of([own for own in DIRECT if own not in (identifiers.BARCODE, copies.COPY)])
 """Without the barcode, so that it can teach the second pass and not give the answer away. A copy needs no trees."""
 
 SECOND_PASS = (*FIRST_PASS, identifiers.BARCODES, *signals_of(IN_CONTEXT))

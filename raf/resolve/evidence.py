@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from raf.arrays import Floats, Indexes, numbered
+from raf.arrays import Floats, Indexes, numbered, ranks
 from raf.discover.identified import IdentifiedPage, value_of
 from raf.match.model import Level
 from raf.resolve.constraints import probabilities_of
@@ -160,8 +160,8 @@ def _likeliest(matched: Matched, sites: Indexes) -> dict[int, list[tuple[int, in
         np.concatenate([a[places], b[places]]) for a, b in ((pairs.first, pairs.second), (pairs.second, pairs.first))
     )
     places = np.tile(places, 2)
-    order = np.lexsort((others, -pairs.product[places], offers))
-    order = order[np.arange(len(order)) - np.searchsorted(offers[order], offers[order]) < MOST_CANDIDATES]
+    rank = ranks(offers, -pairs.product[places], others)
+    order = np.argsort(rank, kind="stable")[: (rank < MOST_CANDIDATES).sum()]
     found = defaultdict(list)
     columns = offers[order], others[order], places[order], pairs.product[places[order]]
     for offer, other, place, probability in zip(*(column.tolist() for column in columns), strict=True):
