@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from raf.arrays import Floats, Indexes, Mask, blocks, ranks
 from raf.match.comparisons.copies import share_specific_code, wording
-from raf.match.comparisons.fields import fields_compared, price_gap
+from raf.match.comparisons.fields import price_gap
 from raf.match.corpus import Corpus
 from raf.match.lots import lots
 from raf.match.pairs import Pairs
@@ -188,7 +188,7 @@ def _word_rates(corpus: Corpus, parts: list[tuple[Pairs, Floats]]) -> Rate:
 def _field_rates(corpus: Corpus, parts: list[tuple[Pairs, Floats]]) -> Rate:
     held, failed = [], []
     for pairs, votes in parts:
-        same, different = fields_compared(pairs)
+        same, different = pairs.fields
         held.append((field_keys(corpus, same), votes[same.pairs]))
         failed.append((field_keys(corpus, different), votes[different.pairs]))
     return Rate.of(held, failed)

@@ -57,6 +57,14 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.first)
 
+    @cached_property
+    def fields(self) -> tuple[Members, Members]:
+        """Of those that both offers have under one name, the ones with the same value, and the others."""
+        names, values = self.table.field_names, self.table.field_values
+        (common, _), _ = names.overlaps(self.first, self.second)
+        is_same = values.has(self.second[common.pairs], values.hashes[common.entries])
+        return common.where(is_same), common.where(~is_same)
+
     def column(self, read: Callable[[Description], float | None]) -> tuple[Floats, Floats]:
         values = self.table.column(read)
         return values[self.first], values[self.second]

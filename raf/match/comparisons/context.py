@@ -7,7 +7,7 @@ import numpy as np
 
 from raf.arrays import Floats, Indexes, Mask
 from raf.match.comparisons.comparison import Comparison
-from raf.match.comparisons.fields import fields_compared, price_gap
+from raf.match.comparisons.fields import price_gap
 from raf.match.lessons import (
     CONFIDENT,
     PRICE_PAIRS,
@@ -77,7 +77,7 @@ LEARNT_WORDS = Comparison(
 
 
 def _learnt_fields(seen: InContext) -> list[Floats]:
-    same, different = fields_compared(seen.pairs)
+    same, different = seen.pairs.fields
     keys = field_keys(seen.pairs.corpus, different)
     kept = seen.lessons.fields.share(keys, USUAL_AGREEMENT, seen.own_vote[different.pairs])
     return [only_if(same.count() + different.count() > 0, different.max(kept))]

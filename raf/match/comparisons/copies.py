@@ -2,7 +2,7 @@
 
 from raf.arrays import Floats, Mask
 from raf.match.comparisons.comparison import Comparison
-from raf.match.comparisons.fields import fields_compared, price_gap
+from raf.match.comparisons.fields import price_gap
 from raf.match.comparisons.identifiers import SPECIFIC
 from raf.match.description import Description
 from raf.match.pairs import Pairs, first_true
@@ -23,7 +23,7 @@ def _copy(pairs: Pairs) -> list[Floats]:
     """Words alone are not enough: a shop may give two sizes one title, but then they differ in price and code."""
     (one, two), (_, *alone) = pairs.labels(wording), pairs.codes
     is_alike = (pairs.table.sites[pairs.first] == pairs.table.sites[pairs.second]) & (one == two)
-    is_alike &= fields_compared(pairs)[1].count() + alone[0].count() + alone[1].count() == 0
+    is_alike &= pairs.fields[1].count() + alone[0].count() + alone[1].count() == 0
     return [pairs.if_titled(first_true(is_alike & (share_specific_code(pairs) | (price_gap(pairs) == 0))))]
 
 

@@ -7,7 +7,6 @@ from raf.match.comparisons.comparison import Comparison
 from raf.match.description import Description
 from raf.match.pairs import NOWHERE, Pairs, first_true, found_in, only_if
 from raf.match.search import SAME_GOODS
-from raf.match.sets import Members
 from raf.match.signals import Outcomes, Scale
 from raf.match.table import squashed_title
 
@@ -89,17 +88,9 @@ PRICE: Comparison[Pairs] = Comparison(
 )
 
 
-def fields_compared(pairs: Pairs) -> tuple[Members, Members]:
-    """Of the fields that both offers have under one name, those with the same value, and the others."""
-    names, values = pairs.table.field_names, pairs.table.field_values
-    (common, _), _ = names.overlaps(pairs.first, pairs.second)
-    is_same = values.has(pairs.second[common.pairs], values.hashes[common.entries])
-    return common.where(is_same), common.where(~is_same)
-
-
 def _fields(pairs: Pairs) -> list[Floats]:
     table, specificity = pairs.table, pairs.corpus.value_specificity
-    same, different = fields_compared(pairs)
+    same, different = pairs.fields
     compared = same.count() + different.count()
     has_fields = table.all_words.sizes > table.words.sizes
     cosine = pair_products(pairs.corpus.all_word_vectors, pairs.first, pairs.second)
