@@ -11,6 +11,7 @@ from math import prod
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
@@ -51,13 +52,12 @@ class Grouping(NamedTuple):
     """Those of the links to keep that did not yield."""
 
 
-class _Between:
+class _Between(Struct, gc=False):
     """The scored pairs between two groups."""
 
-    __slots__ = ("best", "count", "total")
-
-    def __init__(self, total: float, count: int, best: tuple[float, int]) -> None:
-        self.total, self.count, self.best = total, count, best
+    total: float
+    count: int
+    best: tuple[float, int]
 
 
 def group(
@@ -117,7 +117,7 @@ def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, in
     heap = [(-value, a, b) for a in between for b in between[a] if a < b and (value := strength(a, b)) >= least]
     heapify(heap)
     joins = []
-    while heap:
+    while heap and len(between) > 1:
         negated, one, other = heappop(heap)
         if other not in between.get(one, ()) or (value := strength(one, other)) < least:
             continue

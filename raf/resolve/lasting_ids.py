@@ -42,7 +42,7 @@ class LastingIds(NamedTuple):
 
     def of(self, label: str) -> str:
         """Empty for a label that no offer has."""
-        return f"{PREFIXES[self.level]}{self.numbers[group]}" if (group := self.groups.get(label)) else ""
+        return f"{PREFIXES[self.level]}{self.numbers.item(group)}" if (group := self.groups.get(label)) else ""
 
 
 class Holder(NamedTuple):

@@ -5,6 +5,7 @@ in yesterday's order then compresses to a few hundred bytes, however long it is.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -61,8 +62,4 @@ class CaptureLists(Mapping[int, CaptureList]):
         return len(self.packed)
 
     def content_ids(self, shard_ids: Iterable[int]) -> set[int]:
-        ids = np.empty(0, np.int64)
-        for shard_id in shard_ids:
-            captured = self[shard_id].rows[:, CONTENT]
-            ids = np.concatenate([ids, np.unique(captured[~np.isin(captured, ids)])])
-        return set(ids.tolist())
+        return set(chain.from_iterable(self[shard_id].rows[:, CONTENT].tolist() for shard_id in shard_ids))

@@ -125,7 +125,7 @@ class CaptureLog:
             rows = connection.execute(select(*chunks.c["id", "page_keys", "identities"]).where(chunks.c.id.in_(ids)))
             lists = {id_: (unpack(keys, list[str]), unpack(data, list[Identity])) for id_, keys, data in rows}
             query = select(*contents.c["id", "chunk_id", "position"]).where(contents.c.chunk_id.in_(ids))
-            for id_, chunk_id, position in connection.execute(query):
+            for id_, chunk_id, position in connection.execute(query).all():
                 keys, identities = lists[chunk_id]
                 yield site_of[chunk_id], Content(id_, keys[position], identities[position], (chunk_id, position))
 

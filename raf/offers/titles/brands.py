@@ -93,7 +93,7 @@ def learn_brand_names(titles_and_brands: Iterable[tuple[str, str]]) -> frozenset
     opening = Counter(brand for title, brand in titles_and_brands if brand and _opens_with(title, brand))
     pages: Counter[str] = Counter()
     for brand, count in opening.items():
-        pages[squash(fold(brand))] += count
+        pages[_brand_key(brand)] += count
     return frozenset(name for name, count in pages.items() if count >= STATING_PAGES and name[:1].isalpha())
 
 
@@ -104,7 +104,7 @@ def spelt_brand(title: str, names: Container[str]) -> str:
     ['Ostrel Labs', '']
     """
     words = title.split(maxsplit=TITLE_OPENING + MOST_BRAND_WORDS)
-    keys = [squash(fold(word)) for word in words]
+    keys = list(map(_brand_key, words))
     for start in range(min(TITLE_OPENING, len(words))):
         if start and keys[start - 1] in TARGET_MARKS:
             break
@@ -112,6 +112,11 @@ def spelt_brand(title: str, names: Container[str]) -> str:
             if keys[start] and keys[end - 1] and "".join(keys[start:end]) in names:
                 return " ".join(words[start:end]).strip(" ,:;|-()[]®™")
     return ""
+
+
+@lru_cache(maxsize=1 << 14)
+def _brand_key(word: str) -> str:
+    return squash(fold(word))
 
 
 def _opens_with(title: str, brand: str) -> bool:
