@@ -21,12 +21,12 @@ import raf
 from benchmarks.attribute_steps import PER_PAGE, WRAPPED, Values, plain_crf, with_steps
 from raf.crawl.model import Capture
 from raf.crawl.read import read_crawl
+from raf.offers.model import Offer
 from raf.page.model import Page
 from raf.page.parse import parse_capture
 from raf.pipeline.folder import find_collection
 from raf.pipeline.job import Job
-from raf.pipeline.linked_offers import main_offers
-from raf.pipeline.offers import read_offers
+from raf.pipeline.result_pages import result_pages
 from raf.tabular.read import read_table
 from raf.wrappers.guess.site import Steps
 from raf.wrappers.sampling import sample_order
@@ -148,7 +148,7 @@ def without_labels(folder: Path) -> Iterator[str]:
         job, seconds = link(folder / "camera-pages" / "crawl", out)
         values = {
             (page.name, attribute): value
-            for _, page in main_offers(job.result().links(), read_offers(job))
+            for page in _main_offers(job)
             for attribute, value in (("title", page.title), ("manufacturer", page.brand), ("price", page.price_text))
         }
     yield _row("camera-pages: title, brand, price", [score(values, read_truth(folder / "camera-pages"))])
@@ -168,7 +168,7 @@ def _rendered_pairs(job: Job, folder: Path) -> Score:
             pairs = {(squash(name), squash("".join(value))) for name, value in record["spec"].items()}
             true[sha1(record["id"].encode()).hexdigest()[:12]] = pairs
     right = given = 0
-    for _, page in main_offers(job.result().links(), read_offers(job)):
+    for page in _main_offers(job):
         pairs = {(squash(name), squash(value)) for name, value in page.specifications}
         right, given = right + len(pairs & true.get(page.name[-12:], set())), given + len(pairs)
     return Score(right, given, sum(map(len, true.values())))
@@ -189,6 +189,10 @@ def with_labels(folder: Path) -> Iterator[str]:
     for step in unseen[0]:
         yield _row(step, [scores[step] for scores in unseen])
     yield _row(f"{TAUGHT_PAGES} labelled pages of the site itself", [taught_sites(data) for data in sets])
+
+
+def _main_offers(job: Job) -> Iterator[Offer]:
+    return (offer for page in result_pages(job) for offer in page.offers[:1])
 
 
 def main() -> None:

@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> None:
 
     from raf.pipeline.lookup import Lookup
     from raf.pipeline.notices import by_reason
-    from raf.tabular.write import csv_lines
+    from raf.tabular.write import CsvText
 
     problems: Counter[str] = Counter()
     matches = _counting(
@@ -47,7 +47,7 @@ def run(options: argparse.Namespace) -> None:
     if options.json:
         lines: Iterable[str] = (msgspec.json.encode(match).decode() + "\n" for match in matches)
     else:
-        lines = csv_lines(chain([COLUMNS], ([getattr(match, name) for name in COLUMNS] for match in matches)))
+        lines = CsvText().lines(chain([COLUMNS], ([getattr(match, name) for name in COLUMNS] for match in matches)))
     sys.stdout.flush()
     sys.stdout.buffer.writelines(line.encode() for line in lines)  # UTF-8, as all result files are.
     if problems:

@@ -1,7 +1,8 @@
 """A finished job's result in the formats that are written on request."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
@@ -11,14 +12,25 @@ import pyarrow
 import pyarrow.parquet
 from msgspec.structs import asdict
 
-from raf.pipeline import outputs
+from raf.pipeline import job_tables, page_tables
 from raf.pipeline.job import Job
+from raf.pipeline.result_files import MASTER_TABLES
+from raf.pipeline.result_pages import result_pages
 from raf.store.master import has_master
-from raf.tabular.write import atomic, write_csv
+from raf.tabular.write import Row, Table, atomic, write_csv
 from raf.values.money import DECIMALS, WHOLE_DIGITS
 from raf.work import batched
 
-ROWS_PER_GROUP = 100_000
+ROWS_PER_GROUP, PAGES_PER_GROUP = 100_000, 30_000
+
+PARQUET_OF_PAGES = (
+    page_tables.links,
+    page_tables.offers,
+    page_tables.offer_history,
+    page_tables.identifiers,
+    page_tables.attributes,
+    page_tables.candidates,
+)
 
 _ARROW_TYPES = {
     str: pyarrow.string(),
@@ -32,16 +44,21 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def export_parquet(job: Job, folder: Path) -> Iterator[Path]:
-    of_pages = (outputs.links, outputs.offers, outputs.offer_history, outputs.identifiers, outputs.attributes)
-    of_master = outputs.MASTER_TABLES if has_master(job.result()) else ()
-    for make_table in (*of_pages, *of_master, outputs.candidates, outputs.sources, outputs.extractors):
-        file = folder / f"{make_table.__name__}.parquet"
-        _write_parquet(file, make_table(job))
-        yield file
+    of_job = (*(MASTER_TABLES if has_master(job.result()) else ()), job_tables.sources, job_tables.extractors)
+    files = {table.__name__: folder / f"{table.__name__}.parquet" for table in (*PARQUET_OF_PAGES, *of_job)}
+    with ExitStack() as stack:
+        writers = {own: stack.enter_context(_parquet(files[own.__name__], own(()))) for own in PARQUET_OF_PAGES}
+        for pages in batched(result_pages(job), PAGES_PER_GROUP):
+            for make_part, write in writers.items():
+                write(make_part(pages).rows)
+    for make_table in of_job:
+        with _parquet(files[make_table.__name__], table := make_table(job)) as write:
+            write(table.rows)
+    yield from files.values()
 
 
 def export_extractors(job: Job, folder: Path) -> Iterator[Path]:
-    columns, rows = outputs.extractors(job)
+    columns, rows = job_tables.extractors(job)
     write_csv(file := folder / "extractors.csv", list(columns), rows)
     yield file
 
@@ -65,11 +82,17 @@ EXPORTS: dict[str, Callable[[Job, Path], Iterator[Path]]] = {
 }
 
 
-def _write_parquet(file: Path, table: outputs.Table) -> None:
+@contextmanager
+def _parquet(file: Path, table: Table) -> Iterator[Callable[[Iterable[Row]], None]]:
+    """Gives a function that adds rows to a file with the table's columns."""
+
+    def write(rows: Iterable[Row]) -> None:
+        for group in batched(rows, ROWS_PER_GROUP):
+            writer.write_batch(pyarrow.record_batch(list(zip(*group, strict=True)), schema=schema))
+
     schema = pyarrow.schema([(name, _ARROW_TYPES[kind]) for name, kind in table.columns.items()])
     with atomic(file) as draft, pyarrow.parquet.ParquetWriter(draft, schema, compression="zstd") as writer:
-        for rows in batched(table.rows, ROWS_PER_GROUP):
-            writer.write_batch(pyarrow.record_batch(list(zip(*rows, strict=True)), schema=schema))
+        yield write
 
 
 def _for_xml(value: object) -> object:

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from raf.catalog.master import MasterCounts, MasterProduct, MasterReport, ShopOffer, SuspectedDuplicate
-from raf.pipeline.history_tables import with_histories
+from raf.offers.model import Offer
 from raf.pipeline.job import Job
-from raf.pipeline.linked_offers import LinkedOffer, linked_offers
 from raf.pipeline.master_file import Master, master_offers
-from raf.pipeline.offers import read_offers
+from raf.pipeline.result_pages import ResultPage, result_pages
 from raf.resolve.lasting_ids import LastingIds
 from raf.resolve.result import PageLink
 from raf.store.master import master_products, save_master
@@ -31,10 +30,10 @@ def record_master(
     rows = [replace(row, product=ids[0].of(row.product), model=ids[1].of(row.model)) for row in rows]
     by_product, offers = {row.product: row for row in rows if row.product}, 0
     matching: defaultdict[str, list[ShopOffer]] = defaultdict(list)
-    for linked, is_gone in _shop_offers(job):
+    for page, offer in _shop_offers(job):
         offers += 1
-        if row := by_product.get(linked.ids[0]):
-            matching[row.product].append(_shop_offer(linked, is_gone, match_probability(linked, row)))
+        if row := by_product.get(page.ids(offer.variant)[0]):
+            matching[row.product].append(_shop_offer(page, offer, row))
     for found in matching.values():
         found.sort(key=lambda offer: (offer.is_gone, offer.price is None, offer.currency, offer.price or 0))
     products = [
@@ -46,12 +45,6 @@ def record_master(
     save_master(job.record, report, zip(rows, products, strict=True))
 
 
-def match_probability(linked: LinkedOffer, row: PageLink) -> float:
-    """A match is as sure as the weaker of two links to their product: the offer's, and the row's."""
-    own = None if linked.offer.variant else linked.link.confidence
-    return min((sure for sure in (own, row.confidence) if sure is not None), default=1.0)
-
-
 def match_rows(job: Job) -> Iterator[Row]:
     """Of `matches.csv`."""
     by_product = {
@@ -59,8 +52,8 @@ def match_rows(job: Job) -> Iterator[Row]:
         for row in master_products(job.result())
         if row.product
     }
-    for linked, is_gone in _shop_offers(job):
-        offer, product = linked.offer, linked.ids[0]
+    for page, offer in _shop_offers(job):
+        product, is_gone = page.ids(offer.variant)[0], page.is_gone(offer.variant)
         row, probabilities = by_product.get(product, (None, {}))
         match = (row.id, probabilities[offer.ref]) if row else ("", None)
         terms = offer.price, offer.currency, offer.availability, offer.condition, "gone" if is_gone else "listed"
@@ -68,13 +61,13 @@ def match_rows(job: Job) -> Iterator[Row]:
         yield offer.name, offer.ref.site, *match, product, offer.variant, *terms, *own_price
 
 
-def _shop_offers(job: Job) -> Iterator[tuple[LinkedOffer, bool]]:
-    """Each with whether it is gone."""
-    found = with_histories(job.result(), linked_offers(job.result().brief_links(), read_offers(job)))
-    return ((linked, bool(history and history.is_gone)) for linked, history in found)
+def _shop_offers(job: Job) -> Iterator[tuple[ResultPage, Offer]]:
+    return ((page, offer) for page in result_pages(job) for offer in page.offers)
 
 
-def _shop_offer(linked: LinkedOffer, is_gone: bool, probability: float) -> ShopOffer:
-    o = linked.offer
+def _shop_offer(page: ResultPage, o: Offer, row: PageLink) -> ShopOffer:
+    """A match is as sure as the weaker of two links to their product: the offer's, and the row's."""
+    own = None if o.variant else page.link.confidence
+    probability = min((sure for sure in (own, row.confidence) if sure is not None), default=1.0)
     terms = o.price, o.currency, o.availability, o.condition
-    return ShopOffer(o.ref, o.name, o.url or linked.link.url, o.title, *terms, is_gone, probability)
+    return ShopOffer(o.ref, o.name, o.url or page.link.url, o.title, *terms, page.is_gone(o.variant), probability)

@@ -93,20 +93,15 @@ def chunk_offers(job: Job, site: str, chunks: Iterable[Chunk]) -> Iterator[Offer
     return (offer for data in job.kept.get_each(names) for offer in decode(data or _missing(job), list[Offer]))
 
 
-def read_offers(job: Job) -> Iterator[Offer]:
-    """Those of all sites."""
-    yield from offer_source(job)(None)
-
-
-def offer_source(job: Job) -> Callable[[Iterable[str] | None], Iterator[Offer]]:
+def offer_source(job: Job) -> Callable[[Iterable[str]], Iterator[Offer]]:
     """Gives the `site_offers` of each site in turn. From the seed stage on, a title may give the brand."""
     index, lexicon = _load(job, _index_name(job.id), _Index), LearntState(job).lexicon()
 
-    def read(sites: Iterable[str] | None) -> Iterator[Offer]:
+    def read(sites: Iterable[str]) -> Iterator[Offer]:
         if index is None:
             yield from released_offers.read(job, sites) or _missing(job)
             return
-        for offer in offers_of_sites(job, index.sites if sites is None else sites):
+        for offer in offers_of_sites(job, sites):
             yield replace(offer, brand=lexicon.brand_in(offer.title)) if lexicon and not offer.brand else offer
 
     return read

@@ -1,28 +1,22 @@
 """The last stage: write the result files, and make the result the one that readers see."""
 
 import shutil
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from raf.pipeline import outputs
 from raf.pipeline.catalog import write_catalog
 from raf.pipeline.columns import describe_layouts, noted_layouts, unused_rules
-from raf.pipeline.drafts import check_no_users_file, drafting, drafts_folder
+from raf.pipeline.drafts import check_no_users_file, drafting
 from raf.pipeline.folder import check_not_taken_since
 from raf.pipeline.folder_note import NOTE_FILE, note_for
 from raf.pipeline.job import Job
 from raf.pipeline.master_file import load_master
 from raf.pipeline.notices import lost_entries, master_warnings, warnings
 from raf.pipeline.refit import fitted_by
+from raf.pipeline.result_files import CHANGE_TABLES, MASTER_TABLES, Kinds, file_name, file_names, write_files
 from raf.store.finish import finish_job
 from raf.store.master import has_master, read_report
 from raf.store.model import JobSummary
 from raf.store.shards import read_skips
-from raf.tabular.write import Row, write_csv
-
-CHANGE_TABLES = (outputs.changes, outputs.offer_changes)
-"""The next job replaces these files, so each job also keeps a copy in a folder of the same name."""
 
 
 def publish(job: Job) -> JobSummary:
@@ -30,12 +24,9 @@ def publish(job: Job) -> JobSummary:
         return summary
     check_not_taken_since(job.status().created, job.out, job.collection)
     with drafting(job.out, job.id) as drafts:
-        wanted = outputs.RESULT_TABLES + (outputs.MASTER_TABLES if has_master(job.result()) else ())
-        written = job.map(_write_draft, wanted, job.result().counts.pages)
-        changes = {table.__name__: kinds for table, kinds in zip(wanted, written, strict=True)}
-        tables = [f"{table.__name__}.csv" for table in wanted]
+        kinds, tables = write_files(job, drafts), file_names(job)
         check_no_users_file(job.out, job.collection, tables)
-        summary = _summarise(job, changes, (*tables, *write_catalog(job, drafts)))
+        summary = _summarise(job, kinds, (*tables, *write_catalog(job, drafts)))
         (drafts / NOTE_FILE).write_bytes(note_for(job.out, job.collection))
         archived = [_archive(job, drafts, table.__name__) for table in CHANGE_TABLES]
         outdated = _outdated_files(job)
@@ -52,33 +43,18 @@ def _outdated_files(job: Job) -> list[str]:
     """Those of a master that this job has ended."""
     previous = job.result().previous()
     is_ended = previous and has_master(previous) and not has_master(job.result())
-    return [f"{table.__name__}.csv" for table in outputs.MASTER_TABLES if is_ended]
+    return [file_name(table) for table in MASTER_TABLES if is_ended]
 
 
 def _archive(job: Job, drafts: Path, table: str) -> str:
+    """The next job replaces a file of changes, so each job keeps a copy in a folder of the same name."""
     (drafts / table).mkdir()
     (job.out / table).mkdir(exist_ok=True)
     shutil.copyfile(drafts / f"{table}.csv", drafts / (name := f"{table}/job-{job.id:06}.csv"))
     return name
 
 
-def _write_draft(job: Job, make_table: Callable[[Job], outputs.Table]) -> Counter[str]:
-    """Of a table of changes, also counts the rows of each kind."""
-    columns, rows = make_table(job)
-    kinds: Counter[str] = Counter()
-    if make_table in CHANGE_TABLES:
-        rows = _counting(rows, list(columns).index("change"), kinds)
-    write_csv(drafts_folder(job.out, job.id) / f"{make_table.__name__}.csv", list(columns), rows)
-    return kinds
-
-
-def _counting(rows: Iterable[Row], column: int, counts: Counter[str]) -> Iterator[Row]:
-    for row in rows:
-        counts[str(row[column])] += 1
-        yield row
-
-
-def _summarise(job: Job, changes: Mapping[str, Counter[str]], files: tuple[str, ...]) -> JobSummary:
+def _summarise(job: Job, kinds: Kinds, files: tuple[str, ...]) -> JobSummary:
     result, reading = job.result(), job.reading()
     has_identifiers = any(extractor.kept for extractor in result.extractors())
     losses = lost_entries(skip for _, skip in read_skips(job.record, own=True))
@@ -91,8 +67,8 @@ def _summarise(job: Job, changes: Mapping[str, Counter[str]], files: tuple[str, 
         reading=reading,
         counts=result.counts,
         iterations=len(job.iterations()),
-        changes=dict(changes["changes"].most_common()),
-        offer_changes=dict(changes["offer_changes"].most_common()),
+        changes=_rows_by_kind(kinds, "changes"),
+        offer_changes=_rows_by_kind(kinds, "offer_changes"),
         columns=describe_layouts(layouts),
         master=report.counts if report else None,
         fitted_by=fitted_by(job),
@@ -106,3 +82,7 @@ def _summarise(job: Job, changes: Mapping[str, Counter[str]], files: tuple[str, 
             *(master_warnings(report.counts, is_new=given is not None) if report else ()),
         ),
     )
+
+
+def _rows_by_kind(kinds: Kinds, table: str) -> dict[str, int]:
+    return {kind: count for (name, kind), count in kinds.most_common() if name == table}

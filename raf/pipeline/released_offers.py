@@ -36,13 +36,13 @@ class _Attributes(Struct, array_like=True):
     specifications: tuple[tuple[str, str], ...]
 
 
-def read(job: Job, sites: Iterable[str] | None) -> Iterator[Offer] | None:
-    """The offers of the product pages of these sites, or of all. None unless 0.1.0 ran the job."""
+def read(job: Job, sites: Iterable[str]) -> Iterator[Offer] | None:
+    """The offers of the product pages of these sites. None unless 0.1.0 ran the job."""
     if (data := job.kept.get(f"{_PREFIX}jobs/{job.id}")) is None:
         return None
     index = msgspec.msgpack.decode(data, type=_Index)
     brands = {brand.upper() for brand in index.brands}
-    wanted = index.sites if sites is None else filter(set(index.sites).__contains__, sites)
+    wanted = filter(set(index.sites).__contains__, sites)
     return (_offer(page, brands) for site in wanted for page in _site_pages(job, site))
 
 

@@ -69,11 +69,16 @@ class PageLink(Struct, frozen=True, array_like=True, gc=False):
     """The number under which the job kept the page's main offer, to compare it later. See `raf.resolve.partition`."""
 
 
-class BriefLink(PageLink, frozen=True):
+class UnexplainedLink(PageLink, frozen=True):
+    """Its evidence stays encoded."""
+
+    evidence: Raw  # type: ignore[assignment]
+
+
+class BriefLink(UnexplainedLink, frozen=True):
     """For those who read the plain fields of every link. The others stay encoded, which saves most of the time."""
 
     identifiers: Raw  # type: ignore[assignment]
-    evidence: Raw  # type: ignore[assignment]
     candidates: Raw = Raw()  # type: ignore[assignment]
 
 

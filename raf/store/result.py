@@ -71,10 +71,10 @@ class Result:
     def brief_links(self) -> Iterator[PageLink]:
         return self._within(range(self.counts.pages), list[BriefLink])
 
-    def links_of(self, sites: Sequence[str]) -> Iterator[PageLink]:
+    def links_of(self, sites: Sequence[str], kind: type[Sequence[PageLink]] = list[PageLink]) -> Iterator[PageLink]:
         """Of sites that follow each other in the result."""
         spans = self.site_positions
-        return self._within(range(spans[sites[0]].start, spans[sites[-1]].stop) if sites else range(0))
+        return self._within(range(spans[sites[0]].start, spans[sites[-1]].stop) if sites else range(0), kind)
 
     def _within(self, span: range, kind: type[Sequence[PageLink]] = list[PageLink]) -> Iterator[PageLink]:
         first, skipped = divmod(span.start, LINKS_PER_BLOCK)

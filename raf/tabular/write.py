@@ -5,9 +5,11 @@ import os
 import re
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import starmap
 from pathlib import Path
+from typing import NamedTuple
 
 from raf.tabular.cells import escape
 
@@ -20,6 +22,21 @@ Row = Sequence[object]
 
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 _is_plain = re.compile(r'\w[^",\r\n]*').fullmatch
+
+
+class Table(NamedTuple):
+    columns: Mapping[str, type]
+    rows: Iterable[Row]
+    """They can be gone through once."""
+
+
+def columns_of(names: str, **types: type) -> dict[str, type]:
+    """Text, unless `types` says otherwise."""
+    return {name: types.get(name, str) for name in names.split()}
+
+
+def rounded(number: float | None) -> float | None:
+    return None if number is None else round(number, 3)
 
 
 @contextmanager
@@ -50,21 +67,30 @@ class RowGroups(Iterable[Row]):
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Row]) -> None:
     """UTF-8 with commas. Text is escaped against formulas, and `None` is an empty cell."""
     with atomic(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(csv_lines([header]))
-        file.writelines(_grouped_lines(rows) if isinstance(rows, RowGroups) else csv_lines(rows))
+        text = CsvText()
+        file.writelines(text.lines([header]))
+        file.writelines(text.lines(rows))
 
 
-def csv_lines(rows: Iterable[Row]) -> Iterator[str]:
-    cell = _Cells().__getitem__
-    for row in rows:
-        yield (",".join(map(cell, row)) or '""') + "\n"  # A row of one empty cell must not look like a blank line.
+class CsvText:
+    """Rows as `write_csv` has them."""
 
+    def __init__(self) -> None:
+        self._cells = _Cells()
 
-def _grouped_lines(rows: RowGroups) -> Iterator[str]:
-    cells = _Cells()
-    for first, pairs, last in rows.groups:
+    def lines(self, rows: Iterable[Row]) -> Iterator[str]:
+        if isinstance(rows, RowGroups):
+            return starmap(self._group, rows.groups)
+        cell = self._cells.__getitem__
+        return ((",".join(map(cell, row)) or '""') + "\n" for row in rows)  # One empty cell is no blank line.
+
+    def encoded(self, rows: Iterable[Row]) -> bytes:
+        return "".join(self.lines(rows)).encode()
+
+    def _group(self, first: str, pairs: Sequence[tuple[str, str]], last: str) -> str:
+        cells = self._cells
         start, end = cells[first], cells[last]
-        yield "".join([f"{start},{cells[name]},{cells[value]},{end}\n" for name, value in pairs])
+        return "".join([f"{start},{cells[name]},{cells[value]},{end}\n" for name, value in pairs])
 
 
 def _remove_stale_drafts(path: Path) -> None:
@@ -81,11 +107,15 @@ class _Cells(dict[object, str]):
     """
 
     def __missing__(self, value: object) -> str:
-        if not isinstance(value, str):
-            return "" if value is None else _quoted(str(value))  # Not kept, since 1, 1.0 and True are one key.
+        if isinstance(value, str):
+            cell = value if _is_plain(value) else _quoted(escape(value))
+        elif value is None:
+            cell = ""
+        else:  # Not kept, since 1, 1.0 and True are one key.
+            return str(value) if isinstance(value, (float, int)) else _quoted(str(value))
         if len(self) == CELLS_KEPT:
             self.clear()
-        cell = self[value] = value if _is_plain(value) else _quoted(escape(value))
+        self[value] = cell
         return cell
 
 

@@ -12,8 +12,8 @@ from raf.pipeline import offers as stage
 from raf.pipeline.export import export_parquet
 from raf.pipeline.folder import find_collection
 from raf.pipeline.job import Job
-from raf.pipeline.linked_offers import main_offers
-from raf.pipeline.offers import read_offers
+from raf.pipeline.offers import offer_source
+from raf.pipeline.result_pages import result_pages
 from raf.tabular.read import read_table
 from tests.wrappers.helpers import value_by_xpath
 
@@ -32,7 +32,7 @@ def link(tmp_path, name, stock, **options):
 
 
 def assert_extracted(job, stock):
-    found = {page.name: page for _, page in main_offers(job.result().links(), read_offers(job))}
+    found = {offer.name: offer for page in result_pages(job) for offer in page.offers[:1]}
     for shop, products in stock:
         for page in shop_pages(shop, products, clutter=False):
             got, product = found.pop(page.url), page.product
@@ -73,7 +73,7 @@ def test_a_new_crawl_costs_only_its_own_pages(tmp_path, spy):
     assert_extracted(first, [(shop, OLD) for shop in SHOPS])
     link(tmp_path, "third", [(SHOPS[1], NEW)])
     with pytest.raises(raf.RafError, match="has no offers"):
-        list(read_offers(first))
+        list(offer_source(first)([SHOPS[0].site]))
 
 
 def test_a_redesigned_site_gets_new_wrappers(tmp_path):

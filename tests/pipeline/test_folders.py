@@ -11,7 +11,7 @@ from sqlalchemy import make_url
 
 import raf
 from raf.errors import RafError
-from raf.pipeline import outputs
+from raf.pipeline import page_tables, result_files
 from raf.pipeline.folder import find_collection
 from raf.pipeline.job import Job
 from raf.pipeline.plan import make_request
@@ -159,8 +159,8 @@ def test_a_copy_with_its_own_store_goes_its_own_way(link, tmp_path):
 def test_a_file_that_jobs_begin_to_write_does_not_replace_the_users_own(link, tmp_path, monkeypatch):
 
     with monkeypatch.context() as earlier_release:
-        tables = tuple(table for table in outputs.RESULT_TABLES if table is not outputs.offers)
-        earlier_release.setattr(outputs, "RESULT_TABLES", tables)
+        tables = tuple(table for table in result_files.PAGE_TABLES if table is not page_tables.offers)
+        earlier_release.setattr(result_files, "PAGE_TABLES", tables)
         link("a", "out")
     (own := tmp_path / "out" / "offers.csv").write_text("mine")
     with pytest.raises(RafError, match=r"would replace offers\.csv"):

@@ -79,7 +79,7 @@ def test_a_file_that_cannot_be_written_leaves_the_old_set_and_result(bench, monk
     before = {file: file.is_file() and file.read_bytes() for file in bench.out.rglob("*")}
     job = bench.resolve(bench.feed("2.jsonl", {"a/1": "new"}))
     with monkeypatch.context() as patch, pytest.raises(RafError, match="No space left"):
-        patch.setattr("raf.pipeline.outputs.read_offers", full_disk)
+        patch.setattr("raf.pipeline.result_pages.offer_source", full_disk)
         publish(job)
     assert {file: file.is_file() and file.read_bytes() for file in bench.out.rglob("*")} == before
     assert bench.titles() == {"a/1": "old"}
