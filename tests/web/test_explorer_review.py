@@ -96,6 +96,16 @@ def test_offers_are_in_order_of_price_with_the_cheapest_new_one_in_stock_marked(
     assert texts(page, "//table[@id='offers']//tr[.//span = 'cheapest']/th") == ["c"]
 
 
+def test_beside_other_currencies_the_cheapest_names_its_own(tmp_path):
+    prices = {"a": "30.00 EUR", "b": "20.00 EUR", "c": "9.00 GBP"}
+    offer = {"title": coded_title(1), "ean": gtin(1), "availability": "in stock"}
+    records = [{"id": f"{site}1", "site": site, "price": price, **offer} for site, price in prices.items()]
+    (tmp_path / "feed.json").write_text(json.dumps(records))
+    raf.link(tmp_path / "feed.json", out := tmp_path / "out")
+    page = read(open_client(out).get(product_url(out, "a1")))
+    assert texts(page, "//table[@id='offers']//tr[.//span = 'cheapest in EUR']/th") == ["b"]
+
+
 def test_a_page_that_is_alone_in_its_product_is_linked_by_nothing(client, out):
     page = read(client.get(product_url(out, "red")))
     assert texts(page, "//td[contains(@class, 'linked-by')]") == ["nothing"]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from raf.catalog.history.offers import OfferHistory, Terms
+from raf.page.model import PageRef
 from raf.resolve.result import PageLink
 from raf.store.histories import page_histories
 from raf.store.result import Result
@@ -36,12 +37,19 @@ def price_order(listings: Sequence[Listing]) -> list[int]:
     return order + [at for at in range(len(listings)) if at not in priced]
 
 
-def cheapest_in_stock(in_order: Sequence[Listing]) -> list[PageLink]:
-    """For each currency with several prices, its first offer that is in stock, and not used or refurbished."""
+def cheapest_in_stock(in_order: Sequence[Listing]) -> dict[PageRef, str]:
+    """For each currency with several prices, its first offer that is in stock, and not used or refurbished.
+
+    Each comes with its badge, which names the currency if others are on the page.
+    """
     counts = Counter(one.terms.currency for one in in_order if one.terms and one.terms.price)
     cheapest: dict[str, PageLink] = {}
     for listing in in_order:
         terms = listing.terms
         if terms and terms.price and terms.availability in _IN_STOCK and terms.condition in ("", "New"):
             cheapest.setdefault(terms.currency, listing.link)
-    return [link for currency, link in cheapest.items() if counts[currency] > 1]
+    return {
+        link.ref: f"cheapest in {currency or 'no stated currency'}" if len(counts) > 1 else "cheapest"
+        for currency, link in cheapest.items()
+        if counts[currency] > 1
+    }

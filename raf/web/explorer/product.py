@@ -78,7 +78,7 @@ def product_page(visit: Visit, product: str, start: Start = 0) -> Response:
         record=record,
         links=links,
         listings=[read_listing(visit.result, link) for link in links],
-        cheapest=cheapest_in_stock([priced[at] for at in order]) if 1 < len(members) <= MOST_PRICED else [],
+        cheapest=cheapest_in_stock([priced[at] for at in order]) if 1 < len(members) <= MOST_PRICED else {},
         grounds=list(map(product_ground, links)),
         decisions=decisions,
         states=decision_states(visit.collection, decisions),
