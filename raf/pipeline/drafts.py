@@ -14,14 +14,10 @@ from raf.store.job_history import past_jobs
 DRAFTS = ".raf-drafts"
 
 
-def drafts_folder(out: Path, job_id: int) -> Path:
-    return out / f"{DRAFTS}-{job_id}"
-
-
 @contextmanager
 def drafting(out: Path, job_id: int) -> Iterator[Path]:
     """A folder for the length of the block. The caller holds the collection, so any other draft is a dead process's."""
-    drafts = drafts_folder(out, job_id)
+    drafts = out / f"{DRAFTS}-{job_id}"
     try:
         for stale in (*out.glob(f"{DRAFTS}-*"), *out.glob(f"{SPILL}-*")):
             shutil.rmtree(stale)

@@ -14,14 +14,14 @@ from msgspec.structs import asdict
 
 from raf.pipeline import job_tables, page_tables
 from raf.pipeline.job import Job
-from raf.pipeline.result_files import MASTER_TABLES
+from raf.pipeline.output_table import OutputTable
+from raf.pipeline.result_files import master_tables
 from raf.pipeline.result_pages import result_pages
-from raf.store.master import has_master
-from raf.tabular.write import Row, Table, atomic, write_csv
+from raf.tabular.write import Row, atomic, write_csv
 from raf.values.money import DECIMALS, WHOLE_DIGITS
 from raf.work import batched
 
-ROWS_PER_GROUP, PAGES_PER_GROUP = 100_000, 30_000
+ROWS_PER_GROUP = 100_000
 
 PARQUET_OF_PAGES = (
     page_tables.links,
@@ -44,16 +44,16 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def export_parquet(job: Job, folder: Path) -> Iterator[Path]:
-    of_job = (*(MASTER_TABLES if has_master(job.result()) else ()), job_tables.sources, job_tables.extractors)
+    of_job = (*master_tables(job), job_tables.sources, job_tables.extractors)
     files = {table.__name__: folder / f"{table.__name__}.parquet" for table in (*PARQUET_OF_PAGES, *of_job)}
     with ExitStack() as stack:
         writers = {own: stack.enter_context(_parquet(files[own.__name__], own(()))) for own in PARQUET_OF_PAGES}
-        for pages in batched(result_pages(job), PAGES_PER_GROUP):
-            for make_part, write in writers.items():
-                write(make_part(pages).rows)
+        for pages in batched(result_pages(job), page_tables.PAGES_A_RUN):
+            for make_part, groups in writers.items():
+                groups.add(make_part(pages).rows)
     for make_table in of_job:
-        with _parquet(files[make_table.__name__], table := make_table(job)) as write:
-            write(table.rows)
+        with _parquet(files[make_table.__name__], table := make_table(job)) as groups:
+            groups.add(table.rows)
     yield from files.values()
 
 
@@ -82,17 +82,33 @@ EXPORTS: dict[str, Callable[[Job, Path], Iterator[Path]]] = {
 }
 
 
+class _RowGroups:
+    """Rows wait as columns until they fill a group of a Parquet file."""
+
+    def __init__(self, writer: pyarrow.parquet.ParquetWriter, schema: pyarrow.Schema) -> None:
+        self._writer, self._schema, self._size = writer, schema, 0
+        self._waiting: list[pyarrow.RecordBatch] = []
+
+    def add(self, rows: Iterable[Row]) -> None:
+        for some in batched(rows, ROWS_PER_GROUP):
+            self._waiting.append(pyarrow.record_batch(list(zip(*some, strict=True)), schema=self._schema))
+            self._size += len(some)
+            if self._size >= ROWS_PER_GROUP:
+                self.flush()
+
+    def flush(self) -> None:
+        if self._waiting:
+            self._writer.write_table(pyarrow.Table.from_batches(self._waiting))
+        self._waiting, self._size = [], 0
+
+
 @contextmanager
-def _parquet(file: Path, table: Table) -> Iterator[Callable[[Iterable[Row]], None]]:
-    """Gives a function that adds rows to a file with the table's columns."""
-
-    def write(rows: Iterable[Row]) -> None:
-        for group in batched(rows, ROWS_PER_GROUP):
-            writer.write_batch(pyarrow.record_batch(list(zip(*group, strict=True)), schema=schema))
-
+def _parquet(file: Path, table: OutputTable) -> Iterator[_RowGroups]:
+    """An empty file with the table's columns."""
     schema = pyarrow.schema([(name, _ARROW_TYPES[kind]) for name, kind in table.columns.items()])
     with atomic(file) as draft, pyarrow.parquet.ParquetWriter(draft, schema, compression="zstd") as writer:
-        yield write
+        yield (groups := _RowGroups(writer, schema))
+        groups.flush()
 
 
 def _for_xml(value: object) -> object:

@@ -1,4 +1,4 @@
-"""The tables about a job as a whole, whatever their file format. Their rows are read as they are asked for."""
+"""The tables about a job as a whole."""
 
 from collections.abc import Callable, Iterator
 from decimal import Decimal
@@ -9,21 +9,22 @@ from raf.discover.report import ExtractorReport, IterationReport
 from raf.pipeline.job import Job
 from raf.pipeline.master import match_rows
 from raf.pipeline.offers import wrapper_rows
+from raf.pipeline.output_table import OutputTable, columns_of, rounded
 from raf.resolve.lasting_ids import pair_links
 from raf.resolve.result import PageLink
 from raf.store.continuity import previous_links
 from raf.store.finish import read_id_history
 from raf.store.master import read_report
 from raf.store.shards import read_skips
-from raf.tabular.write import Row, Table, columns_of, rounded
+from raf.tabular.write import Row
 from raf.wrappers.export import WrapperRow
 
-JobTable = Callable[[Job], Table]
+JobTable = Callable[[Job], OutputTable]
 
 _HEAD_AND_TAIL = ("sources", "extractors_kept", "extractors_dropped", "identifiers", "links")
 
 
-def matches(job: Job) -> Table:
+def matches(job: Job) -> OutputTable:
     columns = columns_of(
         "page site master_id probability product variant price currency availability condition status "
         "master_price master_currency",
@@ -31,47 +32,47 @@ def matches(job: Job) -> Table:
         price=Decimal,
         master_price=Decimal,
     )
-    return Table(columns, match_rows(job))
+    return OutputTable(columns, match_rows(job))
 
 
-def master_duplicates(job: Job) -> Table:
+def master_duplicates(job: Job) -> OutputTable:
     columns = columns_of("master_id other_master_id probability reason title other_title", probability=float)
     report = read_report(job.result())
-    return Table(columns, map(astuple, report.duplicates if report else ()))
+    return OutputTable(columns, map(astuple, report.duplicates if report else ()))
 
 
-def wrappers(job: Job) -> Table:
-    return Table(dict.fromkeys(WrapperRow._fields, str), wrapper_rows(job))
+def wrappers(job: Job) -> OutputTable:
+    return OutputTable(dict.fromkeys(WrapperRow._fields, str), wrapper_rows(job))
 
 
-def skipped(job: Job) -> Table:
+def skipped(job: Job) -> OutputTable:
     rows = ((skip.reason, skip.where, skip.detail, crawl) for crawl, skip in read_skips(job.record))
-    return Table(columns_of("reason where detail crawl"), rows)
+    return OutputTable(columns_of("reason where detail crawl"), rows)
 
 
-def iterations(job: Job) -> Table:
+def iterations(job: Job) -> OutputTable:
     counts = {f"{name}_{part}": int for name in _HEAD_AND_TAIL for part in ("head", "tail")}
     columns = {"iteration": int, **counts, "new_identifiers": int, "seconds": float}
-    return Table(columns, map(_iteration_row, job.iterations()))
+    return OutputTable(columns, map(_iteration_row, job.iterations()))
 
 
-def id_history(job: Job) -> Table:
+def id_history(job: Job) -> OutputTable:
     rows = ((job_id, c.level, c.change, c.old_id, c.new_id) for job_id, c in read_id_history(job.record))
-    return Table(columns_of("job level change old_id new_id", job=int), rows)
+    return OutputTable(columns_of("job level change old_id new_id", job=int), rows)
 
 
-def changes(job: Job) -> Table:
-    return Table(columns_of("page site change product model previous_product previous_model"), _change_rows(job))
+def changes(job: Job) -> OutputTable:
+    return OutputTable(columns_of("page site change product model previous_product previous_model"), _change_rows(job))
 
 
-def extractors(job: Job) -> Table:
+def extractors(job: Job) -> OutputTable:
     columns = columns_of(
         "extractor site source xpath label kept reason belief coverage samples", kept=bool, belief=float, coverage=float
     )
-    return Table(columns, map(_extractor_row, job.result().extractors()))
+    return OutputTable(columns, map(_extractor_row, job.result().extractors()))
 
 
-def sources(job: Job) -> Table:
+def sources(job: Job) -> OutputTable:
     columns = columns_of(
         "source site category pages is_head iteration community reason",
         pages=int,
@@ -80,7 +81,7 @@ def sources(job: Job) -> Table:
         community=int,
     )
     found = job.result().sources()
-    return Table(
+    return OutputTable(
         columns, ((s.key, s.site, s.category, s.pages, s.is_head, s.iteration, s.community, s.reason) for s in found)
     )
 

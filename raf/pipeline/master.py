@@ -11,7 +11,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.master_file import Master, master_offers
 from raf.pipeline.result_pages import ResultPage, result_pages
 from raf.resolve.lasting_ids import LastingIds
-from raf.resolve.result import PageLink
+from raf.resolve.result import BriefLink, PageLink
 from raf.store.master import master_products, save_master
 from raf.tabular.write import Row
 
@@ -62,7 +62,7 @@ def match_rows(job: Job) -> Iterator[Row]:
 
 
 def _shop_offers(job: Job) -> Iterator[tuple[ResultPage, Offer]]:
-    return ((page, offer) for page in result_pages(job) for offer in page.offers)
+    return ((page, offer) for page in result_pages(job, kind=list[BriefLink]) for offer in page.offers)
 
 
 def _shop_offer(page: ResultPage, o: Offer, row: PageLink) -> ShopOffer:

@@ -6,46 +6,51 @@ from decimal import Decimal
 
 from raf.catalog.history.offers import Period
 from raf.offers.model import Offer
+from raf.pipeline.output_table import OutputTable, columns_of, rounded
 from raf.pipeline.result_pages import ResultPage
-from raf.tabular.write import Row, RowGroups, Table, columns_of, rounded
+from raf.tabular.write import Row, RowGroups
 
 Pages = Sequence[ResultPage]
-PageTable = Callable[[Pages], Table]
+PageTable = Callable[[Pages], OutputTable]
+"""Of no pages it gives the columns alone."""
+
+PAGES_A_RUN = 200
+"""So many are in memory at a time."""
 
 
-def links(pages: Pages) -> Table:
+def links(pages: Pages) -> OutputTable:
     rows = (
         (p.name, p.ref.site, p.product, p.model, rounded(p.confidence), p.basis, p.source, p.url, p.title)
         for p, _, _ in pages
     )
-    return Table(columns_of("page site product model confidence basis source url title", confidence=float), rows)
+    return OutputTable(columns_of("page site product model confidence basis source url title", confidence=float), rows)
 
 
-def candidates(pages: Pages) -> Table:
+def candidates(pages: Pages) -> OutputTable:
     columns = columns_of("page site other_page other_site probability linked", probability=float, linked=bool)
     rows = (
         (link.name, link.ref.site, other.name, other.ref.site, other.probability, other.is_linked)
         for link, _, _ in pages
         for other in link.candidates
     )
-    return Table(columns, rows)
+    return OutputTable(columns, rows)
 
 
-def identifiers(pages: Pages) -> Table:
+def identifiers(pages: Pages) -> OutputTable:
     rows = (
         (link.name, found.value, link.ref.site, found.kind, found.scope, found.extractor, found.text)
         for link, _, _ in pages
         for found in link.identifiers
     )
-    return Table(columns_of("page identifier site kind scope extractor text"), rows)
+    return OutputTable(columns_of("page identifier site kind scope extractor text"), rows)
 
 
-def attributes(pages: Pages) -> Table:
+def attributes(pages: Pages) -> OutputTable:
     rows = RowGroups((main.name, main.attributes(), main.ref.site) for page in pages for main in page.offers[:1])
-    return Table(columns_of("page attribute value site"), rows)
+    return OutputTable(columns_of("page attribute value site"), rows)
 
 
-def offers(pages: Pages) -> Table:
+def offers(pages: Pages) -> OutputTable:
     columns = columns_of(
         "page site product title brand sku price currency availability condition url first_seen last_seen status "
         "model variant gtin part_number net_quantity net_unit pack_count colour size seller",
@@ -55,20 +60,20 @@ def offers(pages: Pages) -> Table:
         net_quantity=float,
         pack_count=int,
     )
-    return Table(columns, (_offer_row(page, offer) for page in pages for offer in page.offers))
+    return OutputTable(columns, (_offer_row(page, offer) for page in pages for offer in page.offers))
 
 
-def offer_changes(pages: Pages) -> Table:
+def offer_changes(pages: Pages) -> OutputTable:
     rows = (
         (*_named(page, history.variant), c.kind, c.old, c.new, c.seen, c.currency, history.variant)
         for page in pages
         for history in page.histories
         for c in history.news
     )
-    return Table(columns_of("page site product change old new seen currency variant", seen=datetime), rows)
+    return OutputTable(columns_of("page site product change old new seen currency variant", seen=datetime), rows)
 
 
-def offer_history(pages: Pages) -> Table:
+def offer_history(pages: Pages) -> OutputTable:
     columns = columns_of(
         "page site product variant first_seen last_seen status price currency availability condition "
         "net_quantity net_unit pack_count",
@@ -84,7 +89,7 @@ def offer_history(pages: Pages) -> Table:
         for history in page.histories
         for period in history.periods
     )
-    return Table(columns, rows)
+    return OutputTable(columns, rows)
 
 
 def _named(page: ResultPage, variant: str) -> Row:

@@ -12,7 +12,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.master_file import load_master
 from raf.pipeline.notices import lost_entries, master_warnings, warnings
 from raf.pipeline.refit import fitted_by
-from raf.pipeline.result_files import CHANGE_TABLES, MASTER_TABLES, Kinds, file_name, file_names, write_files
+from raf.pipeline.result_files import CHANGE_TABLES, MASTER_TABLES, Kinds, file_name, file_names, write_result_files
 from raf.store.finish import finish_job
 from raf.store.master import has_master, read_report
 from raf.store.model import JobSummary
@@ -24,7 +24,7 @@ def publish(job: Job) -> JobSummary:
         return summary
     check_not_taken_since(job.status().created, job.out, job.collection)
     with drafting(job.out, job.id) as drafts:
-        kinds, tables = write_files(job, drafts), file_names(job)
+        kinds, tables = write_result_files(job, drafts), file_names(job)
         check_no_users_file(job.out, job.collection, tables)
         summary = _summarise(job, kinds, (*tables, *write_catalog(job, drafts)))
         (drafts / NOTE_FILE).write_bytes(note_for(job.out, job.collection))

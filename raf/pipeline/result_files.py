@@ -5,15 +5,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
+from math import ceil
 from pathlib import Path
 
 from raf.pipeline import job_tables, page_tables
 from raf.pipeline.job import Job
 from raf.pipeline.job_tables import JobTable
-from raf.pipeline.page_tables import PageTable
+from raf.pipeline.output_table import OutputTable
+from raf.pipeline.page_tables import PAGES_A_RUN, PageTable
 from raf.pipeline.result_pages import result_pages
 from raf.store.master import has_master
-from raf.tabular.write import CsvText, Row, Table, atomic, write_csv
+from raf.tabular.write import CsvText, Row, atomic, write_csv
 from raf.work import batched, batched_by_size
 
 PAGE_TABLES = (
@@ -32,8 +34,8 @@ MASTER_TABLES = job_tables.matches, job_tables.master_duplicates
 
 CHANGE_TABLES = job_tables.changes, page_tables.offer_changes
 
-PAGES_AT_ONCE = 200
-"""A page's name and title are in several tables, and are escaped once for all of them."""
+PARTS_A_WORKER = 4
+"""A part is whole sites, so parts differ in size. With several each, the workers still end at about one time."""
 
 Kinds = Counter[tuple[str, str]]
 """The rows of the `CHANGE_TABLES`, by table and kind of change."""
@@ -43,43 +45,52 @@ def file_name(table: PageTable | JobTable) -> str:
     return f"{table.__name__}.csv"
 
 
+def master_tables(job: Job) -> tuple[JobTable, ...]:
+    return MASTER_TABLES if has_master(job.result()) else ()
+
+
 def file_names(job: Job) -> list[str]:
-    return [*map(file_name, PAGE_TABLES), *map(file_name, _job_tables(job))]
+    return [*map(file_name, PAGE_TABLES), *map(file_name, JOB_TABLES + master_tables(job))]
 
 
-def write_files(job: Job, folder: Path) -> Kinds:
-    """Each worker writes a part of every table of pages, and the parts are then joined."""
-    sizes, pages = {site: len(span) for site, span in job.result().site_positions.items()}, job.result().counts.pages
-    parts = list(batched_by_size(sizes, -(-pages // max(1, job.workers_for(pages))))) or [[]]
-    tasks = [partial(_write_part, number, sites) for number, sites in enumerate(parts)]
-    tasks += [partial(_write_whole, table) for table in _job_tables(job)]
-    kinds = sum(job.map(partial(_run, folder), tasks, pages), Kinds())
+def write_result_files(job: Job, folder: Path) -> Kinds:
+    """The tables of pages are written in parts, which are then joined."""
+    parts = _sites_of_parts(job)
+    tasks = [partial(_write_whole, folder, table) for table in JOB_TABLES + master_tables(job)]
+    tasks += [partial(_write_part, folder, number, sites) for number, sites in enumerate(parts)]
+    kinds = sum(job.map(_run, tasks, job.result().counts.pages), Kinds())
     for table in PAGE_TABLES:
         _join([_part(folder, table, number) for number in range(len(parts))], folder / file_name(table))
     return kinds
 
 
-def _job_tables(job: Job) -> tuple[JobTable, ...]:
-    return JOB_TABLES + (MASTER_TABLES if has_master(job.result()) else ())
+def _sites_of_parts(job: Job) -> list[list[str]]:
+    """There is always one part."""
+    sizes = {site: len(span) for site, span in job.result().site_positions.items()}
+    workers = job.workers_for(pages := sum(sizes.values()))
+    count = workers * PARTS_A_WORKER if workers > 1 else 1
+    return list(batched_by_size(sizes, ceil(pages / count))) or [[]]
 
 
-def _run(folder: Path, job: Job, task: partial[Kinds]) -> Kinds:
-    return task(job, folder)
+def _run(job: Job, task: partial[Kinds]) -> Kinds:
+    return task(job)
 
 
-def _write_whole(make_table: JobTable, job: Job, folder: Path) -> Kinds:
+def _write_whole(folder: Path, make_table: JobTable, job: Job) -> Kinds:
     table, kinds = make_table(job), Kinds()
     write_csv(folder / file_name(make_table), list(table.columns), _counted(make_table, table, kinds))
     return kinds
 
 
-def _write_part(number: int, sites: Sequence[str], job: Job, folder: Path) -> Kinds:
+def _write_part(folder: Path, number: int, sites: Sequence[str], job: Job) -> Kinds:
+    """A page's name and title are in several tables, and one `CsvText` escapes them once for all."""
     text, kinds = CsvText(), Kinds()
     with ExitStack() as stack:
         files = {table: stack.enter_context(_part(folder, table, number).open("wb")) for table in PAGE_TABLES}
-        for table, file in files.items() if number == 0 else ():
-            file.write(text.encoded([list(table(()).columns)]))
-        for pages in batched(result_pages(job, sites), PAGES_AT_ONCE):
+        if number == 0:
+            for table, file in files.items():
+                file.write(text.encoded([list(table(()).columns)]))
+        for pages in batched(result_pages(job, sites), PAGES_A_RUN):
             for table, file in files.items():
                 file.write(text.encoded(_counted(table, table(pages), kinds)))
     return kinds
@@ -90,14 +101,15 @@ def _part(folder: Path, table: PageTable, number: int) -> Path:
 
 
 def _join(parts: Sequence[Path], path: Path) -> None:
-    with atomic(path) as draft, parts[0].rename(draft).open("ab") as whole:
+    with atomic(path) as draft:
+        parts[0].rename(draft)
         for part in parts[1:]:
-            with part.open("rb") as file:
+            with part.open("rb") as file, draft.open("ab") as whole:
                 shutil.copyfileobj(file, whole)
             part.unlink()
 
 
-def _counted(make_table: PageTable | JobTable, table: Table, kinds: Kinds) -> Iterable[Row]:
+def _counted(make_table: PageTable | JobTable, table: OutputTable, kinds: Kinds) -> Iterable[Row]:
     def counting(column: int) -> Iterator[Row]:
         for row in table.rows:
             kinds[make_table.__name__, str(row[column])] += 1

@@ -11,7 +11,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.offers import offer_source
 from raf.resolve.result import PageLink, UnexplainedLink
 from raf.store.histories import histories_by_site
-from raf.store.result import Result
+from raf.store.result import LinkKind, Result
 
 
 class ResultPage(NamedTuple):
@@ -36,21 +36,27 @@ class ResultPage(NamedTuple):
         return bool((history := self.history(variant)) and history.is_gone)
 
 
-def result_pages(job: Job, sites: Sequence[str] | None = None) -> Iterator[ResultPage]:
-    """Of all sites, or of some that follow each other in the result."""
+def result_pages(
+    job: Job, sites: Sequence[str] | None = None, kind: LinkKind = list[UnexplainedLink]
+) -> Iterator[ResultPage]:
+    """Of all sites, or of some that follow each other in the result. `kind` says how much of a link is decoded."""
     sites = list(job.result().site_positions) if sites is None else sites
     offers = groupby(offer_source(job)(sites), attrgetter("ref"))
     ref, of_page = next(offers, (None, ()))
-    for link, histories in _with_histories(job.result(), sites):
+    for link, histories in _with_histories(job.result(), sites, kind):
         own: list[Offer] = []
         if link.ref == ref:
             own += of_page
             ref, of_page = next(offers, (None, ()))
         yield ResultPage(link, own, histories) if link.product else ResultPage(link)
+    if ref is not None:
+        raise ValueError(f"the result has no link for the offer of {ref}")
 
 
-def _with_histories(result: Result, sites: Sequence[str]) -> Iterator[tuple[PageLink, Sequence[OfferHistory]]]:
-    by_site = groupby(result.links_of(sites, list[UnexplainedLink]), lambda link: link.ref.site)
+def _with_histories(
+    result: Result, sites: Sequence[str], kind: LinkKind
+) -> Iterator[tuple[PageLink, Sequence[OfferHistory]]]:
+    by_site = groupby(result.links_of(sites, kind), lambda link: link.ref.site)
     for (_, links), (_, stored) in zip(by_site, histories_by_site(result, sites), strict=True):
         histories = {key: list(own) for key, own in groupby(stored, attrgetter("key"))}
         yield from ((link, histories.get(link.ref.key, ())) for link in links)

@@ -125,14 +125,15 @@ def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, in
             heappush(heap, (-value, one, other))
         elif groups.may_join(one, other):
             joins.append(-between[one][other].best[1])
-            barcodes = {own: groups.barcode_count(own) for own in (one, other)}
+            had = {own: groups.barcode_count(own) for own in (one, other)}
             kept = groups.merge(one, other)
-            for neighbour, pairs in (moved := between.pop(gone := one + other - kept)).items():
+            moved, has_new_barcode = between.pop(gone := one + other - kept), groups.barcode_count(kept) > had[kept]
+            for neighbour, pairs in moved.items():
                 del between[neighbour][gone]
                 if neighbour != kept:
                     add(kept, neighbour, pairs)
             # A new barcode may lift the doubt about any neighbour. Else only those with new pairs can gain.
-            for neighbour in between[kept] if groups.barcode_count(kept) > barcodes[kept] else moved:
+            for neighbour in between[kept] if has_new_barcode else moved:
                 if neighbour != kept and (value := strength(kept, neighbour)) >= least:
                     heappush(heap, (-value, kept, neighbour))
     return joins

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+LinkKind = type[Sequence[PageLink]]
+"""A list of `PageLink`, or of a subclass that leaves some fields encoded."""
+
 LINKS_PER_BLOCK = 64
 """Enough for the evidence to compress well, and few enough that looking up one page stays quick."""
 
@@ -71,12 +74,12 @@ class Result:
     def brief_links(self) -> Iterator[PageLink]:
         return self._within(range(self.counts.pages), list[BriefLink])
 
-    def links_of(self, sites: Sequence[str], kind: type[Sequence[PageLink]] = list[PageLink]) -> Iterator[PageLink]:
+    def links_of(self, sites: Sequence[str], kind: LinkKind = list[PageLink]) -> Iterator[PageLink]:
         """Of sites that follow each other in the result."""
         spans = self.site_positions
         return self._within(range(spans[sites[0]].start, spans[sites[-1]].stop) if sites else range(0), kind)
 
-    def _within(self, span: range, kind: type[Sequence[PageLink]] = list[PageLink]) -> Iterator[PageLink]:
+    def _within(self, span: range, kind: LinkKind = list[PageLink]) -> Iterator[PageLink]:
         first, skipped = divmod(span.start, LINKS_PER_BLOCK)
         blocks = self._blocks(range(first, -(-span.stop // LINKS_PER_BLOCK)))
         found = (link for _, block in blocks for link in unpack(block, kind))

@@ -5,11 +5,10 @@ import os
 import re
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import starmap
 from pathlib import Path
-from typing import NamedTuple
 
 from raf.tabular.cells import escape
 
@@ -22,21 +21,6 @@ Row = Sequence[object]
 
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 _is_plain = re.compile(r'\w[^",\r\n]*').fullmatch
-
-
-class Table(NamedTuple):
-    columns: Mapping[str, type]
-    rows: Iterable[Row]
-    """They can be gone through once."""
-
-
-def columns_of(names: str, **types: type) -> dict[str, type]:
-    """Text, unless `types` says otherwise."""
-    return {name: types.get(name, str) for name in names.split()}
-
-
-def rounded(number: float | None) -> float | None:
-    return None if number is None else round(number, 3)
 
 
 @contextmanager

@@ -1,8 +1,11 @@
+import pyarrow.parquet
 import pytest
 from msgspec.structs import replace
 
 from raf.errors import RafError
 from raf.page.model import PageRef
+from raf.pipeline.export import export_parquet
+from raf.pipeline.job import Job
 from raf.pipeline.publish import publish
 from raf.resolve.result import Linkage
 from tests.store.helpers import link_by_title
@@ -69,6 +72,24 @@ def test_saving_a_linkage_again_gives_the_same_ids(bench):
     first = list(job.result().links())
     job.save_linkage(link_by_title(job))
     assert list(job.result().links()) == first
+
+
+def test_an_offer_with_no_link_stops_the_job_and_drops_no_other(bench):
+    job = bench.resolve(bench.feed("1.jsonl", {"a/1": "x", "a/2": "y", "a/3": "z"}))
+    linkage = link_by_title(job)
+    job.save_linkage(replace(linkage, pages=linkage.pages[::2]))
+    with pytest.raises(ValueError, match="a/2"):
+        publish(job)
+
+
+def test_parquet_has_every_row_once_in_groups_that_span_runs_of_pages(bench, monkeypatch, tmp_path):
+    monkeypatch.setattr("raf.pipeline.page_tables.PAGES_A_RUN", 2)
+    monkeypatch.setattr("raf.pipeline.export.ROWS_PER_GROUP", 4)
+    titles = {f"a/{n}": f"title {n}" for n in range(9)}
+    bench.run(bench.feed("1.jsonl", titles))
+    list(export_parquet(Job.last_finished(bench.collection), tmp_path))
+    file = pyarrow.parquet.ParquetFile(tmp_path / "links.parquet")
+    assert (file.read()["page"].to_pylist(), file.num_row_groups) == (list(titles), 3)
 
 
 def test_a_file_that_cannot_be_written_leaves_the_old_set_and_result(bench, monkeypatch):
