@@ -15,7 +15,8 @@ from raf.example.offers import price, stock_number, title
 from raf.example.scale import source_sizes
 from raf.offers.model import Offer
 from raf.page.model import PageRef
-from raf.pipeline.catalog_build import FUSE, finish_building, learn_catalog, profile_batch, result_batches
+from raf.pipeline.batches import result_batches
+from raf.pipeline.catalog_build import FUSE, finish_building, learn_catalog, profile_batch
 from raf.pipeline.catalog_files import write_files
 from raf.pipeline.folder import create_collection, find_collection, leave_note
 from raf.pipeline.job import Job

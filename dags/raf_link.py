@@ -64,5 +64,7 @@ with DAG(
         tasks.profile.expand(shards=shards),
         shards := tasks.align(),
         tasks.fuse.expand(shards=shards),
+        shards := tasks.catalog(),
+        tasks.rows.expand(shards=shards),
         tasks.export(),
     )

@@ -24,6 +24,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.match import SCORE
 from raf.pipeline.offers import finish_offers
 from raf.pipeline.offers_step import OFFERS
+from raf.pipeline.page_rows import WRITE
 from raf.pipeline.publish import publish
 from raf.pipeline.refit import refits
 from raf.pipeline.resolve import GROUP, save_linkage
@@ -222,13 +223,27 @@ def fuse(shards: list[int]) -> None:
 
 
 @task
+def catalog() -> list[list[int]]:
+    """Make the catalogue whole, and share out the sites."""
+    with stage("catalog") as job:
+        catalog_build.finish_building(job)
+        return share_out(job, WRITE)
+
+
+@task
+def rows(shards: list[int]) -> None:
+    """Write the rows that the pages of some sites have in the result files."""
+    with stage("export") as job:
+        run_shards(job, WRITE, shards)
+
+
+@task
 def export() -> None:
-    """Write the result files, and make this result the one that readers see."""
+    """Put the result files together, and make this result the one that readers see."""
     with reporting_failure():
         job = current_job()
         if (summary := job.status().summary) is None:
             with job.stage("export"):
-                catalog_build.finish_building(job)
                 summary = publish(job)
         for warning in summary.warnings:
             log.warning(warning)

@@ -7,6 +7,7 @@ from raf.page.model import MASTER_SITE
 from raf.pipeline.job import Job
 from raf.pipeline.master_file import master_size
 from raf.pipeline.state import working_state
+from raf.store.result import Result
 from raf.work import batched_by_size
 
 BATCH_PAGES = 5000
@@ -35,6 +36,11 @@ def site_batches(job: Job) -> list[Batch]:
         rows = master_size(job)
         state.put("batches", in_batches(job.pages.sites()) + [Batch({MASTER_SITE: rows}, is_master=True)] * (rows > 0))
     return state.get("batches", list[Batch])
+
+
+def result_batches(result: Result) -> list[Batch]:
+    """Also after the job has ended. A master's rows are not among them."""
+    return in_batches({site: len(positions) for site, positions in result.site_positions.items()})
 
 
 def batch_sizes(job: Job) -> dict[int, int]:

@@ -23,6 +23,7 @@ from raf.catalog.trust import Trust, estimate_trust
 from raf.keys import keys_of
 from raf.offers.model import Offer
 from raf.pipeline import batches
+from raf.pipeline.batches import result_batches
 from raf.pipeline.browse import overview
 from raf.pipeline.job import Job
 from raf.pipeline.linked_offers import LinkedOffer, main_offers
@@ -32,10 +33,6 @@ from raf.pipeline.steps import ShardWork, Step
 from raf.store.catalog import finish_catalog, has_catalog, save_records
 from raf.store.histories import gone_pages
 from raf.store.result import Result
-
-
-def result_batches(result: Result) -> list[batches.Batch]:
-    return batches.in_batches({site: len(positions) for site, positions in result.site_positions.items()})
 
 
 def profile_batch(result: Result, state: SavedState, number: int, sites: list[str], offers: Iterable[Offer]) -> None:

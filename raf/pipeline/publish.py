@@ -1,6 +1,7 @@
 """The last stage: write the result files, and make the result the one that readers see."""
 
 import shutil
+from collections import Counter
 from pathlib import Path
 
 from raf.pipeline.catalog import write_catalog
@@ -11,8 +12,9 @@ from raf.pipeline.folder_note import NOTE_FILE, note_for
 from raf.pipeline.job import Job
 from raf.pipeline.master_file import load_master
 from raf.pipeline.notices import lost_entries, master_warnings, warnings
+from raf.pipeline.page_rows import offer_change_counts
 from raf.pipeline.refit import fitted_by
-from raf.pipeline.result_files import CHANGE_TABLES, MASTER_TABLES, Kinds, file_name, file_names, write_result_files
+from raf.pipeline.result_files import CHANGE_TABLES, MASTER_TABLES, file_name, file_names, write_result_files
 from raf.store.finish import finish_job
 from raf.store.master import has_master, read_report
 from raf.store.model import JobSummary
@@ -20,13 +22,14 @@ from raf.store.shards import read_skips
 
 
 def publish(job: Job) -> JobSummary:
+    """After `WRITE`."""
     if summary := job.status().summary:
         return summary
     check_not_taken_since(job.status().created, job.out, job.collection)
     with drafting(job.out, job.id) as drafts:
-        kinds, tables = write_result_files(job, drafts), file_names(job)
+        changes, tables = write_result_files(job, drafts), file_names(job)
         check_no_users_file(job.out, job.collection, tables)
-        summary = _summarise(job, kinds, (*tables, *write_catalog(job, drafts)))
+        summary = _summarise(job, changes, (*tables, *write_catalog(job, drafts)))
         (drafts / NOTE_FILE).write_bytes(note_for(job.out, job.collection))
         archived = [_archive(job, drafts, table.__name__) for table in CHANGE_TABLES]
         outdated = _outdated_files(job)
@@ -54,7 +57,7 @@ def _archive(job: Job, drafts: Path, table: str) -> str:
     return name
 
 
-def _summarise(job: Job, kinds: Kinds, files: tuple[str, ...]) -> JobSummary:
+def _summarise(job: Job, changes: Counter[str], files: tuple[str, ...]) -> JobSummary:
     result, reading = job.result(), job.reading()
     has_identifiers = any(extractor.kept for extractor in result.extractors())
     losses = lost_entries(skip for _, skip in read_skips(job.record, own=True))
@@ -67,8 +70,8 @@ def _summarise(job: Job, kinds: Kinds, files: tuple[str, ...]) -> JobSummary:
         reading=reading,
         counts=result.counts,
         iterations=len(job.iterations()),
-        changes=_rows_by_kind(kinds, "changes"),
-        offer_changes=_rows_by_kind(kinds, "offer_changes"),
+        changes=dict(changes.most_common()),
+        offer_changes=dict(offer_change_counts(job).most_common()),
         columns=describe_layouts(layouts),
         master=report.counts if report else None,
         fitted_by=fitted_by(job),
@@ -82,7 +85,3 @@ def _summarise(job: Job, kinds: Kinds, files: tuple[str, ...]) -> JobSummary:
             *(master_warnings(report.counts, is_new=given is not None) if report else ()),
         ),
     )
-
-
-def _rows_by_kind(kinds: Kinds, table: str) -> dict[str, int]:
-    return {kind: count for (name, kind), count in kinds.most_common() if name == table}

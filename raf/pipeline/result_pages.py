@@ -1,6 +1,6 @@
 """The pages of a job's result, each with its offers and their histories."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -36,27 +36,32 @@ class ResultPage(NamedTuple):
         return bool((history := self.history(variant)) and history.is_gone)
 
 
-def result_pages(
-    job: Job, sites: Sequence[str] | None = None, kind: LinkKind = list[UnexplainedLink]
-) -> Iterator[ResultPage]:
-    """Of all sites, or of some that follow each other in the result. `kind` says how much of a link is decoded."""
-    sites = list(job.result().site_positions) if sites is None else sites
-    offers = groupby(offer_source(job)(sites), attrgetter("ref"))
-    ref, of_page = next(offers, (None, ()))
-    for link, histories in _with_histories(job.result(), sites, kind):
+def result_pages(job: Job, kind: LinkKind = list[UnexplainedLink]) -> Iterator[ResultPage]:
+    """`kind` says how much of a link is decoded."""
+    return page_source(job, kind)(list(job.result().site_positions))
+
+
+def page_source(job: Job, kind: LinkKind = list[UnexplainedLink]) -> Callable[[Sequence[str]], Iterator[ResultPage]]:
+    """Gives the pages of sites that follow each other in the result."""
+    result, offers = job.result(), offer_source(job)
+    return lambda sites: _with_offers(_with_histories(result, sites, kind), offers(sites))
+
+
+def _with_offers(pages: Iterable[ResultPage], offers: Iterable[Offer]) -> Iterator[ResultPage]:
+    by_page = groupby(offers, attrgetter("ref"))
+    ref, of_page = next(by_page, (None, ()))
+    for link, _, histories in pages:
         own: list[Offer] = []
         if link.ref == ref:
             own += of_page
-            ref, of_page = next(offers, (None, ()))
+            ref, of_page = next(by_page, (None, ()))
         yield ResultPage(link, own, histories) if link.product else ResultPage(link)
     if ref is not None:
         raise ValueError(f"the result has no link for the offer of {ref}")
 
 
-def _with_histories(
-    result: Result, sites: Sequence[str], kind: LinkKind
-) -> Iterator[tuple[PageLink, Sequence[OfferHistory]]]:
+def _with_histories(result: Result, sites: Sequence[str], kind: LinkKind) -> Iterator[ResultPage]:
     by_site = groupby(result.links_of(sites, kind), lambda link: link.ref.site)
     for (_, links), (_, stored) in zip(by_site, histories_by_site(result, sites), strict=True):
         histories = {key: list(own) for key, own in groupby(stored, attrgetter("key"))}
-        yield from ((link, histories.get(link.ref.key, ())) for link in links)
+        yield from (ResultPage(link, (), histories.get(link.ref.key, ())) for link in links)

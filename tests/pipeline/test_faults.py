@@ -47,7 +47,7 @@ listeners = {
 }
 raf.link(crawls, out, db=url, workers=2, **listeners)
 """
-STEPS = ("surveyed", "extracted", "identified", "searched for", "scored", "grouped")
+STEPS = ("surveyed", "extracted", "identified", "searched for", "scored", "grouped", "written")
 MOMENTS = (
     "plan",
     "ingest 2 of",

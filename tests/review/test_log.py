@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 import pytest
 
 from raf.errors import RafError
-from raf.pipeline.publish import publish
 from raf.pipeline.review import (
     decision_states,
     export_decisions,
@@ -12,6 +11,7 @@ from raf.pipeline.review import (
     import_decisions,
     read_corrections,
 )
+from raf.pipeline.run import export
 from raf.review.decisions import Contradiction, Verdict
 from raf.store.review import DecisionLog
 from tests.review.test_decisions import different, not_identifier, same
@@ -36,7 +36,7 @@ def run_with_corrections(bench):
     job = bench.resolve(bench.feed("feed.jsonl", TITLES))
     found = read_corrections(job)
     assert has_waiting_decisions(bench.collection), "until the result is published"
-    publish(job)
+    export(job)
     return found
 
 
