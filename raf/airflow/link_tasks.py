@@ -24,7 +24,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.match import SCORE
 from raf.pipeline.offers import finish_offers
 from raf.pipeline.offers_step import OFFERS
-from raf.pipeline.page_rows import WRITE
+from raf.pipeline.page_rows import WRITE_ROWS
 from raf.pipeline.publish import publish
 from raf.pipeline.refit import refits
 from raf.pipeline.resolve import GROUP, save_linkage
@@ -41,7 +41,7 @@ POKE_SECONDS = 10
 MAX_WATCHERS = 2
 """Jobs of many collections must not fill every slot with the task that waits for their iterations."""
 
-PAGES_CHOSEN = "seeded"
+PAGES_CHOSEN = "pages chosen"
 """Marks a job that has chosen its pages. If it is resumed it keeps them, even if a crawl has changed since."""
 
 log = logging.getLogger(__name__)
@@ -227,14 +227,14 @@ def catalog() -> list[list[int]]:
     """Make the catalogue whole, and share out the sites."""
     with stage("catalog") as job:
         catalog_build.finish_building(job)
-        return share_out(job, WRITE)
+        return share_out(job, WRITE_ROWS)
 
 
 @task
 def rows(shards: list[int]) -> None:
     """Write the rows that the pages of some sites have in the result files."""
     with stage("export") as job:
-        run_shards(job, WRITE, shards)
+        run_shards(job, WRITE_ROWS, shards)
 
 
 @task

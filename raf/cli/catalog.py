@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from raf.cli.options import Commands, add_store_options, add_workers_option
 from raf.cli.progress import showing_progress
+from raf.meter import unmetered
 from raf.text import printable
 
 if TYPE_CHECKING:
@@ -36,7 +37,9 @@ def run(options: argparse.Namespace) -> None:
     with showing_progress(quiet=False) as shown, between_jobs(collection, shown.progress):
         job = Job.last_finished(collection, options.workers or available_cores())
         leave_note(folder, collection)
-        names = publish_catalog(job, folder, json_ld=options.json_ld)
+        if shown.progress:
+            shown.progress("catalog", "")
+        names = publish_catalog(job, folder, shown.meter or unmetered, json_ld=options.json_ld)
     if summary := read_summary(job.result()):
         print(_describe(summary))
     print(f"Wrote    {', '.join(names)} in {printable(str(folder))}")

@@ -39,7 +39,7 @@ def site_batches(job: Job) -> list[Batch]:
 
 
 def result_batches(result: Result) -> list[Batch]:
-    """Also after the job has ended. A master's rows are not among them."""
+    """The sites of a result, also after its job has ended. A master's rows are not among them."""
     return in_batches({site: len(positions) for site, positions in result.site_positions.items()})
 
 

@@ -42,11 +42,12 @@ def write_catalog(job: Job, folder: Path) -> list[str]:
     return write_files(job.result(), folder, json_ld=(job.out / JSON_LD_FILE).exists())
 
 
-def publish_catalog(job: Job, folder: Path, *, json_ld: bool) -> list[str]:
+def publish_catalog(job: Job, folder: Path, meter: Meter, *, json_ld: bool) -> list[str]:
     """Add the catalogue to a finished job's files. The caller sees to it that no other job runs meanwhile."""
     from raf.pipeline.catalog_files import JSON_LD_FILE, write_files
 
-    build_catalog(job)
+    build_catalog(job, meter)
+    meter("writing the files", 0, 0)
     with drafting(folder, job.id) as drafts:
         names = write_files(job.result(), drafts, json_ld=json_ld or (folder / JSON_LD_FILE).exists())
         for name in names:

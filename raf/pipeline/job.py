@@ -129,13 +129,10 @@ class Job:
     def workers_for(self, pages: int) -> int:
         return min(self.workers, self.tasks_for(pages))
 
-    def map(self, function: Callable[["Job", T], R], items: Iterable[T], pages: int | None = None) -> Iterator[R]:
-        """`function(job, item)` for each item, in order, on the job's workers. It must be a module's function.
-
-        A stage that does little with each page says how many `pages` it has, and gets only the workers that pay off.
-        """
+    def map(self, function: Callable[["Job", T], R], items: Iterable[T]) -> Iterator[R]:
+        """`function(job, item)` for each item, in order, on the job's workers. It must be a module's function."""
         items = list(items)
-        workers = min(len(items), self.workers if pages is None else self.workers_for(pages))
+        workers = min(len(items), self.workers)
         if workers < 2:
             return (function(self, item) for item in items)
         self.database.close()

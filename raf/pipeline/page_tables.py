@@ -14,7 +14,7 @@ Pages = Sequence[ResultPage]
 PageTable = Callable[[Pages], OutputTable]
 """Of no pages it gives the columns alone."""
 
-PAGES_A_RUN = 200
+PAGES_A_RUN = 1000
 """So many are in memory at a time."""
 
 

@@ -12,9 +12,15 @@ from raf.pipeline.folder_note import NOTE_FILE, note_for
 from raf.pipeline.job import Job
 from raf.pipeline.master_file import load_master
 from raf.pipeline.notices import lost_entries, master_warnings, warnings
-from raf.pipeline.page_rows import offer_change_counts
 from raf.pipeline.refit import fitted_by
-from raf.pipeline.result_files import CHANGE_TABLES, MASTER_TABLES, file_name, file_names, write_result_files
+from raf.pipeline.result_files import (
+    CHANGE_TABLES,
+    MASTER_TABLES,
+    file_name,
+    file_names,
+    write_job_files,
+    write_page_files,
+)
 from raf.store.finish import finish_job
 from raf.store.master import has_master, read_report
 from raf.store.model import JobSummary
@@ -22,14 +28,14 @@ from raf.store.shards import read_skips
 
 
 def publish(job: Job) -> JobSummary:
-    """After `WRITE`."""
+    """After `WRITE_ROWS`."""
     if summary := job.status().summary:
         return summary
     check_not_taken_since(job.status().created, job.out, job.collection)
     with drafting(job.out, job.id) as drafts:
-        changes, tables = write_result_files(job, drafts), file_names(job)
-        check_no_users_file(job.out, job.collection, tables)
-        summary = _summarise(job, changes, (*tables, *write_catalog(job, drafts)))
+        offer_changes, changes = write_page_files(job, drafts), write_job_files(job, drafts)
+        check_no_users_file(job.out, job.collection, tables := file_names(job))
+        summary = _summarise(job, changes, offer_changes, (*tables, *write_catalog(job, drafts)))
         (drafts / NOTE_FILE).write_bytes(note_for(job.out, job.collection))
         archived = [_archive(job, drafts, table.__name__) for table in CHANGE_TABLES]
         outdated = _outdated_files(job)
@@ -57,7 +63,7 @@ def _archive(job: Job, drafts: Path, table: str) -> str:
     return name
 
 
-def _summarise(job: Job, changes: Counter[str], files: tuple[str, ...]) -> JobSummary:
+def _summarise(job: Job, changes: Counter[str], offer_changes: Counter[str], files: tuple[str, ...]) -> JobSummary:
     result, reading = job.result(), job.reading()
     has_identifiers = any(extractor.kept for extractor in result.extractors())
     losses = lost_entries(skip for _, skip in read_skips(job.record, own=True))
@@ -71,7 +77,7 @@ def _summarise(job: Job, changes: Counter[str], files: tuple[str, ...]) -> JobSu
         counts=result.counts,
         iterations=len(job.iterations()),
         changes=dict(changes.most_common()),
-        offer_changes=dict(offer_change_counts(job).most_common()),
+        offer_changes=dict(offer_changes.most_common()),
         columns=describe_layouts(layouts),
         master=report.counts if report else None,
         fitted_by=fitted_by(job),

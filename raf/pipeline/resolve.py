@@ -18,7 +18,7 @@ from raf.pipeline.master import record_master
 from raf.pipeline.master_file import load_master
 from raf.pipeline.partitions import partition_before, partition_sizes
 from raf.pipeline.refit import corrections_of, min_confidence, refits
-from raf.pipeline.state import catalog_state, working_state
+from raf.pipeline.state import catalog_state, export_state, working_state
 from raf.pipeline.steps import ShardWork, Step
 from raf.resolve.lookup import OfferGroups
 from raf.resolve.partition import Partition
@@ -62,7 +62,8 @@ GROUP = Step("pages grouped", partition_sizes, _prepare)
 
 
 def save_linkage(job: Job) -> None:
-    catalog_state(job).clear()  # Saving again drops what an earlier try has stored of the catalogue.
+    for made_from_result in (catalog_state(job), export_state(job)):  # An earlier try may have got that far.
+        made_from_result.clear()
     links, rows = _in_order(job)
     products, models = job.save_linkage(_with_reports(job, links))
     if site_batches(job)[-1].is_master and (master := load_master(job)):

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 from raf.pipeline import job_tables, page_tables
 from raf.pipeline.job import Job
 from raf.pipeline.job_tables import JobTable
 from raf.pipeline.output_table import OutputTable
-from raf.pipeline.page_rows import PAGE_TABLES, written_rows
+from raf.pipeline.page_rows import PAGE_TABLES, written_runs
 from raf.pipeline.page_tables import PageTable
 from raf.store.master import has_master
 from raf.tabular.write import CsvText, Row, atomic, write_csv
@@ -34,17 +35,28 @@ def file_names(job: Job) -> list[str]:
     return [*map(file_name, PAGE_TABLES), *map(file_name, JOB_TABLES + master_tables(job))]
 
 
-def write_result_files(job: Job, folder: Path) -> Counter[str]:
-    """After `WRITE`. Gives the rows of `changes`, by kind of change."""
-    for of_pages in PAGE_TABLES:
-        with atomic(folder / file_name(of_pages)) as draft, draft.open("wb") as file:
-            file.write(CsvText().encoded([list(of_pages(()).columns)]))
-            file.writelines(written_rows(job, of_pages))
+def write_page_files(job: Job, folder: Path) -> Counter[str]:
+    """After `WRITE_ROWS`. Gives the rows of `offer_changes`, by kind of change."""
+    kinds, files = Counter[str](), {}
+    with ExitStack() as stack:
+        for table in PAGE_TABLES:
+            draft = stack.enter_context(atomic(folder / file_name(table)))
+            files[table.__name__] = file = stack.enter_context(draft.open("wb"))
+            file.write(CsvText().encoded([list(table(()).columns)]))
+        for run in written_runs(job):
+            kinds.update(run.offer_changes)
+            for name, file in files.items():
+                file.write(run.rows[name])
+    return kinds
+
+
+def write_job_files(job: Job, folder: Path) -> Counter[str]:
+    """Gives the rows of `changes`, by kind of change."""
     kinds = Counter[str]()
-    for of_job in JOB_TABLES + master_tables(job):
-        table = of_job(job)
-        rows = _counted(table, kinds) if of_job is job_tables.changes else table.rows
-        write_csv(folder / file_name(of_job), list(table.columns), rows)
+    for make_table in JOB_TABLES + master_tables(job):
+        table = make_table(job)
+        rows = _counted(table, kinds) if make_table is job_tables.changes else table.rows
+        write_csv(folder / file_name(make_table), list(table.columns), rows)
     return kinds
 
 

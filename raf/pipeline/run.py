@@ -13,7 +13,7 @@ from raf.pipeline.job import Job
 from raf.pipeline.match import SCORE
 from raf.pipeline.offers import finish_offers
 from raf.pipeline.offers_step import OFFERS
-from raf.pipeline.page_rows import WRITE
+from raf.pipeline.page_rows import WRITE_ROWS
 from raf.pipeline.plan import check_withdrawals, plan
 from raf.pipeline.publish import publish
 from raf.pipeline.refit import refits
@@ -50,7 +50,7 @@ def run_job(
             _enter(job, "catalog", progress)
             build_catalog(job, meter)
         _enter(job, "export", progress)
-        return export(job, meter)
+        return write_result(job, meter)
 
 
 def read_crawls(job: Job, progress: Progress, meter: Meter) -> None:
@@ -70,9 +70,9 @@ def read_offers(job: Job, meter: Meter = unmetered) -> None:
     finish_offers(job)
 
 
-def export(job: Job, meter: Meter = unmetered) -> JobSummary:
-    run_step(job, WRITE, meter)
-    meter("moving the files into place", 0, 0)
+def write_result(job: Job, meter: Meter = unmetered) -> JobSummary:
+    run_step(job, WRITE_ROWS, meter)
+    meter("putting the files together", 0, 0)
     return publish(job)
 
 

@@ -70,6 +70,11 @@ def working_state(job: Job) -> SavedState:
     return SavedState(job.scratch, "state/", job.out)
 
 
+def export_state(job: Job) -> SavedState:
+    """Apart from the working state, since it holds only as long as the result that was saved last."""
+    return SavedState(job.scratch, "export/", job.out)
+
+
 def catalog_state(job: Job) -> SavedState:
     """A catalogue may be built after its job has ended. Then whoever builds it keeps other jobs out."""
     return SavedState(Blobs(job.database, job_blobs, job.id, job.database.write), "catalog/", job.out)

@@ -53,7 +53,7 @@ def on_terminal(*arguments, columns=100):
         os.close(terminal)
         text, summary = shown(screen), process.stdout.read().decode()
     assert process.returncode == 0, text
-    assert summary.startswith("Read") and "\x1b" not in summary
+    assert summary.startswith(("Read", "Aligned")) and "\x1b" not in summary
     return text
 
 
@@ -119,6 +119,12 @@ def test_a_terminal_that_knows_only_ascii_gets_dashes(monkeypatch):
     assert " s  -----" in frames(monkeypatch, [(0, "pairs", 0, 4), (10, "pairs", 2, 4)], encoding="ascii")[-1]
 
 
+def test_building_a_catalogue_shows_a_bar_too(crawls, tmp_path):
+    raf.link(crawls, tmp_path, workers=1)
+    text = on_terminal("catalog", "--out", tmp_path)
+    assert re.search(r"catalog +[\d.]+ s  ━+ 0:00:00 left  ([\d,]+) of \1 pages fused", text)
+
+
 def test_every_counted_step_rises_from_nothing_to_its_total(crawls, tmp_path):
     told = []
     summary = raf.link(crawls, tmp_path, workers=1, meter=lambda *count: told.append(count))
@@ -128,4 +134,4 @@ def test_every_counted_step_rises_from_nothing_to_its_total(crawls, tmp_path):
         assert done == sorted(done) and (done[0], done[-1]) == (0, total), step
         totals[step] = total
     assert totals["shards read"] == len(crawls)
-    assert totals["pages read"] == totals["pages scored"] == totals["pages grouped"] == summary.counts.pages
+    assert {totals[f"pages {done}"] for done in ("read", "scored", "grouped", "written")} == {summary.counts.pages}

@@ -7,9 +7,10 @@ from raf.meter import Count
 from raf.pipeline.catalog_build import FUSE, PROFILE, finish_building, learn_catalog
 from raf.pipeline.folder import create_collection
 from raf.pipeline.job import Job
+from raf.pipeline.page_rows import WRITE_ROWS
 from raf.pipeline.plan import make_request
 from raf.pipeline.resolve import save_linkage
-from raf.pipeline.state import working_state
+from raf.pipeline.state import export_state, working_state
 from raf.pipeline.steps import MOST_TASKS, Step, run_shards, share_out, step_count
 
 
@@ -63,3 +64,19 @@ def test_a_job_that_saves_its_result_again_fuses_its_catalogue_again(market, tmp
     monkeypatch.setattr("raf.pipeline.run.save_linkage", as_in_airflow)
     summary = raf.link(sorted(market.later.iterdir()), tmp_path, workers=1)
     assert (tmp_path / "catalog.jsonl").read_text().count("\n") == summary.counts.products
+
+
+def test_a_job_that_saves_its_result_again_writes_its_rows_again(market, tmp_path, monkeypatch):
+    left = []
+
+    def as_in_airflow(job):
+        save_linkage(job)
+        run_shards(job, WRITE_ROWS, *share_out(job, WRITE_ROWS))
+        left.append(step_count(export_state(job)))
+        save_linkage(job)
+        share_out(job, WRITE_ROWS)
+        left.append(step_count(export_state(job)))
+
+    monkeypatch.setattr("raf.pipeline.run.save_linkage", as_in_airflow)
+    summary = raf.link(sorted(market.later.iterdir()), tmp_path, workers=1)
+    assert left == [None, Count("pages written", 0, summary.counts.pages)]

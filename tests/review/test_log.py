@@ -11,7 +11,7 @@ from raf.pipeline.review import (
     import_decisions,
     read_corrections,
 )
-from raf.pipeline.run import export
+from raf.pipeline.run import write_result
 from raf.review.decisions import Contradiction, Verdict
 from raf.store.review import DecisionLog
 from tests.review.test_decisions import different, not_identifier, same
@@ -36,7 +36,7 @@ def run_with_corrections(bench):
     job = bench.resolve(bench.feed("feed.jsonl", TITLES))
     found = read_corrections(job)
     assert has_waiting_decisions(bench.collection), "until the result is published"
-    export(job)
+    write_result(job)
     return found
 
 

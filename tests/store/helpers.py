@@ -8,7 +8,7 @@ from raf.pipeline.folder import create_collection
 from raf.pipeline.ingest import choose_pages, ingest
 from raf.pipeline.job import Job
 from raf.pipeline.plan import make_request, plan
-from raf.pipeline.run import export, read_offers
+from raf.pipeline.run import read_offers, write_result
 from raf.resolve.result import Identifier, Linkage, PageLink
 from raf.tabular.read import read_table
 from raf.values.gtin import check_digit
@@ -68,7 +68,7 @@ class Workbench:
         return job
 
     def run(self, *crawls, **options):
-        return export(self.resolve(*crawls, **options))
+        return write_result(self.resolve(*crawls, **options))
 
     def titles(self):
         return {link.name: link.title for link in self.collection.result().links()}

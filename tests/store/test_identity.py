@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from raf.pipeline.plan import is_worth_reading_again
 from raf.pipeline.review import read_corrections
-from raf.pipeline.run import export, read_offers
+from raf.pipeline.run import read_offers, write_result
 from raf.resolve.result import Linkage, VariantLink
 from raf.review.decisions import Decision, NamedPage, Verdict
 from raf.store.review import DecisionLog
@@ -72,7 +72,7 @@ def test_an_id_that_is_reused_for_other_goods_is_another_page(bench):
     DecisionLog(bench.collection).add([Decision(Verdict.SAME, "ann", datetime.now(UTC), (pair,))], "ann")
     job = bench.resolve(table(bench, "alder.csv", [(1, KETTLE), (2, f"{LAMP}, dimmable")]))
     assert [job.result().page(ref).title for ref in read_corrections(job).same[0]] == [SPEAKER, SPEAKER]
-    export(job)
+    write_result(job)
     after = ids(bench)
     assert after["alder", SPEAKER] == before["alder", SPEAKER]
     assert after["alder", f"{LAMP}, dimmable"] == before["alder", LAMP]
@@ -124,7 +124,7 @@ def test_a_variant_keeps_its_id_by_page_and_gtin(shop):
         first, second = link_by_title(job).pages
         sold = tuple(VariantLink(code, label, first.model) for code, label in variants.items())
         job.save_linkage(Linkage([replace(first, variants=sold), second], [], [], []))
-        summary = export(job)
+        summary = write_result(job)
         return {v.gtin: (v.product, v.model) for v in job.result().page(first.ref).variants}, summary.counts
 
     found, counts = link(shop.feed("feed.jsonl", {"a/1": "tee S", "b/1": "tee L"}), M="medium", L="tee L")

@@ -7,7 +7,7 @@ import pytest
 from raf.discover.report import HeadTail, IterationReport
 from raf.pipeline.job import Job
 from raf.pipeline.publish import publish
-from raf.pipeline.run import export
+from raf.pipeline.run import write_result
 from raf.store import jobs
 from raf.store.jobs import JobOver, JobRecord
 from raf.store.model import Request
@@ -25,7 +25,7 @@ def test_a_second_job_waits_until_the_first_has_finished(bench):
     assert (first.status().state, second.status().state) == ("running", "queued")
     with pytest.raises(JobOver):
         second.scratch.put("name", b"not its turn")
-    export(first)
+    write_result(first)
     assert second.try_start()
 
 
@@ -33,7 +33,7 @@ def test_jobs_that_wait_take_their_turns_in_order(bench):
     first = bench.resolve(bench.feed("feed.jsonl", {"a/1": "x"}))
     second, third = bench.submit(), bench.submit()
     assert not any(job.try_start() for job in (third, second))
-    export(first)
+    write_result(first)
     assert not third.try_start()
     assert second.try_start()
 
@@ -87,7 +87,7 @@ def test_a_key_gives_the_same_job_until_that_is_over(bench):
     job = bench.resolve(bench.feed("feed.jsonl", {"a/1": "x"}))
     key = job.status().key
     assert Job.submit(bench.collection, job.request, key).id == job.id
-    export(job)
+    write_result(job)
     new = Job.submit(bench.collection, job.request, key)
     assert Job.find(bench.url, key).id == new.id > job.id
     assert Job.find(bench.url, "unknown") is None
@@ -97,7 +97,7 @@ def test_a_finished_job_stays_finished(bench):
     job = bench.resolve(bench.feed("feed.jsonl", {"a/1": "x"}))
     job.scratch.put("state", b"1")
     job.kept.put("wrappers", b"2")
-    assert export(job) == publish(job)
+    assert write_result(job) == publish(job)
     job.fail("too late")
     with pytest.raises(JobOver, match="has finished"), job.stage("search"):
         pass

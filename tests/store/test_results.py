@@ -6,9 +6,9 @@ from raf.errors import RafError
 from raf.page.model import PageRef
 from raf.pipeline.export import export_parquet
 from raf.pipeline.job import Job
-from raf.pipeline.page_rows import WRITE
+from raf.pipeline.page_rows import WRITE_ROWS
 from raf.pipeline.publish import publish
-from raf.pipeline.run import export
+from raf.pipeline.run import write_result
 from raf.pipeline.state import MissingState
 from raf.pipeline.steps import run_shards
 from raf.resolve.result import Linkage
@@ -47,7 +47,7 @@ def test_readers_see_only_the_last_finished_result(bench):
     files = (bench.out / "links.csv").read_bytes()
     job, being_read = bench.resolve(bench.feed("2.jsonl", {"a/1": "new"})), bench.collection.result()
     assert (bench.titles(), (bench.out / "links.csv").read_bytes()) == ({"a/1": "old"}, files)
-    export(job)
+    write_result(job)
     assert bench.titles() == {"a/1": "new"}
     assert [link.title for link in being_read.links()] == ["old"]
     bench.run()
@@ -83,7 +83,7 @@ def test_an_offer_with_no_link_stops_the_job_and_drops_no_other(bench):
     linkage = link_by_title(job)
     job.save_linkage(replace(linkage, pages=linkage.pages[::2]))
     with pytest.raises(ValueError, match="a/2"):
-        export(job)
+        write_result(job)
 
 
 def test_parquet_has_every_row_once_in_groups_that_span_runs_of_pages(bench, monkeypatch, tmp_path):
@@ -96,16 +96,15 @@ def test_parquet_has_every_row_once_in_groups_that_span_runs_of_pages(bench, mon
     assert (file.read()["page"].to_pylist(), file.num_row_groups) == (list(titles), 3)
 
 
-def test_csv_has_every_row_once_from_batches_that_were_written_in_pieces_and_in_any_order(bench, monkeypatch):
+def test_csv_has_every_row_once_from_batches_that_were_written_in_runs_and_in_any_order(bench, monkeypatch):
     monkeypatch.setattr("raf.pipeline.batches.BATCH_PAGES", 5)
     monkeypatch.setattr("raf.pipeline.page_rows.PAGES_A_RUN", 2)
-    monkeypatch.setattr("raf.pipeline.page_rows.RUNS_A_PIECE", 2)
     titles = {
         f"{site}/{n}": f"title {n}" for site, size in {"a": 4, "b": 9, "c": 2, "d": 1}.items() for n in range(size)
     }
     job = bench.resolve(bench.feed("1.jsonl", titles))
     for batch in (2, 0, 1, 0):
-        run_shards(job, WRITE, [batch])
+        run_shards(job, WRITE_ROWS, [batch])
     assert publish(job).offer_changes == {"new": 16}
     assert bench.rows("links.csv", "page", "title") == bench.rows("offers.csv", "page", "title") == list(titles.items())
 
@@ -113,7 +112,7 @@ def test_csv_has_every_row_once_from_batches_that_were_written_in_pieces_and_in_
 def test_no_file_is_published_while_a_batch_lacks_its_rows(bench, monkeypatch):
     monkeypatch.setattr("raf.pipeline.batches.BATCH_PAGES", 1)
     job = bench.resolve(bench.feed("1.jsonl", {"a/1": "x", "b/1": "y"}))
-    run_shards(job, WRITE, [0])
+    run_shards(job, WRITE_ROWS, [0])
     with pytest.raises(MissingState):
         publish(job)
     assert not list(bench.out.glob("*.csv"))
@@ -128,8 +127,8 @@ def test_a_file_that_cannot_be_written_leaves_the_old_set_and_result(bench, monk
     job = bench.resolve(bench.feed("2.jsonl", {"a/1": "new"}))
     with monkeypatch.context() as patch, pytest.raises(RafError, match="No space left"):
         patch.setattr("raf.pipeline.job_tables.read_skips", full_disk)
-        export(job)
+        write_result(job)
     assert {file: file.is_file() and file.read_bytes() for file in bench.out.rglob("*")} == before
     assert bench.titles() == {"a/1": "old"}
-    export(job)
+    write_result(job)
     assert bench.rows("links.csv", "title") == [("new",)]

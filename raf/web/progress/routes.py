@@ -11,7 +11,7 @@ from raf.crawl.files import Root
 from raf.errors import RafError
 from raf.pipeline.folder_note import belongs_to
 from raf.pipeline.job import Job
-from raf.pipeline.state import catalog_state, working_state
+from raf.pipeline.state import catalog_state, export_state, working_state
 from raf.pipeline.steps import step_count
 from raf.store.database import StoreError
 from raf.web.base import NO_STORE, render, root
@@ -19,6 +19,9 @@ from raf.web.progress import charts
 from raf.web.progress.steps import job_steps
 
 JobId = Annotated[int, Path(ge=1, lt=2**31)]
+
+_STATE_OF_STAGE = {"catalog": catalog_state, "export": export_state}
+"""Where its steps are counted, if not in the working state."""
 
 
 class Run(NamedTuple):
@@ -76,7 +79,7 @@ def add_progress(
 
 def _job_page(request: Request, job: Job, run: Run, reword: Callable[[str], str]) -> Response:
     status, reading, reports = job.status(), job.reading(), job.iterations()
-    count = step_count(catalog_state(job) if status.stage == "catalog" else working_state(job))
+    count = step_count(_STATE_OF_STAGE.get(status.stage, working_state)(job))
     return render(
         request,
         "progress/job.html",

@@ -66,7 +66,7 @@ def test_clearing_a_finished_iteration_is_harmless(up, linked):
     assert (job_of(up, run).status().state, job_of(up, run).iterations()) == ("finished", before)
 
 
-@pytest.mark.parametrize("task", ["plan", "loop", "score", "resolve"])
+@pytest.mark.parametrize("task", ["plan", "loop", "score", "resolve", "rows"])
 def test_clearing_a_task_of_a_finished_run_is_harmless(up, linked, task):
     run, _ = linked
     cleared = {"dag_run_id": run["dag_run_id"], "task_ids": [task], "include_downstream": True}
@@ -123,6 +123,20 @@ def test_after_a_lasting_failure_one_clear_resumes_the_job(up, chain, tmp_path):
     assert "pages linked" in up.succeeded(run)["note"]
     assert up.runs.job_id(run) == job.id
     assert up.runs.iterations(run)[0]["end_date"] == first["end_date"]
+    assert_same_groups(tmp_path, chain.out)
+
+
+def test_a_job_that_could_not_write_its_files_writes_them_after_one_clear(up, chain, tmp_path):
+    (obstacle := tmp_path / "changes").touch()
+    run = up.runs.ended(up.runs.trigger(crawls=[chain.crawl], out=str(tmp_path)))
+    job = job_of(up, run)
+    assert (up.states(run)["rows"], up.states(run)["export"]) == ("success", "failed")
+    assert not (tmp_path / "links.csv").exists()
+
+    obstacle.unlink()
+    up.runs.clear(run)
+    assert "pages linked" in up.succeeded(run)["note"]
+    assert up.runs.job_id(run) == job.id
     assert_same_groups(tmp_path, chain.out)
 
 
