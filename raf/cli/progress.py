@@ -105,7 +105,7 @@ def _summary_lines(summary: "JobSummary") -> Iterator[tuple[str, str]]:
     unlinked, others = counts.product_pages - counts.linked_pages, counts.pages - counts.product_pages
     yield "Unlinked", f"{_counted(unlinked, 'product page')}, and {others:,} with no single product"
     if summary.fitted_by:
-        yield "Model", f"that of job {summary.fitted_by}, so only the changes were linked (--refit learns anew)"
+        yield "Matcher", f"that of job {summary.fitted_by}, so only the changes were linked (--refit learns anew)"
     if own := summary.master:
         sold = f"{own.sold_elsewhere:,} of {_counted(own.rows, 'product')} are sold elsewhere"
         yield "Master", f"{sold}, and {own.matched_offers:,} of {_counted(own.offers, 'offer')} match one"

@@ -46,7 +46,7 @@ def _prepare(job: Job) -> ShardWork:
     def write(batch: int) -> None:
         for run, pages in enumerate(batched(read(list(batches[batch].sites)), PAGES_A_RUN)):
             rows = {table.__name__: text.encoded(table(pages).rows) for table in PAGE_TABLES}
-            changes = Counter(change.kind for page in pages for past in page.histories for change in past.news)
+            changes = Counter[str](change.kind for page in pages for past in page.histories for change in past.news)
             state.put(f"rows/{batch}/{run}", WrittenRun(rows, changes))
 
     return write
