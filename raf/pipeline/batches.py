@@ -1,6 +1,6 @@
 """A job's sites in batches: the shards of the steps that read pages."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from raf.page.model import MASTER_SITE
@@ -43,8 +43,12 @@ def result_batches(result: Result) -> list[Batch]:
     return in_batches({site: len(positions) for site, positions in result.site_positions.items()})
 
 
+def sizes_of(batches: Iterable[Batch]) -> dict[int, int]:
+    return {number: batch.pages for number, batch in enumerate(batches)}
+
+
 def batch_sizes(job: Job) -> dict[int, int]:
-    return {number: batch.pages for number, batch in enumerate(site_batches(job))}
+    return sizes_of(site_batches(job))
 
 
 def page_count(job: Job) -> int:

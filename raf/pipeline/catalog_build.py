@@ -23,7 +23,7 @@ from raf.catalog.trust import Trust, estimate_trust
 from raf.keys import keys_of
 from raf.offers.model import Offer
 from raf.pipeline import batches
-from raf.pipeline.batches import result_batches
+from raf.pipeline.batches import result_batches, sizes_of
 from raf.pipeline.browse import overview
 from raf.pipeline.job import Job
 from raf.pipeline.linked_offers import LinkedOffer, main_offers
@@ -85,7 +85,7 @@ def finish_building(job: Job) -> None:
 
 
 def _batches(job: Job) -> dict[int, int]:
-    return {} if has_catalog(result := job.result()) else {at: b.pages for at, b in enumerate(result_batches(result))}
+    return {} if has_catalog(result := job.result()) else sizes_of(result_batches(result))
 
 
 def _prepare_profiles(job: Job) -> ShardWork:

@@ -126,9 +126,6 @@ class Job:
     def tasks_for(self, pages: int) -> int:
         return pages // PAGES_A_WORKER
 
-    def workers_for(self, pages: int) -> int:
-        return min(self.workers, self.tasks_for(pages))
-
     def map(self, function: Callable[["Job", T], R], items: Iterable[T]) -> Iterator[R]:
         """`function(job, item)` for each item, in order, on the job's workers. It must be a module's function."""
         items = list(items)

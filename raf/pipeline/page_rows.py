@@ -7,7 +7,7 @@ from math import ceil
 from msgspec import Struct
 
 from raf.pipeline import page_tables
-from raf.pipeline.batches import result_batches
+from raf.pipeline.batches import result_batches, sizes_of
 from raf.pipeline.job import Job
 from raf.pipeline.page_tables import PAGES_A_RUN
 from raf.pipeline.result_pages import page_source
@@ -36,7 +36,7 @@ class WrittenRun(Struct, frozen=True):
 
 
 def _batches(job: Job) -> dict[int, int]:
-    return {number: batch.pages for number, batch in enumerate(result_batches(job.result()))}
+    return sizes_of(result_batches(job.result()))
 
 
 def _prepare(job: Job) -> ShardWork:

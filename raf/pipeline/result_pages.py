@@ -13,6 +13,8 @@ from raf.resolve.result import PageLink, UnexplainedLink
 from raf.store.histories import histories_by_site
 from raf.store.result import LinkKind, Result
 
+_LinkWithHistories = tuple[PageLink, Sequence[OfferHistory]]
+
 
 class ResultPage(NamedTuple):
     """One that shows no product has neither offers nor histories."""
@@ -47,10 +49,10 @@ def page_source(job: Job, kind: LinkKind = list[UnexplainedLink]) -> Callable[[S
     return lambda sites: _with_offers(_with_histories(result, sites, kind), offers(sites))
 
 
-def _with_offers(pages: Iterable[ResultPage], offers: Iterable[Offer]) -> Iterator[ResultPage]:
+def _with_offers(pages: Iterable[_LinkWithHistories], offers: Iterable[Offer]) -> Iterator[ResultPage]:
     by_page = groupby(offers, attrgetter("ref"))
     ref, of_page = next(by_page, (None, ()))
-    for link, _, histories in pages:
+    for link, histories in pages:
         own: list[Offer] = []
         if link.ref == ref:
             own += of_page
@@ -60,8 +62,8 @@ def _with_offers(pages: Iterable[ResultPage], offers: Iterable[Offer]) -> Iterat
         raise ValueError(f"the result has no link for the offer of {ref}")
 
 
-def _with_histories(result: Result, sites: Sequence[str], kind: LinkKind) -> Iterator[ResultPage]:
+def _with_histories(result: Result, sites: Sequence[str], kind: LinkKind) -> Iterator[_LinkWithHistories]:
     by_site = groupby(result.links_of(sites, kind), lambda link: link.ref.site)
     for (_, links), (_, stored) in zip(by_site, histories_by_site(result, sites), strict=True):
         histories = {key: list(own) for key, own in groupby(stored, attrgetter("key"))}
-        yield from (ResultPage(link, (), histories.get(link.ref.key, ())) for link in links)
+        yield from ((link, histories.get(link.ref.key, ())) for link in links)

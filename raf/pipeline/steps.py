@@ -50,7 +50,7 @@ def run_step(job: Job, step: Step, meter: Meter = unmetered) -> None:
     sizes = announce(job, step)
     done, total = 0, sum(sizes.values())
     meter(step.counted, done, total)
-    is_spread = min(job.workers_for(total), len(sizes)) > 1
+    is_spread = min(job.workers, job.tasks_for(total), len(sizes)) > 1
     for shard in job.map(partial(_on_worker, step), sizes) if is_spread else _run(job, step, sizes):
         meter(step.counted, done := done + sizes[shard], total)
 

@@ -44,7 +44,7 @@ def shown(screen):
     return re.sub(r"\x1b\[[\d;]*m", "", data.decode())
 
 
-def on_terminal(*arguments, columns=100):
+def on_terminal(*arguments, columns=100, summary_start="Read"):
     screen, terminal = pty.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
     # The environment is named, since readline sets COLUMNS behind Python's back.
@@ -53,7 +53,7 @@ def on_terminal(*arguments, columns=100):
         os.close(terminal)
         text, summary = shown(screen), process.stdout.read().decode()
     assert process.returncode == 0, text
-    assert summary.startswith(("Read", "Aligned")) and "\x1b" not in summary
+    assert summary.startswith(summary_start) and "\x1b" not in summary
     return text
 
 
@@ -121,7 +121,7 @@ def test_a_terminal_that_knows_only_ascii_gets_dashes(monkeypatch):
 
 def test_building_a_catalogue_shows_a_bar_too(crawls, tmp_path):
     raf.link(crawls, tmp_path, workers=1)
-    text = on_terminal("catalog", "--out", tmp_path)
+    text = on_terminal("catalog", "--out", tmp_path, summary_start="Aligned")
     assert re.search(r"catalog +[\d.]+ s  ━+ 0:00:00 left  ([\d,]+) of \1 pages fused", text)
 
 
