@@ -10,6 +10,7 @@ COUNTS = {
     "Camera 10x zoom": None, "10x Zoom camera": None, "1920 x 1080": None, "Truck 4x4": None, "Frame 30 x 40 cm": None,
     "Box of 500 g": None, "Battery NB-6 pack": None, "Plain": None, "Lens 2.5x": None,
     "SDXC 633x 64GB": None, "Honor 6x 64GB": None, "1st grade": None, "All in 1 Pods": None, "LCDV461PC": None,
+    "Dishwasher 44db": None, "Mosogatógép 44 dB": None, "Papírzsebkendő 100 db": 100, "Monitor 2560x1440 PC": None,
 }  # fmt: skip
 
 
