@@ -11,6 +11,8 @@ COUNTS = {
     "Box of 500 g": None, "Battery NB-6 pack": None, "Plain": None, "Lens 2.5x": None,
     "SDXC 633x 64GB": None, "Honor 6x 64GB": None, "1st grade": None, "All in 1 Pods": None, "LCDV461PC": None,
     "Dishwasher 44db": None, "Mosogatógép 44 dB": None, "Papírzsebkendő 100 db": 100, "Monitor 2560x1440 PC": None,
+    "Pelenka 52 db": 52, "Papírtörlő 4db": 4, "Cell CR2032 x 4 pcs": 4, "Tissues 200 x 6 pack": 6,
+    "1920 x 1080 PC": None,
 }  # fmt: skip
 
 

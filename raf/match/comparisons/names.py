@@ -24,9 +24,6 @@ FEW_WORDS = 3
 PRODUCT_CODE = 9
 """A shared code of this length is no standard or series."""
 
-NAMING_CODE = 6
-"""One of this length may name the model."""
-
 FAR_CHEAPER = 1.0
 """The logarithm of a ratio of prices."""
 
@@ -109,15 +106,7 @@ def _edition(pairs: Pairs) -> list[Floats]:
     both = np.maximum(both, _has_alone(pairs, pairs.table.words.each(_is_audience))[0])
     both, one = both * ~shares_part_number(pairs), one * ~_share_an_identifier(pairs)
     is_added = (one > 0) & (lower_and_higher(pairs.own_words)[1] <= FEW_WORDS)
-    is_added &= (pairs.longest_shared_code < NAMING_CODE) | _edition_follows_code(pairs)
     return [pairs.if_titled(first_true(both > 0, is_added, one > 0))]
-
-
-def _edition_follows_code(pairs: Pairs) -> Mask:
-    """`KT-200 Pro` is an edition. Elsewhere beside a code, `Pro` or `Ultra` is praise, or the name of a range."""
-    has_digits = pairs.corpus.kinds != LETTERS
-    follows_digits = np.roll(has_digits, 1) & (pairs.table.phrases != 0)
-    return _has_alone(pairs, pairs.table.words.each(_is_edition) * (has_digits | follows_digits))[1] > 0
 
 
 _EDITION_CONFLICTS = "different editions", "one adds an edition to the name"
@@ -197,14 +186,14 @@ def _follows_mark(side: Side, is_mark: Floats) -> Mask:
 
     More words in between name a purpose: `Liquid for washing dishes Fairy Lemon`. An accessory also names itself.
     """
-    marks = side.missing.plus(side.in_fields)
-    marks = marks.where(is_mark[marks.entries] > 0)
+    own = side.missing.plus(side.in_fields)
+    marks = own.where(is_mark[own.entries] > 0)
     start = marks.first()
     after = side.shared.sum(side.shared.entries > start[side.shared.pairs])
     target = side.shared.where(side.shared.entries > start[side.shared.pairs]).first()
     missing = side.missing
     between = missing.sum((missing.entries > start[missing.pairs]) & (missing.entries < target[missing.pairs]))
-    is_named = missing.sum(is_mark[missing.entries] == 0) > between
+    is_named = own.count() - marks.count() > between
     return np.asarray((after > 1) & (side.shared.count() - after <= 1) & (between <= 1) & is_named)
 
 

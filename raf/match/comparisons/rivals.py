@@ -68,9 +68,9 @@ def _lead_on_site(seen: InContext, odds: Floats, outlooks: Sequence[_Outlook]) -
     return lower_and_higher(leads)
 
 
-def _crowding(pairs: Pairs, near: Neighbours) -> Floats:
+def _crowding(seen: InContext) -> Floats:
     """By how many log-odds the other offers of the two sites lower a pair's chance, if only one of each can match."""
-    total = np.zeros(len(pairs))
+    pairs, near, total = seen.pairs, seen.context.products, np.zeros(len(seen.pairs))
     for offers, others in _both_ways(pairs):
         is_on_site = near.sites[offers] == pairs.table.site_hashes[others, None]
         is_rival = is_on_site & (near.partners[offers] != near.numbers[others, None])
@@ -78,10 +78,10 @@ def _crowding(pairs: Pairs, near: Neighbours) -> Floats:
     return total
 
 
-def _tie(seen: InContext, odds: Floats, lead: Floats, crowding: Floats) -> Floats:
+def _tie(seen: InContext, lead: Floats, crowding: Floats) -> Floats:
     """Only with a rival that is not taken and has a chance itself, and only between shops that list a product once."""
     repeats = np.maximum(seen.repeats(seen.pairs.first), seen.repeats(seen.pairs.second))
-    return first_true((lead < TIE) & (np.maximum(odds, TIE) < crowding) & (repeats < SHOP_REPEATS))
+    return first_true((lead < TIE) & (np.maximum(seen.product_odds, TIE) < crowding) & (repeats < SHOP_REPEATS))
 
 
 def _rivals(seen: InContext) -> list[Floats]:
@@ -90,9 +90,8 @@ def _rivals(seen: InContext) -> list[Floats]:
     leads = (_lead(seen.model_odds, _best(own.odds, own.agreed < 0)) for own in outlooks)
     support = np.maximum(*(np.minimum(own.odds, own.agreed).max(axis=1).clip(NO_RIVAL) for own in outlooks))
     on_site = np.maximum(*(_best(own.odds, own.is_on_site & (own.agreed < 0)) for own in outlooks))
-    crowding = _crowding(seen.pairs, seen.context.models)
     return [
-        _tie(seen, seen.model_odds, _lead(seen.model_odds, on_site), crowding),
+        _tie(seen, _lead(seen.model_odds, on_site), _crowding(seen)),
         *_lead_on_site(seen, seen.model_odds, outlooks),
         *lower_and_higher(leads),
         only_if(support > NO_RIVAL, support),
@@ -117,9 +116,9 @@ RIVALS = Comparison(
 def _rival_variants(seen: InContext) -> list[Floats]:
     outlooks = list(_outlooks(seen.pairs, seen.context.products))
     leads = (_lead(seen.product_odds, _best(own.odds, own.agreed < 0)) for own in outlooks)
-    crowding = _crowding(seen.pairs, seen.context.products)
+    crowding = _crowding(seen)
     on_site = _lead_on_site(seen, seen.product_odds, outlooks)
-    tie = _tie(seen, seen.product_odds, on_site[0], crowding)
+    tie = _tie(seen, on_site[0], crowding)
     return [tie, *on_site, lower_and_higher(leads)[0], crowding, seen.product_odds - crowding]
 
 
