@@ -24,7 +24,7 @@ Answers = Callable[[Indexes, Indexes], Floats]
 
 FIRST_BOOSTING = Boosting(trees=140, rate=0.2, caution=25)
 SECOND_BOOSTING = Boosting(trees=200, rate=0.13, caution=25)
-BARCODE_BOOSTING = Boosting(trees=50, rate=0.3, caution=2)
+BARCODE_BOOSTING = Boosting(trees=120, rate=0.3, caution=2)
 
 LOOK_ALIKE = 0.45
 """The cosine of n-grams from which two titles teach what a conflict is worth."""
