@@ -12,6 +12,7 @@ from raf.match.words import codes_of, is_barcode, latin, pieces_of, words_of
 from raf.offers.model import Offer
 from raf.values.packs import find_pack_count, is_bundle
 from raf.values.quantities import Quantity, find_quantities
+from raf.values.roles import Role, role_by_name
 from raf.values.variants import find_colours, find_size, read_size
 from raf.values.words import TARGET_ENDINGS
 
@@ -24,7 +25,21 @@ MOST_FIELDS, MOST_FIELD_WORDS, LONGEST_PROSE = 30, 80, 400
 AMOUNT_MARK, COLOUR_MARK = "=", "#"
 """Start the words that stand for an amount or a size, and for a colour, whatever unit or language the title has."""
 
+_OF_THE_SALE = frozenset(
+    {
+        Role.PRICE,
+        Role.SALE_PRICE,
+        Role.SALE_PERIOD,
+        Role.LIST_PRICE,
+        Role.CURRENCY,
+        Role.AVAILABILITY,
+        Role.STOCK,
+        Role.SELLER,
+    }
+)
+"""Such fields differ between offers of one product, and from day to day."""
 
+_find_numbers = re.compile(r"\d+(?:\.\d+)?").findall
 _find_addition = re.compile(r"\w\w \+ \w").search
 _find_trailing_mark = re.compile(f"[0-9A-Za-z](?:{'|'.join(TARGET_ENDINGS)})").search
 
@@ -51,6 +66,8 @@ class Description(Struct, frozen=True, array_like=True, gc=False):
     """Of the title, in its order, each once."""
     pieces: str
     """The title, as `pieces_of` writes it."""
+    numbers: tuple[str, ...]
+    """Each time that the title has one, also in a code or an amount."""
     codes: tuple[str, ...]
     """Those of the title, and the believed ones."""
     title_codes: int
@@ -100,13 +117,14 @@ def describe(offer: Offer, believed: Believed) -> Description:
     fields = [
         _field(name, value)
         for name, value in offer.specifications[:MOST_FIELDS]
-        if not _holds_identifier(value, believed)
+        if _is_of_the_goods(name) and not _holds_identifier(value, believed)
     ]
     brand = " ".join(words_of(latin(offer.brand)))
     return Description(
         site=offer.ref.site,
         words=tuple(dict.fromkeys(words)) if title else (),
-        pieces=pieces_of(" ".join(words_of(latin(title)))),
+        pieces=pieces_of(whole := " ".join(words_of(latin(title)))),
+        numbers=tuple(map(intern, _find_numbers(whole))),
         codes=_distinct([*codes, *map(_code, believed.codes)]),
         title_codes=len(codes),
         believed=believed,
@@ -131,6 +149,11 @@ def _without(text: str, spans: Iterable[Span]) -> str:
     for span in spans:
         text = text[: span.start] + " " * (span.end - span.start) + text[span.end :]
     return text
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_of_the_goods(field_name: str) -> bool:
+    return role_by_name(f"/{field_name}") not in _OF_THE_SALE
 
 
 def _holds_identifier(value: str, believed: Believed) -> bool:

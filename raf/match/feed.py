@@ -62,6 +62,8 @@ def _with_lessons(old: Lessons, new: Lessons, known_sites: Tally) -> Lessons:
     return Lessons(
         words=old.words.plus(new.words),
         fields=old.fields.plus(new.fields),
+        values=old.values.plus(new.values),
+        chance_values=old.chance_values.plus(new.chance_values),
         matched=old.matched.plus(of_new_sites(new.matched)),
         repeated=old.repeated.plus(of_new_sites(new.repeated)),
         price_gaps=old.price_gaps.plus(new.price_gaps),

@@ -10,12 +10,13 @@ from raf.arrays import Floats, Indexes, Mask, blocks, ranks
 from raf.match.comparisons.copies import share_specific_code, wording
 from raf.match.comparisons.fields import price_gap
 from raf.match.corpus import Corpus
+from raf.match.field_values import seek_values
 from raf.match.lots import lots
 from raf.match.pairs import Pairs
 from raf.match.sets import Members, Tally, within
 
-CONFIDENT = 0.6
-"""Pairs teach from this probability on."""
+CONFIDENT, UNLIKELY = 0.6, 0.2
+"""Pairs show what matches are like from the first probability on, and what others are like below the second."""
 
 REPEATED = 1.5
 """The log-odds from which two offers of one site may be one product listed twice."""
@@ -68,6 +69,9 @@ class Lessons(Struct, frozen=True):
     """By community, whether the other offer of a confident pair has the word too."""
     fields: Rate
     """By community and name, whether the values agree."""
+    values: Rate
+    chance_values: Rate
+    """By field, whether the other offer has its value, in confident and in unlikely pairs."""
     matched: Tally
     """By site, its offers that have a confident partner on another."""
     repeated: Tally
@@ -105,15 +109,16 @@ def learn_lessons(corpus: Corpus, products: OddsOfPairs, models: OddsOfPairs) ->
     is_across = sites[models.first] != sites[models.second]
     is_confident = (chances >= CONFIDENT) & is_across
     matched = np.union1d(models.first[is_confident], models.second[is_confident])
-    places = _one_for_each_offer(corpus.table.keys, models, is_confident)
-    first, second, votes = models.first[places], models.second[places], chances[places]
-    parts = [(Pairs(corpus, first[block], second[block]), votes[block]) for block in blocks(len(first))]
+    parts = _voters(corpus, models, is_confident, chances)
+    unlikely = _voters(corpus, models, is_across & (chances < UNLIKELY), np.ones(len(chances)))
     return Lessons(
         words=_word_rates(corpus, parts),
         fields=_field_rates(corpus, parts),
+        values=_value_rates(parts),
+        chance_values=_value_rates(unlikely),
         matched=Tally.of(sites[matched]),
         repeated=_repeat_shares(corpus, products, matched),
-        price_gaps=_price_gaps(corpus, Pairs(corpus, first, second), votes),
+        price_gaps=_price_gaps(corpus, parts),
     )
 
 
@@ -167,12 +172,14 @@ def field_keys(corpus: Corpus, fields: Members) -> Indexes:
     return within(corpus.table.scopes[names.offers[fields.entries]], names.hashes[fields.entries])
 
 
-def _one_for_each_offer(keys: Indexes, judged: OddsOfPairs, is_wanted: Mask) -> Indexes:
+def _voters(corpus: Corpus, judged: OddsOfPairs, is_wanted: Mask, votes: Floats) -> list[tuple[Pairs, Floats]]:
     """Some of the wanted pairs, drawn by lot, so that a product with many offers has no more votes than offers."""
-    places = np.flatnonzero(is_wanted)
+    keys, places = corpus.table.keys, np.flatnonzero(is_wanted)
     places = places[np.argsort(lots(keys[judged.first[places]], keys[judged.second[places]]), kind="stable")]
     ends = np.column_stack([judged.first[places], judged.second[places]]).ravel()
-    return np.unique(places[np.unique(ends, return_index=True)[1] // 2])
+    places = np.unique(places[np.unique(ends, return_index=True)[1] // 2])
+    parts = (places[block] for block in blocks(len(places)))
+    return [(Pairs(corpus, judged.first[own], judged.second[own]), votes[own]) for own in parts]
 
 
 def _word_rates(corpus: Corpus, parts: list[tuple[Pairs, Floats]]) -> Rate:
@@ -194,7 +201,19 @@ def _field_rates(corpus: Corpus, parts: list[tuple[Pairs, Floats]]) -> Rate:
     return Rate.of(held, failed)
 
 
-def _price_gaps(corpus: Corpus, pairs: Pairs, votes: Floats) -> Rate:
-    gaps = price_gap(pairs)
-    scopes, votes = corpus.table.scopes[pairs.first][gaps >= 0], votes[gaps >= 0]
-    return Rate.of([(scopes, votes * gaps[gaps >= 0])], [(scopes, votes)])
+def _value_rates(parts: list[tuple[Pairs, Floats]]) -> Rate:
+    held, failed = [], []
+    for pairs, votes in parts:
+        for fields, keys, is_found in seek_values(pairs):
+            held.append((keys[is_found], votes[fields.pairs[is_found]]))
+            failed.append((keys[~is_found], votes[fields.pairs[~is_found]]))
+    return Rate.of(held, failed)
+
+
+def _price_gaps(corpus: Corpus, parts: list[tuple[Pairs, Floats]]) -> Rate:
+    sums, counts = [], []
+    for pairs, votes in parts:
+        gaps, scopes = price_gap(pairs), corpus.table.scopes[pairs.first]
+        sums.append((scopes, votes * np.nan_to_num(gaps)))
+        counts.append((scopes, votes * ~np.isnan(gaps)))
+    return Rate.of(sums, counts)

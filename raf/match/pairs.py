@@ -173,10 +173,9 @@ class Pairs:
     def _is_other_number(self, offers: Indexes, others: Indexes, words: Members, is_asked: Mask) -> Mask:
         """Whether the other title has a number only as a part of something else."""
         is_asked = is_asked & (self.corpus.kinds[words.entries] == NUMBER)
-        asked, pieces = words.where(is_asked), self.table.texts(title_pieces)
-        theirs = others[asked.pairs]
-        texts = self.table.words.texts_of(asked), pieces[offers[asked.pairs]], pieces[theirs]
-        is_asked[is_asked] = list(map(_is_taken, *texts, self.table.texts(_spaced_words)[theirs]))
+        asked, described = words.where(is_asked), self.table.offers.__getitem__
+        sides = (map(described, own[asked.pairs].tolist()) for own in (offers, others))
+        is_asked[is_asked] = list(map(_is_taken, self.table.words.texts_of(asked), *sides))
         return np.asarray(is_asked)
 
     def _is_misspelt(self, others: Indexes, words: Members, is_asked: Mask) -> Mask:
@@ -224,13 +223,9 @@ def title_pieces(offer: Description) -> str:
     return offer.pieces
 
 
-def _spaced_words(offer: Description) -> str:
-    return " " + " ".join(offer.words)
-
-
-def _is_taken(number: str, own_pieces: str, other_pieces: str, other_words: str) -> bool:
-    """`50ml` does not answer for both numbers of `SPF 50, 50ml`, nor `42.5` for `42`."""
-    return f" {number}." in other_words or other_pieces.split("|").count(number) < own_pieces.split("|").count(number)
+def _is_taken(number: str, own: Description, other: Description) -> bool:
+    """`50ml` does not answer for both numbers of `SPF 50, 50ml`, nor `42.5` for `42`, nor `4.7 inch` for `7`."""
+    return number.isdigit() and other.numbers.count(number) < own.numbers.count(number)
 
 
 def _has_most_of(title: str, word: str) -> bool:

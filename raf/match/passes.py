@@ -1,7 +1,7 @@
 """Which comparisons each pass makes."""
 
 from raf.arrays import Mask
-from raf.match.comparisons import context, copies, fields, identifiers, names, titles, variants
+from raf.match.comparisons import copies, fields, habits, identifiers, names, rivals, titles, variants
 from raf.match.comparisons.comparison import signals_of
 from raf.match.model import Ceiling
 from raf.match.signals import Measurements, Outcomes
@@ -34,12 +34,13 @@ DIRECT = (
 """Of two offers by themselves."""
 
 IN_CONTEXT = (
-    context.LEARNT_WORDS,
-    context.LEARNT_FIELDS,
-    context.LEARNT_PRICES,
-    context.RIVALS,
-    context.RIVAL_VARIANTS,
-    context.SITES,
+    habits.LEARNT_WORDS,
+    habits.LEARNT_FIELDS,
+    habits.LEARNT_PRICES,
+    rivals.RIVALS,
+    rivals.RIVAL_VARIANTS,
+    rivals.PARTNERS,
+    rivals.SITES,
 )
 
 FIRST_PASS = signals_of([own for own in DIRECT if own not in (identifiers.BARCODE, copies.COPY)])

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 from raf.arrays import Floats, Indexes, blocks, distinct, incidence, pair_products
 from raf.match.candidates import Candidates, by_identifier
 from raf.match.sets import HASH_BITS, Sets, Tally, hashes_of, within
+from raf.match.siblings import contrasts, telling_words
 from raf.match.table import OfferTable
 
 UNSEEN_OFFERS = 30
@@ -22,11 +23,6 @@ ENTRIES_AT_ONCE = 500_000
 
 UNRELATED = 0.1
 """Titles with a lower cosine have next to nothing in common."""
-
-SIBLING_COSINE = 0.5
-SIBLING_WORDS = 2
-"""Two offers of one site are siblings if their titles are this alike, and one has at most this many words of its own.
-Those words tell products apart: a flavour, a volume, `Plus`."""
 
 
 class Specificity(Struct, frozen=True):
@@ -97,6 +93,8 @@ class Statistics(Struct, frozen=True):
     model_names: Specificity
     telling_words: Tally
     """By community, the share of the offers with each word that it tells from a sibling."""
+    contrasts: Tally
+    """For two words, how often they tell two siblings apart, one in place of the other."""
     series: Tally
     """For each code, the share of its offers whose titles have various longer ones, as those of a series do."""
     series_names: Tally
@@ -120,7 +118,8 @@ def gather_statistics(table: OfferTable, candidates: Candidates) -> tuple[Statis
     ngrams, all_words, values, codes, names = (Specificity.of(sets, table) for sets in others)
     shares = Tally.of(scoped, (telling > 0) / (Tally.of(scoped)[scoped] + 1))
     of_words = *_series(table, codes), _phrases(table), *_wording(table, titles)
-    return Statistics(counts, ngrams, all_words, values, codes, names, shares, *of_words), telling
+    of_siblings = shares, contrasts(table, titles, candidates)
+    return Statistics(counts, ngrams, all_words, values, codes, names, *of_siblings, *of_words), telling
 
 
 def site_pairs(table: OfferTable, first: Indexes, second: Indexes) -> Indexes:
@@ -162,14 +161,3 @@ def _phrases(table: OfferTable) -> Tally:
     sites = Tally.of(distinct(within(table.sites[table.words.offers], table.phrases)) & HASH_BITS)
     is_kept = (sites.sums > 1) & (sites.keys != 0)
     return Tally(sites.keys[is_kept], sites.sums[is_kept])
-
-
-def telling_words(table: OfferTable, titles: csr_array, candidates: Candidates) -> Floats:
-    """For each word of each offer, the cosine of the nearest sibling that the word tells it from."""
-    first, second = (side[table.sites[candidates.first] == table.sites[candidates.second]] for side in candidates)
-    cosines = pair_products(titles, first, second)
-    telling = np.zeros(len(table.words.offers))
-    for _, own in table.words.overlaps(first, second):
-        siblings = own.where(((cosines >= SIBLING_COSINE) & (own.count() <= SIBLING_WORDS))[own.pairs])
-        np.maximum.at(telling, siblings.entries, cosines[siblings.pairs])
-    return telling

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import count, repeat
+from itertools import chain, count, repeat
 from typing import TypeVar, cast
 
 import numpy as np
@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 NGRAM = 3
 MOST_AMOUNTS = 5
+MOST_PIECES = 4
+"""So many stand for a field's value."""
 LONGEST_COMPOUND = 3
 """In words."""
 
@@ -104,6 +106,12 @@ class OfferTable:
         amounts = np.array([quantity.amount for row in rows for quantity in row], np.float32)
         names, units = np.unique(["", *(quantity.unit for row in rows for quantity in row)], return_inverse=True)
         return amounts.reshape(-1, MOST_AMOUNTS), units[1:].astype(np.int8).reshape(-1, MOST_AMOUNTS), names.tolist()
+
+    @cached_property
+    def value_pieces(self) -> tuple[Indexes, Indexes]:
+        """Where those of each entry of `field_names` start and end, and the hashes of the pieces of all values."""
+        pieces = [value.split()[:MOST_PIECES] for offer in self.offers for _, value in offer.fields]
+        return np.cumsum([0, *map(len, pieces)]), hashes_of(chain.from_iterable(pieces))
 
     @property
     def ngrams(self) -> Sets:

@@ -23,8 +23,8 @@ Answers = Callable[[Indexes, Indexes], Floats]
 """For pairs of offers: 1 for a match, 0 for none, and NaN where the truth does not say."""
 
 FIRST_BOOSTING = Boosting(trees=140, rate=0.2, caution=25)
-SECOND_BOOSTING = Boosting(trees=180, rate=0.12, caution=25)
-BARCODE_BOOSTING = Boosting(trees=50, rate=0.3, caution=2)
+SECOND_BOOSTING = Boosting(trees=200, rate=0.13, caution=25)
+BARCODE_BOOSTING = Boosting(trees=120, rate=0.3, caution=2)
 
 LOOK_ALIKE = 0.45
 """The cosine of n-grams from which two titles teach what a conflict is worth."""
@@ -37,6 +37,9 @@ TRANSLATED = 0.3
 
 WITHIN_SITE = 0.25
 """What a pair within one site counts for. Marketplaces have far more of them than anyone cares about."""
+
+DRAWS = 3
+"""So many pairs are drawn to count as one, so that the draw adds little noise."""
 
 EASY_SHARE = 0.03
 """How likely a pair that is easily judged is drawn, beside a doubtful one. It then stands for as many more."""
@@ -65,7 +68,7 @@ class TrainingCrawl(NamedTuple):
 
 
 def prepare(corpus: Corpus, candidates: Candidates, truth: Truth, size: int, rough: MatchModel | None) -> TrainingCrawl:
-    """Compare the pairs once, and draw about `size` of them, which together count as at most that many.
+    """Compare the pairs once, and draw some of them, which together count as at most `size` pairs.
 
     A `rough` model finds the further pairs that a job would, and says which are doubtful.
     """
@@ -175,7 +178,7 @@ def _answers(truth: Truth, pairs: Candidates, measured: Measurements, said: Floa
 
 def _draw(appeal: Floats, size: int) -> Floats:
     """Each pair's importance, after drawing with a chance in proportion to its appeal."""
-    chances = np.minimum(1, size * appeal / max(appeal.sum(), 1e-9))
+    chances = np.minimum(1, DRAWS * size * appeal / max(appeal.sum(), 1e-9))
     is_drawn = np.random.default_rng(0).random(len(appeal)) < chances
     importance = np.where(is_drawn, 1 / np.maximum(chances, 1e-9), 0)
     return importance * min(1.0, size / max(appeal.sum(), 1e-9))

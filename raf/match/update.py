@@ -11,8 +11,8 @@ from raf.match.corpus import Corpus
 from raf.match.lessons import Context, Neighbours, OddsOfPairs, nearest_partners
 from raf.match.matcher import Matcher, ScoredPairs, Scoring, scored_pairs
 from raf.match.scoring import FirstPass, compare_directly, compare_in_context, further_candidates
+from raf.match.siblings import telling_words
 from raf.match.single_pairs import SeenOffer, context_around, corpus_of, seen_offers
-from raf.match.statistics import telling_words
 
 
 def score_new_pairs(

@@ -39,7 +39,7 @@ class LearntState(SavedState):
     def get(self, name: str, kind: type[T]) -> T:
         try:
             return super().get(name, kind)
-        except MissingState:
+        except (MissingState, msgspec.ValidationError):
             raise self._not_kept() from None
 
     def lexicon(self) -> Lexicon | None:
@@ -69,7 +69,10 @@ class LearntState(SavedState):
     def offers(self, numbers: Sequence[int]) -> list[SeenOffer]:
         """By their numbers in a partition."""
         blocks = self._blocks({number // OFFERS_A_BLOCK for number in numbers})
-        return [_decode_offer(blocks[number // OFFERS_A_BLOCK][number % OFFERS_A_BLOCK]) for number in numbers]
+        try:
+            return [_decode_offer(blocks[number // OFFERS_A_BLOCK][number % OFFERS_A_BLOCK]) for number in numbers]
+        except msgspec.ValidationError:
+            raise self._not_kept() from None
 
     def _blocks(self, numbers: set[int]) -> dict[int, list[msgspec.Raw]]:
         if len(blobs := self.blobs.get_many(map(self._block, numbers))) < len(numbers):
@@ -83,7 +86,10 @@ class LearntState(SavedState):
         last = self._job.collection.last_result()
         if last and last.job_id != self.job_id:
             return RafError(f"Newer jobs have replaced what job {self.job_id} learnt: open the result again")
-        return RafError("An earlier release made this result, and kept no matcher: run `raf link` again, with no crawl")
+        return RafError(
+            "An earlier release made this result, and kept no matcher that this one can use: "
+            "run `raf link` again, with no crawl"
+        )
 
 
 def learnt_before(job: Job) -> LearntState:

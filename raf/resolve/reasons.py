@@ -139,7 +139,7 @@ _TOPICS = {
     "size": Topic("size", lambda side, _: [_as_in_title(side, side.offer.size)]),
     **dict.fromkeys(("other fields", "fields that shops agree on"), _FIELDS),
     **dict.fromkeys(("price", "usual price gap"), _PRICE),
-    **dict.fromkeys(("rivals", "rival variants"), _RIVALS),
+    **dict.fromkeys(("rivals", "rival variants", "common partners"), _RIVALS),
     "sites": _SHOPS,
 }
 """By the name of the comparison. Any other is a topic of its own."""

@@ -16,6 +16,7 @@ from raf.example import make_shop, product_page
 from raf.match import lookup_index, sets
 from raf.match.lookup_index import Postings
 from raf.match.sets import Sets, hashes_of
+from raf.pipeline.codec import encode
 from raf.pipeline.job import Job
 from raf.pipeline.lookup import JUDGED_ALONE
 from raf.store.collection import list_collections
@@ -158,6 +159,15 @@ def test_a_result_without_a_matcher_says_what_to_do(market):
     market.link(market.crawl)
     job = Job.last_finished(list_collections(market.result().database)[0])
     job.kept.delete(job.kept.names("learnt/"))
+    with pytest.raises(RafError, match="run `raf link` again"):
+        market.result().match(record(5))
+
+
+@pytest.mark.parametrize(("part", "value"), [("/matcher", {}), ("/offers/", [[0]] * 16)])
+def test_so_does_one_whose_matcher_has_another_form(market, part, value):
+    market.link(market.crawl)
+    job = Job.last_finished(list_collections(market.result().database)[0])
+    job.kept.put_many({name: encode(value) for name in job.kept.names("learnt/") if part in name})
     with pytest.raises(RafError, match="run `raf link` again"):
         market.result().match(record(5))
 

@@ -33,11 +33,20 @@ OUTCOMES = [
     ("name", "Solva kids lotion SPF50", "Solva face cream SPF50", "other words before a shared code"),
     ("numbers", "Tales of the Marsh 2", "Tales of the Marsh III", "the titles differ only in a number"),
     ("numbers", "Tales of the Marsh 2", "Tales of the Marsh II", "the same numbers"),
+    ("numbers", "Nimbo Fone 7 4.7 inch", "Nimbo Fone 8 4.7 inch", "the titles differ only in a number"),
+    ("edition", "Nimbo Book i5-8259U", "Nimbo Book Pro i5-8259U", "one adds an edition to the name"),
     ("edition", "Velmora S24 phone", "Velmora S24+ phone", "one adds an edition to the name"),
     ("accessory", "Velmora XT900", "Velmora XT900 leather case", "one adds an accessory to the name"),
     ("for", "Velmora Airwave Complete", "Pouch for Velmora Airwave Complete", "one is for the other"),
     ("for", "Velmora WH-50X", "Velmora WH-50X用 イヤーパッド", "one is for the other"),
     ("for", "Velmora Airwave Complete", "Prices for Velmora Airwave Complete", None),
+    (
+        "for",
+        offer("a", "Brevik Aurora KT-200", specifications=(("features", "glass carafe"),)),
+        "Carafe for Brevik Aurora KT-200",
+        "one is for the other",
+    ),
+    ("for", "Sensitive Skin Lotion", "For Sensitive Skin Lotion", None),
     ("net quantity", "Ketchup 500ml", "Кетчуп 0,5 л", "the same"),
     ("net quantity", "Dog food 1.5 kg", "Dog food 15 kg", "different"),
     ("net quantity", "Water 6 x 1.5 l", "Water 9 l", "the same"),
@@ -144,6 +153,20 @@ def test_a_word_that_tells_a_shop_s_own_offers_apart_is_noted():
     assert findings(one, other, [offer("a", "Fizzo classic cola drink lime")])[signal] > 0.5
 
 
+@pytest.mark.parametrize(("word", "opposite"), [("still", "sparkling"), ("salted", "unsalted")])
+def test_two_words_that_a_shop_sets_against_each_other_are_noted(word, opposite):
+    signal, pair = "a word in place of one that it tells siblings from", (f"Evara {word} cup", f"Evara {opposite} cup")
+    siblings = [offer("c", f"Marrow Hill organic spring range {own}") for own in (word, opposite)]
+
+    assert findings(*pair)[signal] == 0
+    assert findings(*pair, siblings)[signal] > 0.5
+
+
+def test_an_amount_alone_makes_no_titles_alike():
+    assert findings("Maiden mustard 215g", "Rio tortillas 215g")["words in common"] == 0
+    assert findings("Maiden mustard 215g", "Maiden ketchup 215g")["words in common"] > 0.5
+
+
 def test_words_that_only_one_title_has_count_unless_the_other_s_fields_have_them():
     signal, book = "rarest word that one title has alone", "The Salt Road"
 
@@ -160,6 +183,14 @@ def test_fields_are_compared_by_name():
     assert findings(book("a", "Ann Whitcombe"), book("b", "Piet Marren"))[signal] == 0.5
 
 
+def test_fields_of_the_sale_are_not_compared():
+    def tea(site, *specifications):
+        return offer(site, TEA, specifications=specifications)
+
+    one, other = tea("a", ("Availability", "In stock"), ("Seller", "Marren")), tea("b", ("Availability", "Sold out"))
+    assert findings(one, other) == findings(TEA, TEA)
+
+
 def test_a_barcode_in_a_title_or_a_field_is_hidden_from_the_other_comparisons():
     def tea(site, ean):
         return offer(site, f"{TEA} {ean}", specifications=(("EAN", ean),))
@@ -167,13 +198,13 @@ def test_a_barcode_in_a_title_or_a_field_is_hidden_from_the_other_comparisons():
     assert findings(tea("a", "4006381333931"), tea("b", "4006381333931")) == findings(TEA, TEA)
 
 
-@pytest.mark.parametrize(("currency", "gap"), [("EUR", 0.7), ("", 0.7), ("PLN", None)])
+@pytest.mark.parametrize(("currency", "gap"), [("EUR", 0.83), ("", 0.83), ("PLN", None)])
 def test_prices_are_compared_within_a_currency(currency, gap):
     one, other = (
         offer("a", TEA, price=Decimal(10), currency="EUR"),
         offer("b", TEA, price=Decimal(20), currency=currency),
     )
-    assert findings(one, other)["logarithm of the ratio of the prices"] == pytest.approx(gap, abs=0.04)
+    assert findings(one, other)["gap between the prices"] == pytest.approx(gap, abs=0.04)
 
 
 @pytest.mark.parametrize(("scopes", "is_found"), [([1, 2], True), ([1, 1], False), ([0, 2], False)])

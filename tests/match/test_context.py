@@ -48,6 +48,24 @@ def test_a_field_that_matches_agree_in_counts_more_than_one_that_they_do_not():
     assert signal([*agreeing, *pair], name) > signal([*differing, *pair], name)
 
 
+def test_a_field_s_value_counts_wherever_the_other_offer_has_it():
+    def author(n):
+        return title(n + 200, "")
+
+    def books(other_author):
+        """One shop has a field for the author, and the other ends its titles so."""
+        authors = {**{n: (author(n), author(n)) for n in range(30)}, "x": (author(70), other_author)}
+        for n, (ours, theirs) in authors.items():
+            name = title(70 if n == "x" else n)
+            yield from (record("a", n, name, writer=ours), record("b", n, f"{name} {theirs}"))
+
+    same, other = list(books(author(70))), list(books("Piet Marren"))
+    assert signal(same, "weight of the values shared and lacked") > signal(
+        other, "weight of the values shared and lacked"
+    )
+    assert signal(same, "one lacks a value that matches share") < signal(other, "one lacks a value that matches share")
+
+
 def test_a_price_gap_is_held_against_the_crawl_s_usual_one():
     pair = [record("a", "x", title(70), price="10.00"), record("b", "x", title(70), price="13.00")]
     equal, apart = (
@@ -68,6 +86,24 @@ def test_a_better_offer_of_the_same_shop_is_a_rival(name):
         record("b", "x", "Velmora Aquarelle kettle"),
     ]
     assert signal([*pages, record("b", "y", "Velmora Aquarelle travel kettle")], name) < signal(pages, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "is_tied"),
+    [("Velmora Aquarelle kettle", ("slim", "wide"), True), ("Velmora W370 camera", ("black", "red"), False)],
+)
+def test_two_models_of_a_shop_that_fit_equally_are_a_tie_and_two_variants_are_not(name, words, is_tied):
+    siblings = [record("b", key, f"{name} {word}") for key, word in zip("xy", words, strict=True)]
+    assert bool(signal([*background(), record("a", "x", name), *siblings], "tie of models")) == is_tied
+
+
+def test_a_partner_of_only_one_offer_speaks_against_the_pair():
+    def with_third(colour):
+        titles = {"a": "Velmora W370 camera", "b": "Velmora W370 camera red", "c": f"Velmora W370 camera {colour}"}
+        return [*background(), *(record(site, "x", own) for site, own in titles.items())]
+
+    name = "lower share of an offer's partners that the other has too"
+    assert signal(with_third("black"), name) < signal(with_third("red"), name)
 
 
 def test_sites_that_share_little_are_noted():

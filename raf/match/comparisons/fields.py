@@ -81,11 +81,12 @@ def price_gap(pairs: Pairs) -> Floats:
     return only_if((currency == other) | (currency == 0) | (other == 0), np.abs(np.log(one / two)))
 
 
-PRICE: Comparison[Pairs] = Comparison(
-    "price",
-    (Scale("logarithm of the ratio of the prices", 0, 2, -1),),
-    lambda pairs: [price_gap(pairs)],
-)
+def _price(pairs: Pairs) -> list[Floats]:
+    """The root gives small gaps finer steps, so that equal prices stand apart from close ones."""
+    return [np.sqrt(price_gap(pairs))]
+
+
+PRICE = Comparison("price", (Scale("gap between the prices", 0, 1.4, -1),), _price)
 
 
 def _fields(pairs: Pairs) -> list[Floats]:

@@ -105,9 +105,8 @@ def _edition(pairs: Pairs) -> list[Floats]:
     both, one = _has_alone(pairs, pairs.table.words.each(_is_edition))
     both = np.maximum(both, _has_alone(pairs, pairs.table.words.each(_is_audience))[0])
     both, one = both * ~shares_part_number(pairs), one * ~_share_an_identifier(pairs)
-    return [
-        pairs.if_titled(first_true(both > 0, (one > 0) & (lower_and_higher(pairs.own_words)[1] <= FEW_WORDS), one > 0))
-    ]
+    is_added = (one > 0) & (lower_and_higher(pairs.own_words)[1] <= FEW_WORDS)
+    return [pairs.if_titled(first_true(both > 0, is_added, one > 0))]
 
 
 _EDITION_CONFLICTS = "different editions", "one adds an edition to the name"
@@ -185,16 +184,17 @@ def _ends_in_mark(offer: Description) -> bool:
 def _follows_mark(side: Side, is_mark: Floats) -> Mask:
     """Whether the shared words come right after a word such as `for`, but for one, which may be the brand.
 
-    More words in between name a purpose: `Liquid for washing dishes Fairy Lemon`.
+    More words in between name a purpose: `Liquid for washing dishes Fairy Lemon`. An accessory also names itself.
     """
-    marks = side.missing.plus(side.in_fields)
-    marks = marks.where(is_mark[marks.entries] > 0)
+    own = side.missing.plus(side.in_fields)
+    marks = own.where(is_mark[own.entries] > 0)
     start = marks.first()
     after = side.shared.sum(side.shared.entries > start[side.shared.pairs])
     target = side.shared.where(side.shared.entries > start[side.shared.pairs]).first()
     missing = side.missing
     between = missing.sum((missing.entries > start[missing.pairs]) & (missing.entries < target[missing.pairs]))
-    return np.asarray((after > 1) & (side.shared.count() - after <= 1) & (between <= 1))
+    is_named = own.count() - marks.count() > between
+    return np.asarray((after > 1) & (side.shared.count() - after <= 1) & (between <= 1) & is_named)
 
 
 ACCESSORY = Comparison(

@@ -7,6 +7,7 @@ from raf.match.comparisons.comparison import Comparison
 from raf.match.corpus import AMOUNT, CODE, LETTERS, NUMBER
 from raf.match.pairs import Pairs, Side, first_true, lower_and_higher
 from raf.match.sets import Members
+from raf.match.siblings import swaps
 from raf.match.signals import Outcomes, Scale
 
 NUMBER_CODE = 6
@@ -17,6 +18,9 @@ NUMBERED_WORD = 4
 
 ADDED_WORDS = 3
 """A title that only adds so many words to the other is still written alike."""
+
+MOST_SWAPS = 100
+"""Titles whose own words make more pairs than this are too unlike for one to stand in another's place."""
 
 
 def _likeness(pairs: Pairs) -> list[Floats]:
@@ -30,6 +34,7 @@ def _likeness(pairs: Pairs) -> list[Floats]:
         shared = (side.shared.where(is_of_kind[side.shared.entries]) for side in pairs.sides)
         return lower_and_higher(own.max(corpus.specificity[own.entries]) for own in shared)[1]
 
+    is_coincidence = _share_only_amounts(pairs)
     totals = [np.maximum(corpus.title_weights[side.offers], 1e-9) for side in pairs.sides]
     repeated = [weight(side.shared) + weight(side.alike) for side in pairs.sides]
     found = [own + weight(side.in_fields) for own, side in zip(repeated, pairs.sides, strict=True)]
@@ -41,7 +46,14 @@ def _likeness(pairs: Pairs) -> list[Floats]:
         most_specific(corpus.kinds == LETTERS),
         most_specific((corpus.kinds == NUMBER) | (corpus.kinds == CODE)),
     )
-    return list(map(pairs.if_titled, signals))
+    return [pairs.if_titled(values * ~is_coincidence) for values in signals]
+
+
+def _share_only_amounts(pairs: Pairs) -> Mask:
+    """Or colours. Mustard and tortillas are no more alike for both weighing `215g`."""
+    one, two = (side.shared.plus(side.alike).plus(side.in_fields) for side in pairs.sides)
+    found = one.plus(two)
+    return np.asarray((found.count() > 0) & (found.sum(pairs.corpus.kinds[found.entries] < AMOUNT) == 0))
 
 
 NGRAMS = Scale("n-grams in common", direction=1)
@@ -115,7 +127,16 @@ def _sibling_words(pairs: Pairs) -> list[Floats]:
     here = lower_and_higher(own.max(corpus.telling[own.entries]) for own in words)
     anywhere = lower_and_higher(own.max(corpus.telling_share[own.entries]) for own in words)
     shared = lower_and_higher(side.shared.max(corpus.telling[side.shared.entries]) for side in pairs.sides)
-    return list(map(pairs.if_titled, (*here, *anywhere, shared[1])))
+    return list(map(pairs.if_titled, (*here, *anywhere, shared[1], _contrast(pairs))))
+
+
+def _contrast(pairs: Pairs) -> Floats:
+    """Words that are alike count too, since `salted` is a part of `unsalted`."""
+    alone = (side.missing.plus(side.alike).plus(side.in_fields) for side in pairs.sides)
+    one, two = (own.where(pairs.corpus.kinds[own.entries] == LETTERS) for own in alone)
+    is_asked = one.count() * two.count() <= MOST_SWAPS
+    swapped, keys = swaps(pairs.table.words, one.where(is_asked[one.pairs]), two)
+    return np.log1p(swapped.max(pairs.corpus.statistics.contrasts[keys]))
 
 
 SIBLING_WORDS = Comparison(
@@ -126,6 +147,7 @@ SIBLING_WORDS = Comparison(
         Scale("each lacks a word that often tells siblings apart", direction=-1),
         Scale("one lacks a word that often tells siblings apart", direction=-1),
         Scale("both have what tells one from a sibling", direction=1),
+        Scale("a word in place of one that it tells siblings from", 0, 3, -1),
     ),
     _sibling_words,
 )
