@@ -52,7 +52,7 @@ SETS = (
     DataSet("amazon-google-records", "product", "leipzig", splits_products=True),
     DataSet("abt-buy-records", "product", "leipzig"),
     DataSet("phone-records", "model", "pricerunner", splits_products=True),
-    DataSet("memory-records", "model", "altosight", training_share=0.35),
+    DataSet("memory-records", "model", "altosight", training_share=0.7),
     DataSet("modern-pages", "product", "geizhals"),
     DataSet("monitor-records", "model", "alaska", is_partial=True, training_share=0.15),
     DataSet("camera-records", "model", "alaska", is_partial=True, training_share=0.15),

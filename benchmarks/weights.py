@@ -10,7 +10,7 @@ The same sets give the same file.
 import argparse
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -18,10 +18,11 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 from msgspec.structs import replace
+from scipy.sparse import csr_array
 
 import raf.match
 from benchmarks.sets import SETS, Crawl, DataSet, IdentifiedCrawl, Rows, read_truth, unpacked
-from raf.arrays import Floats, Indexes, numbered
+from raf.arrays import Floats, Indexes, Mask, incidence, numbered, pair_products
 from raf.example.goods import write_goods
 from raf.match.description import Believed, Description, describe
 from raf.match.model import WEIGHTS_FILE, MatchModel
@@ -53,6 +54,9 @@ LARGE_CRAWLS, TINY_CRAWLS, TINY_CRAWLS_MIXED = 16, 60, 20
 MANY_SITES = 10
 VAGUE_SHARE, COMMON_WORD = 0.12, 0.01
 """In a copy of a crawl of many sites, this share of the titles keeps only the words that this share of all have."""
+
+SIDE_BY_SIDE = 6
+"""So many shops do not all list one product twice."""
 
 Origins = list[tuple[str, TrainingCrawl]]
 
@@ -103,7 +107,8 @@ def real_crawls(data_set: DataSet, crawl: IdentifiedCrawl, rows: Rows, rough: Ma
     def prepared(own: list[Example], pairs: int) -> TrainingCrawl:
         answers = _by_pair(own, rows) if "same" in rows[0] else _by_group(own, rows, "product", data_set.is_partial)
         product, model = (answers, None) if data_set.level == "product" else (None, answers)
-        return _prepare(own, Truth(product, model, data_set.splits_products), pairs, rough)
+        may_be_split = _not_side_by_side(own, rows) if data_set.splits_products else None
+        return _prepare(own, Truth(product, model, may_be_split), pairs, rough)
 
     if not any(example.offer.title for example in examples[::10]):
         yield prepared(examples, size // 4)
@@ -214,6 +219,15 @@ def _by_group(examples: list[Example], rows: Rows, column: str, is_partial: bool
         return np.where(is_answered, labels[first] == labels[second], np.nan)
 
     return answers
+
+
+def _not_side_by_side(examples: list[Example], rows: Rows) -> Callable[[Indexes, Indexes], Mask]:
+    """Two groups that many shops both list are siblings, however alike they look. Others may be one that was split."""
+    labels, sites = (numbered(row[column] for row in rows) for column in ("product", "site"))
+    sellers = csr_array(incidence(labels, sites, (labels.max() + 1, sites.max() + 1)) > 0, dtype=float)
+    groups = dict(zip((row["page"] for row in rows), labels, strict=True))
+    own = np.array([groups.get(example.name, 0) for example in examples])
+    return lambda first, second: pair_products(sellers, own[first], own[second]) < SIDE_BY_SIDE
 
 
 def _by_pair(examples: list[Example], rows: Rows) -> Answers:

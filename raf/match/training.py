@@ -17,13 +17,13 @@ from raf.match.model import Ceiling, MatchModel
 from raf.match.pairs import Pairs
 from raf.match.passes import DIRECT, FIRST_PASS, IN_CONTEXT, SAME_BARCODE, SECOND_PASS, may_be_variants
 from raf.match.scoring import compare_in_context, context_of, further_candidates, shares_barcode, weigh_directly
-from raf.match.signals import MISSING, Measurements, Signal, joined, rows_of
+from raf.match.signals import MISSING, STEPS, Measurements, Scale, Signal, joined, rows_of
 
 Answers = Callable[[Indexes, Indexes], Floats]
 """For pairs of offers: 1 for a match, 0 for none, and NaN where the truth does not say."""
 
-FIRST_BOOSTING = Boosting(trees=140, rate=0.2, caution=25)
-SECOND_BOOSTING = Boosting(trees=200, rate=0.13, caution=25)
+FIRST_BOOSTING = Boosting(trees=200, rate=0.2, caution=25)
+SECOND_BOOSTING = Boosting(trees=400, rate=0.2, caution=25)
 BARCODE_BOOSTING = Boosting(trees=120, rate=0.3, caution=2)
 
 LOOK_ALIKE = 0.45
@@ -38,11 +38,17 @@ TRANSLATED = 0.3
 WITHIN_SITE = 0.25
 """What a pair within one site counts for. Marketplaces have far more of them than anyone cares about."""
 
+WRONG_LINK = 1.25
+"""What a pair of two products counts for beside a match, as a wrong link hurts more than a missing one."""
+
 DRAWS = 3
 """So many pairs are drawn to count as one, so that the draw adds little noise."""
 
 EASY_SHARE = 0.03
 """How likely a pair that is easily judged is drawn, beside a doubtful one. It then stands for as many more."""
+
+BLUR = 1.0
+"""The standard deviation of the noise on a number, in its steps."""
 
 
 class Truth(NamedTuple):
@@ -50,8 +56,8 @@ class Truth(NamedTuple):
 
     product: Answers | None
     model: Answers | None
-    splits_products: bool = False
-    """Whether it is known to call some matches different. Its `no` then counts only where the pair looks doubtful."""
+    may_be_split: Callable[[Indexes, Indexes], Mask] | None = None
+    """The pairs that it may call different by mistake. Its `no` to these counts only where the pair looks doubtful."""
     is_generated: bool = False
 
 
@@ -82,9 +88,8 @@ def prepare(corpus: Corpus, candidates: Candidates, truth: Truth, size: int, rou
     is_match = (product == 1) | (model == 1)
     appeal = np.where(np.isnan(product) & np.isnan(model), 0, EASY_SHARE + np.maximum(np.sqrt(said[1]), is_match))
     worth = np.where(corpus.table.sites[pairs.first] == corpus.table.sites[pairs.second], WITHIN_SITE, 1)
-    return TrainingCrawl(
-        corpus, pairs, measured, product, model, _draw(appeal * worth, size) * worth, truth.is_generated
-    )
+    importance = _draw(appeal * worth, size) * worth * np.where(product == 0, WRONG_LINK, 1)
+    return TrainingCrawl(corpus, pairs, measured, product, model, importance, truth.is_generated)
 
 
 def train(crawls: Sequence[TrainingCrawl]) -> MatchModel:
@@ -96,7 +101,7 @@ def train(crawls: Sequence[TrainingCrawl]) -> MatchModel:
         measured = compare_in_context(crawl.corpus, found.where(is_drawn), context_of(crawl.corpus, found))
         in_context.append(_examples(crawl, is_drawn, measured))
     same_barcode = fit(SAME_BARCODE, Examples.join(list(map(_with_barcode, crawls))), BARCODE_BOOSTING)
-    second_pass = fit(SECOND_PASS, _with_other_colours(in_context), SECOND_BOOSTING, model.first_pass)
+    second_pass = fit(SECOND_PASS, _blurred(_with_other_colours(in_context)), SECOND_BOOSTING, model.first_pass)
     ceilings = model.ceilings + _ceilings(signals_of(IN_CONTEXT), crawls, in_context)
     return MatchModel(model.first_pass, second_pass, same_barcode, ceilings)
 
@@ -104,7 +109,7 @@ def train(crawls: Sequence[TrainingCrawl]) -> MatchModel:
 def train_roughly(crawls: Sequence[TrainingCrawl]) -> MatchModel:
     """With a first pass that stands in for the rest."""
     drawn = [_examples(crawl, is_drawn := crawl.importance > 0, rows_of(crawl.measured, is_drawn)) for crawl in crawls]
-    first_pass = fit(FIRST_PASS, _with_other_colours(drawn), FIRST_BOOSTING)
+    first_pass = fit(FIRST_PASS, _blurred(_with_other_colours(drawn)), FIRST_BOOSTING)
     return MatchModel(first_pass, first_pass, first_pass, _ceilings(FIRST_PASS, crawls, drawn))
 
 
@@ -117,6 +122,16 @@ def _with_other_colours(parts: list[Examples]) -> Examples:
     differ = np.where(np.arange(size) % 2, identifiers.BARCODES.labels.index("different"), np.nan)
     measured[identifiers.BARCODES.name] = identifiers.BARCODES.encode(differ)
     return Examples.join([examples, Examples(measured, np.full(size, np.nan), copies.model, copies.importance)])
+
+
+def _blurred(examples: Examples) -> Examples:
+    """With noise on each number, so that the trees learn slopes, and not the values that mark one data set."""
+    measured = dict(examples.measured)
+    for signal in SECOND_PASS:
+        if isinstance(signal, Scale) and (values := measured.get(signal.name)) is not None:
+            noise = np.random.default_rng(list(signal.name.encode())).normal(0, BLUR, len(values))
+            measured[signal.name] = np.rint(values + noise).clip(1, STEPS).astype(np.uint8) * (values != MISSING)
+    return examples._replace(measured=measured)
 
 
 def _ceilings(signals: Sequence[Signal], crawls: Sequence[TrainingCrawl], examples: list[Examples]) -> list[Ceiling]:
@@ -171,8 +186,9 @@ def _answers(truth: Truth, pairs: Candidates, measured: Measurements, said: Floa
     product, model = (answer(*pairs) if answer else unknown for answer in truth[:2])
     if truth.model is None:
         model = np.where((product == 0) & (said[1] > MAY_BE_ONE_MODEL) & may_be_variants(measured), np.nan, product)
-    if truth.splits_products:
-        product, model = np.where((np.array([product, model]) == 0) & (said > EVIDENT), np.nan, [product, model])
+    if truth.may_be_split:
+        is_mistake = (np.array([product, model]) == 0) & (said > EVIDENT) & truth.may_be_split(*pairs)
+        product, model = np.where(is_mistake, np.nan, [product, model])
     return product, model
 
 

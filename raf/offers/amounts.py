@@ -1,5 +1,7 @@
 """How much an offer gives, and in which colour and size: from its fields, or else from its title."""
 
+import re
+
 from msgspec.structs import replace
 
 from raf.offers.model import Offer
@@ -12,6 +14,8 @@ _CONTENT_NAMES = """amount content contents net_content net_contents net_weight 
     inhoud pojemność zawartość masa_netto objem объём объем вес_нетто масса_нетто 内容量 净含量 용량"""
 CONTENT_NAMES = frozenset(_CONTENT_NAMES.split())
 """Specifications that give the net quantity, if they hold a mass or a volume. A plain weight may be the parcel's."""
+
+_respell_db = re.compile(r"(?<=\d) ?(?:db|Db|DB)\b").sub
 
 
 def completed(offer: Offer, content: str = "", pack: str = "") -> Offer:
@@ -26,7 +30,7 @@ def completed(offer: Offer, content: str = "", pack: str = "") -> Offer:
         offer,
         net_quantity=quantity.amount if quantity else None,
         net_unit=quantity.unit if quantity else "",
-        pack_count=_pack_count(pack, content, title),
+        pack_count=_pack_count(pack, _with_plain_db(content, offer), _with_plain_db(title, offer)),
         colour=offer.colour or _colour(title, offer.brand),
         size=f"{size.system} {size.size}".strip() if size else offer.size,
         condition=offer.condition or condition_in_title(title),
@@ -41,6 +45,13 @@ def _pack_count(pack: str, content: str, title: str) -> int | None:
     if pack.isdecimal() and len(pack) <= len(str(LARGEST_COUNT)) and int(pack):
         return int(pack)
     return next((found.count for text in (pack, content, title) if text and (found := find_pack_count(text))), None)
+
+
+def _with_plain_db(text: str, offer: Offer) -> str:
+    """`db` is pieces in Hungary, and decibels elsewhere. Where the offer shows no country, its spelling decides."""
+    if offer.currency == "HUF" or offer.ref.site.endswith(".hu"):
+        return _respell_db(" darab", text)
+    return _respell_db(" dB", text) if offer.currency else text
 
 
 def _colour(title: str, brand: str) -> str:

@@ -8,7 +8,7 @@ from raf.offers.records import record_offer
 from raf.offers.wrappers import ProductWrappers
 from raf.page.model import Page
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raise it when the same stored page would give other offers. The next job then reads every page's offers again."""
 
 

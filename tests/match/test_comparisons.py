@@ -46,6 +46,18 @@ OUTCOMES = [
         "Carafe for Brevik Aurora KT-200",
         "one is for the other",
     ),
+    (
+        "for",
+        offer("a", "Solva Cement Cleaner", price=Decimal("5.70")),
+        offer("b", "Fluid for Solva Cement Cleaner", price=Decimal("6.10")),
+        "one is for the other, at a like price",
+    ),
+    (
+        "for",
+        offer("a", "Solva Cement Cleaner", price=Decimal("5.70")),
+        offer("b", "Nozzle for Solva Cement Cleaner", price=Decimal("1.10")),
+        "one is for the other",
+    ),
     ("for", "Sensitive Skin Lotion", "For Sensitive Skin Lotion", None),
     ("net quantity", "Ketchup 500ml", "Кетчуп 0,5 л", "the same"),
     ("net quantity", "Dog food 1.5 kg", "Dog food 15 kg", "different"),

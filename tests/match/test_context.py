@@ -106,6 +106,15 @@ def test_a_partner_of_only_one_offer_speaks_against_the_pair():
     assert signal(with_third("black"), name) < signal(with_third("red"), name)
 
 
+def test_many_rivals_count_for_more_than_one():
+    def with_sizes_at(sites):
+        sized = [record(site, "x", f"Velmora Aquarelle kettle {n} l") for n, site in enumerate(sites, 1)]
+        return [*background(), record("a", "x", "Velmora Aquarelle kettle"), *sized]
+
+    name = "smaller lead over all rivals together"
+    assert signal(with_sizes_at("bcdef"), name) < signal(with_sizes_at("bc"), name)
+
+
 def test_sites_that_share_little_are_noted():
     pair = [record(site, "x", title(70)) for site in "ab"]
     strangers = [record(site, n, title(n + 100 * ord(site), f"thing{site}")) for site in "ab" for n in range(30)]

@@ -24,8 +24,8 @@ FEW_WORDS = 3
 PRODUCT_CODE = 9
 """A shared code of this length is no standard or series."""
 
-FAR_CHEAPER = 1.0
-"""The logarithm of a ratio of prices."""
+LIKE_PRICE, FAR_CHEAPER = 0.25, 1.0
+"""Logarithms of a ratio of prices."""
 
 _EDITIONS = frozenset(map(latin, EDITIONS | RECIPES))
 _ACCESSORY_WORDS = frozenset(latin(word).strip() for word in ACCESSORY_WORDS)
@@ -134,7 +134,10 @@ def _has_any(table: OfferTable, is_listed: Floats) -> Mask:
 
 
 def _accessory(pairs: Pairs) -> list[Floats]:
-    return [pairs.if_titled(_accessory_words(pairs)), pairs.if_titled(first_true(_is_for_the_other(pairs)))]
+    """`For` may also name a purpose. An accessory seldom costs what the thing itself does."""
+    is_for = _is_for_the_other(pairs)
+    target = first_true(is_for & (price_gap(pairs) < LIKE_PRICE), is_for)
+    return [pairs.if_titled(_accessory_words(pairs)), pairs.if_titled(target)]
 
 
 def _accessory_words(pairs: Pairs) -> Floats:
@@ -197,6 +200,7 @@ def _follows_mark(side: Side, is_mark: Floats) -> Mask:
     return np.asarray((after > 1) & (side.shared.count() - after <= 1) & (between <= 1) & is_named)
 
 
+_FOR_CONFLICTS = "one is for the other, at a like price", "one is for the other"
 ACCESSORY = Comparison(
     "accessory",
     (
@@ -211,7 +215,7 @@ ACCESSORY = Comparison(
             ),
             conflicts=("one names an accessory, at a far other price", "one adds an accessory to the name"),
         ),
-        Outcomes("for", ("one is for the other",), ("one is for the other",)),
+        Outcomes("for", _FOR_CONFLICTS, _FOR_CONFLICTS),
     ),
     _accessory,
 )

@@ -90,10 +90,12 @@ def _rivals(seen: InContext) -> list[Floats]:
     leads = (_lead(seen.model_odds, _best(own.odds, own.agreed < 0)) for own in outlooks)
     support = np.maximum(*(np.minimum(own.odds, own.agreed).max(axis=1).clip(NO_RIVAL) for own in outlooks))
     on_site = np.maximum(*(_best(own.odds, own.is_on_site & (own.agreed < 0)) for own in outlooks))
+    together = (np.log1p((np.exp(own.odds) * expit(-own.agreed)).sum(axis=1)) for own in outlooks)
     return [
         _tie(seen, _lead(seen.model_odds, on_site), _crowding(seen)),
         *_lead_on_site(seen, seen.model_odds, outlooks),
         *lower_and_higher(leads),
+        *lower_and_higher(seen.model_odds - own for own in together),
         only_if(support > NO_RIVAL, support),
     ]
 
@@ -107,6 +109,8 @@ RIVALS = Comparison(
         Scale("larger lead over the next offer of that site", -6, 4, 1),
         Scale("smaller lead over a partner that the other has not", -6, 4, 1),
         Scale("larger lead over a partner that the other has not", -6, 4, 1),
+        Scale("smaller lead over all rivals together", -8, 5, 1),
+        Scale("larger lead over all rivals together", -8, 5, 1),
         Scale("a partner that both have", -6, 5, 1),
     ),
     _rivals,

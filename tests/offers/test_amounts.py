@@ -1,0 +1,22 @@
+"""Amounts that depend on more than the title."""
+
+import pytest
+
+from raf.offers.amounts import completed
+from raf.offers.model import Offer
+from raf.page.model import PageRef
+
+
+@pytest.mark.parametrize(
+    ("title", "site", "currency", "count"),
+    [
+        ("Pelenka 52db", "bolt.hu", "", 52),
+        ("PELENKA 52DB", "bolt.example", "HUF", 52),
+        ("Mosogatógép 44 dB", "bolt.hu", "HUF", None),
+        ("Dishwasher 44 db", "shop.example", "GBP", None),
+        ("Geschirrspüler 44db", "shop.example", "EUR", None),
+        ("Pelenka 52 db", "shop.example", "", 52),
+    ],
+)
+def test_db_is_pieces_or_decibels_by_the_offer_s_country(title, site, currency, count):
+    assert completed(Offer(PageRef(site, "x"), "x", title=title, currency=currency)).pack_count == count
