@@ -16,6 +16,7 @@ from raf.arrays import Floats, Indexes, Mask
 from raf.match.comparisons.copies import COPIES
 from raf.match.fitting import Examples
 from raf.match.model import LEVELS, Ceiling, Level
+from raf.match.passes import TIES, conflict_in_words
 from raf.match.signals import MISSING, Measurements, Outcomes, Signal
 
 LEFT_TO_TREES = 2 / 3
@@ -68,9 +69,10 @@ def reached(ceilings: Sequence[Ceiling], measured: Measurements) -> Iterator[tup
 
 
 def lowest_reached(ceilings: Sequence[Ceiling], measured: Measurements) -> Indexes:
-    """For each pair, the index of the lowest ceiling on one product that holds for it, or -1."""
+    """For each pair, the index of the lowest ceiling on one product that holds for it, or -1. Ties come last."""
     lowest = np.full(len(next(iter(measured.values()))), -1)
-    for ceiling, is_reached in reached(sorted(ceilings, key=lambda own: -min(own.product, own.model)), measured):
+    ranked = sorted(ceilings, key=lambda own: (conflict_in_words(own) not in TIES, -min(own.product, own.model)))
+    for ceiling, is_reached in reached(ranked, measured):
         lowest[is_reached] = ceilings.index(ceiling)
     return lowest
 

@@ -39,7 +39,7 @@ class ScoredPairs(Struct, frozen=True):
     model: Floats
     """Probabilities."""
     ceiling: NDArray[np.int8]
-    """The index of the lowest of the model's ceilings that holds for the pair, or -1."""
+    """The index of one of the model's ceilings, as `lowest_reached` gives it."""
 
     def where(self, is_kept: Mask) -> "ScoredPairs":
         return ScoredPairs(*(column[is_kept] for column in astuple(self)))

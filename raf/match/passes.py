@@ -54,6 +54,15 @@ SAME_BARCODE = (
     *signals_of([variants.PACK_COUNT, variants.BUNDLE, variants.COLOUR, variants.SIZE]),
 )
 
+TIES = frozenset(
+    f"{comparison.name}: {label}"
+    for comparison in IN_CONTEXT
+    for signal in comparison.signals
+    if isinstance(signal, Outcomes)
+    for label in signal.conflicts
+)
+"""The conflicts, in words, that lie in a pair's rivals and not in its two offers."""
+
 
 def conflict_in_words(ceiling: Ceiling) -> str:
     """Such as `net quantity: different`."""

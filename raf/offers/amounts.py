@@ -15,7 +15,7 @@ _CONTENT_NAMES = """amount content contents net_content net_contents net_weight 
 CONTENT_NAMES = frozenset(_CONTENT_NAMES.split())
 """Specifications that give the net quantity, if they hold a mass or a volume. A plain weight may be the parcel's."""
 
-_respell_db = re.compile(r"(?<=\d) ?(?:db|Db|DB)\b").sub
+_respell_db = re.compile(r"(?<![\w.,-])(\d+)(?:db|Db|DB)\b").sub
 
 
 def completed(offer: Offer, content: str = "", pack: str = "") -> Offer:
@@ -48,10 +48,9 @@ def _pack_count(pack: str, content: str, title: str) -> int | None:
 
 
 def _with_plain_db(text: str, offer: Offer) -> str:
-    """`db` is pieces in Hungary, and decibels elsewhere. Where the offer shows no country, its spelling decides."""
-    if offer.currency == "HUF" or offer.ref.site.endswith(".hu"):
-        return _respell_db(" darab", text)
-    return _respell_db(" dB", text) if offer.currency else text
+    """`52db` is taken for decibels, but in Hungary it is 52 pieces."""
+    is_hungarian = offer.currency == "HUF" or offer.ref.site.endswith(".hu")
+    return _respell_db(r"\1 darab", text) if is_hungarian else text
 
 
 def _colour(title: str, brand: str) -> str:

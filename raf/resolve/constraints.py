@@ -7,6 +7,7 @@ import numpy as np
 
 from raf.arrays import Indexes
 from raf.match.candidates import Candidates
+from raf.match.passes import TIES
 from raf.resolve.grouping import Constraints, Pair
 from raf.resolve.matched import Matched, MatchedOffer, known_pairs
 from raf.resolve.result import Corrections
@@ -26,6 +27,7 @@ def product_constraints(matched: Matched, corrections: Corrections) -> Constrain
         },
         barcodes={number: frozenset(offer.gtins) for number, offer in enumerate(matched.offers) if offer.gtins},
         sites=[(matched.pages[offer.page].site, offer.site_repeats) for offer in matched.offers],
+        ties=np.isin(matched.pairs.ceiling, [at for at, words in enumerate(matched.conflicts) if words in TIES]),
     )
 
 

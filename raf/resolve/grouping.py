@@ -15,7 +15,7 @@ from msgspec import Struct
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from raf.arrays import Floats, Indexes
+from raf.arrays import Floats, Indexes, Mask
 
 PARTNERS_EXPECTED = 5
 """Each offer of a group should have been compared with so many of a larger one. Any fewer count as no match."""
@@ -41,6 +41,8 @@ class Constraints(NamedTuple):
     """Links that stay whatever their probability and barcodes. The later ones yield to `cannot` and `exclusive`."""
     sites: Sequence[tuple[str, float]] = ()
     """Of each offer, with the share of its offers that the site lists twice. See `_Groups.doubt`."""
+    ties: Mask | None = None
+    """For each scored pair, whether it is unlikely only because another offer of a shop fits as well."""
 
 
 class Grouping(NamedTuple):
@@ -58,6 +60,16 @@ class _Between(Struct, gc=False):
     total: float
     count: int
     best: tuple[float, int]
+    tied_total: float
+    tied_count: int
+
+    def add(self, other: "_Between") -> None:
+        self.total, self.count, self.best = (
+            self.total + other.total,
+            self.count + other.count,
+            max(self.best, other.best),
+        )
+        self.tied_total, self.tied_count = self.tied_total + other.tied_total, self.tied_count + other.tied_count
 
 
 def group(
@@ -65,7 +77,8 @@ def group(
 ) -> Grouping:
     groups = _Groups(size, constraints)
     kept = [pair for pair in constraints.kept if groups.keep(*pair)]
-    joins = _link(groups, first, second, probabilities, least)
+    ties = np.zeros(len(first), bool) if constraints.ties is None else constraints.ties
+    joins = _link(groups, first, second, probabilities, ties, least)
     if constraints.joined:
         # The groups are built again around the joined pairs. Only a link that `cannot` or `exclusive` forbids is lost.
         groups = _Groups(size, constraints._replace(must=[*constraints.must, *constraints.joined]))
@@ -74,7 +87,9 @@ def group(
     return Grouping(groups.labels(), joins, kept)
 
 
-def _link(groups: "_Groups", first: Indexes, second: Indexes, probabilities: Floats, least: float) -> list[int]:
+def _link(
+    groups: "_Groups", first: Indexes, second: Indexes, probabilities: Floats, ties: Mask, least: float
+) -> list[int]:
     roots, size = groups.labels(), len(groups.sizes)
     first, second = roots[first], roots[second]
     is_likely = probabilities >= least
@@ -84,21 +99,19 @@ def _link(groups: "_Groups", first: Indexes, second: Indexes, probabilities: Flo
     places = places[np.argsort(components[first[places]], kind="stable")]
     joins = []
     for own in np.split(places, np.flatnonzero(np.diff(components[first[places]])) + 1):
-        edges = zip(first[own].tolist(), second[own].tolist(), probabilities[own].tolist(), own.tolist(), strict=True)
+        edges = zip(
+            *(column[own].tolist() for column in (first, second, probabilities, ties)), own.tolist(), strict=True
+        )
         joins += _link_component(groups, edges, least)
     return joins
 
 
-def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, int]], least: float) -> list[int]:
+def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, bool, int]], least: float) -> list[int]:
     between: dict[int, dict[int, _Between]] = defaultdict(dict)
 
     def add(one: int, other: int, new: _Between) -> None:
         if known := between[one].get(other):
-            known.total, known.count, known.best = (
-                known.total + new.total,
-                known.count + new.count,
-                max(known.best, new.best),
-            )
+            known.add(new)
         else:
             between[one][other] = between[other][one] = new
 
@@ -106,14 +119,17 @@ def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, in
         """A few pairs do not speak for two large groups."""
         pairs = between[one][other]
         smaller, larger = sorted((groups.sizes[one], groups.sizes[other]))
-        mean = pairs.total / max(pairs.count, smaller * min(larger, PARTNERS_EXPECTED))
+        total, count = pairs.total, max(pairs.count, smaller * min(larger, PARTNERS_EXPECTED))
+        if 0 < pairs.tied_count < count and groups.share_barcode(one, other):  # It settles the ties.
+            total, count = total - pairs.tied_total, count - pairs.tied_count
+        mean = total / count
         if mean < least or larger == 1:  # The probability of a single pair has weighed its sites already.
             return mean
         lowered = mean * groups.doubt(one, other)
         return mean if lowered == mean else lowered / (lowered + 1 - mean)
 
-    for one, other, probability, place in edges:
-        add(one, other, _Between(probability, 1, (probability, -place)))
+    for one, other, probability, is_tie, place in edges:
+        add(one, other, _Between(probability, 1, (probability, -place), probability * is_tie, is_tie))
     heap = [(-value, a, b) for a in between for b in between[a] if a < b and (value := strength(a, b)) >= least]
     heapify(heap)
     joins = []
@@ -166,6 +182,9 @@ class _Groups:
     def barcode_count(self, root: int) -> int:
         return len(self._barcodes.get(root, ()))
 
+    def share_barcode(self, one: int, other: int) -> bool:
+        return not self._barcodes.get(one, set()).isdisjoint(self._barcodes.get(other, ()))
+
     def may_join(self, one: int, other: int) -> bool:
         barcodes, others = self._barcodes.get(one), self._barcodes.get(other)
         if barcodes and others and barcodes.isdisjoint(others):
@@ -174,7 +193,7 @@ class _Groups:
 
     def doubt(self, one: int, other: int) -> float:
         """A factor for the odds of one product: each site that has offers in both groups would list it twice."""
-        if not self._sites or not self._barcodes.get(one, set()).isdisjoint(self._barcodes.get(other, ())):
+        if not self._sites or self.share_barcode(one, other):
             return 1.0
         fewer, more = sorted((self._sites[one], self._sites[other]), key=len)
         return prod(repeats for site, repeats in fewer.items() if site in more)

@@ -65,6 +65,7 @@ _TIMES_ALONE = re.compile(rf"^\W?{_COUNT}[ ]?[xх][ ](?!\d|zoom|opti|magni)|[ (]
 _ONE_PLUS_ONE = re.compile(r"(?<![\w.,+])1\+1(?![\w.,+])")
 _ends_in_number = re.compile(r"\d\W{0,3}(?:[a-z]{1,2}|inch)?[ ]?$").search
 _is_inside_code = re.compile(rf"(?:[a-wyz]|(?<![{LATIN}])[{LATIN}]{{1,3}}-|\b(?:in|w|в)[ -])$").search
+_is_after_letters = re.compile(r"\D[^\W\d]$").search
 _has_digit = re.compile(r"\d").search
 _is_resolution = re.compile(r"(?<=\d{3}x)\d{3}|(?<=\d{3} x )\d{3}").match
 _NEARBY = 8
@@ -136,7 +137,7 @@ def _written_count(text: str, lowered: str) -> PackCount | None:
             packs = packs or PackCount(int(match[1]), *match.span())
     for match in _COUNT_THEN_WORD.finditer(lowered):
         is_count = (match["word"] is None or _names_pieces(match["word"])) and int(match[1]) <= LARGEST_COUNT
-        is_count = is_count and not match[0].endswith("1st") and not _is_decibels(text, match)
+        is_count = is_count and not match[0].endswith("1st") and not _is_other_db(text, match)
         is_count = is_count and not _is_resolution(lowered, match.start(1))
         if is_count and not _is_inside_code(lowered, max(0, match.start() - _NEARBY), match.start()):
             count = PackCount(int(match[1]), *match.span())
@@ -151,11 +152,13 @@ def _written_count(text: str, lowered: str) -> PackCount | None:
     return packs or pieces or _bare_count(lowered)
 
 
-def _is_decibels(text: str, match: re.Match[str]) -> bool:
-    """`db` is also Hungarian for pieces, which stands apart from its number."""
-    return match["word"] == "db" and (
-        text[match.start("word") : match.end()] == "dB" or (match.end(1) == match.start("word") and text.isascii())
-    )
+def _is_other_db(text: str, match: re.Match[str]) -> bool:
+    """Decibels, or the end of a code. As Hungarian for pieces, `db` mostly stands apart from its number."""
+    if match["word"] != "db":
+        return False
+    is_closed_up = match.end(1) == match.start("word")
+    is_in_code = _is_after_letters(text, max(0, match.start() - 2), match.start()) is not None
+    return text[match.start("word") : match.end()] == "dB" or (is_closed_up and (is_in_code or text.isascii()))
 
 
 def _names_pieces(word: str) -> bool:

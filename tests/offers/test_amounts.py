@@ -13,9 +13,10 @@ from raf.page.model import PageRef
         ("Pelenka 52db", "bolt.hu", "", 52),
         ("PELENKA 52DB", "bolt.example", "HUF", 52),
         ("Mosogatógép 44 dB", "bolt.hu", "HUF", None),
-        ("Dishwasher 44 db", "shop.example", "GBP", None),
-        ("Geschirrspüler 44db", "shop.example", "EUR", None),
-        ("Pelenka 52 db", "shop.example", "", 52),
+        ("Velmora KD-X482DB", "bolt.hu", "HUF", None),
+        ("Velmora KD-X482DB autórádió", "bolt.hu", "HUF", None),
+        ("Dishwasher 44db", "shop.example", "GBP", None),
+        ("Pelenka 52 db", "shop.example", "EUR", 52),
     ],
 )
 def test_db_is_pieces_or_decibels_by_the_offer_s_country(title, site, currency, count):

@@ -73,3 +73,11 @@ def test_a_barcode_that_a_group_gains_later_lifts_the_doubt_too():
     sites = [(site, 0.0) for site in "abade"]
     assert len(groups(5, pairs, sites=sites)) == 2
     assert len(groups(5, pairs, sites=sites, barcodes={4: frozenset("x"), 3: frozenset("x")})) == 1
+
+
+@pytest.mark.parametrize(("gtin", "is_tie", "count"), [("x", True, 1), ("x", False, 2), ("", True, 2)])
+def test_a_shared_gtin_settles_a_tie_and_no_other_doubt(gtin, is_tie, count):
+    scored = {(0, 1): 0.99, (2, 3): 0.99, (1, 2): 0.9, (1, 3): 0.9, (0, 2): 0.04, (0, 3): 0.04}
+    barcodes = {offer: frozenset(gtin) for offer in (1, 2, 3) if gtin}
+    ties = np.array([is_tie and 0 in pair and 1 not in pair for pair in scored])
+    assert len(groups(4, scored, barcodes=barcodes, ties=ties)) == count
