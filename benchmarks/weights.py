@@ -51,6 +51,9 @@ UNRIVALLED_WEIGHT = 3
 
 LARGE_CRAWLS, TINY_CRAWLS, TINY_CRAWLS_MIXED = 16, 60, 20
 
+SURE_NON_MATCH = 1.6
+"""How much more a generated pair of two products counts than a real one, whose label may be wrong."""
+
 MANY_SITES = 10
 VAGUE_SHARE, COMMON_WORD = 0.12, 0.01
 """In a copy of a crawl of many sites, this share of the titles keeps only the words that this share of all have."""
@@ -95,7 +98,7 @@ def generated_crawls(scratch: Path) -> tuple[MatchModel, Origins]:
             _stressed(prepared(_without_rivals(examples, whole, size, random), rows, rough))
             for size in UNRIVALLED_PAIRS[:2]
         ]
-    return rough, [(GENERATED, crawl) for crawl in crawls]
+    return rough, [(GENERATED, _with_sure_non_matches(crawl)) for crawl in crawls]
 
 
 def real_crawls(data_set: DataSet, crawl: IdentifiedCrawl, rows: Rows, rough: MatchModel) -> Iterator[TrainingCrawl]:
@@ -107,7 +110,7 @@ def real_crawls(data_set: DataSet, crawl: IdentifiedCrawl, rows: Rows, rough: Ma
     def prepared(own: list[Example], pairs: int) -> TrainingCrawl:
         answers = _by_pair(own, rows) if "same" in rows[0] else _by_group(own, rows, "product", data_set.is_partial)
         product, model = (answers, None) if data_set.level == "product" else (None, answers)
-        may_be_split = _not_side_by_side(own, rows) if data_set.splits_products else None
+        may_be_split = not_side_by_side(own, rows) if data_set.splits_products else None
         return _prepare(own, Truth(product, model, may_be_split), pairs, rough)
 
     if not any(example.offer.title for example in examples[::10]):
@@ -194,6 +197,10 @@ def _stressed(crawl: TrainingCrawl) -> TrainingCrawl:
     return crawl._replace(importance=crawl.importance * UNRIVALLED_WEIGHT)
 
 
+def _with_sure_non_matches(crawl: TrainingCrawl) -> TrainingCrawl:
+    return crawl._replace(importance=crawl.importance * np.where(crawl.product == 0, SURE_NON_MATCH, 1))
+
+
 def _with_vague_titles(examples: list[Example]) -> list[Example]:
     """Such as `slimline dishwasher`, which is like many offers and says of none that it is the one."""
     counts = Counter(word for example in examples for word in set(example.offer.title.lower().split()))
@@ -221,7 +228,7 @@ def _by_group(examples: list[Example], rows: Rows, column: str, is_partial: bool
     return answers
 
 
-def _not_side_by_side(examples: list[Example], rows: Rows) -> Callable[[Indexes, Indexes], Mask]:
+def not_side_by_side(examples: list[Example], rows: Rows) -> Callable[[Indexes, Indexes], Mask]:
     """Two groups that many shops both list are siblings, however alike they look. Others may be one that was split."""
     labels, sites = (numbered(row[column] for row in rows) for column in ("product", "site"))
     sellers = csr_array(incidence(labels, sites, (labels.max() + 1, sites.max() + 1)) > 0, dtype=float)

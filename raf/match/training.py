@@ -39,7 +39,7 @@ WITHIN_SITE = 0.25
 """What a pair within one site counts for. Marketplaces have far more of them than anyone cares about."""
 
 WRONG_LINK = 1.25
-"""What a pair of two products counts for beside a match, as a wrong link hurts more than a missing one."""
+"""What a pair that is labelled as two products counts for, as a wrong link hurts more than a missing one."""
 
 DRAWS = 3
 """So many pairs are drawn to count as one, so that the draw adds little noise."""
@@ -101,7 +101,7 @@ def train(crawls: Sequence[TrainingCrawl]) -> MatchModel:
         measured = compare_in_context(crawl.corpus, found.where(is_drawn), context_of(crawl.corpus, found))
         in_context.append(_examples(crawl, is_drawn, measured))
     same_barcode = fit(SAME_BARCODE, Examples.join(list(map(_with_barcode, crawls))), BARCODE_BOOSTING)
-    second_pass = fit(SECOND_PASS, _blurred(_with_other_colours(in_context)), SECOND_BOOSTING, model.first_pass)
+    second_pass = fit(SECOND_PASS, blurred(_with_other_colours(in_context)), SECOND_BOOSTING, model.first_pass)
     ceilings = model.ceilings + _ceilings(signals_of(IN_CONTEXT), crawls, in_context)
     return MatchModel(model.first_pass, second_pass, same_barcode, ceilings)
 
@@ -109,7 +109,7 @@ def train(crawls: Sequence[TrainingCrawl]) -> MatchModel:
 def train_roughly(crawls: Sequence[TrainingCrawl]) -> MatchModel:
     """With a first pass that stands in for the rest."""
     drawn = [_examples(crawl, is_drawn := crawl.importance > 0, rows_of(crawl.measured, is_drawn)) for crawl in crawls]
-    first_pass = fit(FIRST_PASS, _blurred(_with_other_colours(drawn)), FIRST_BOOSTING)
+    first_pass = fit(FIRST_PASS, blurred(_with_other_colours(drawn)), FIRST_BOOSTING)
     return MatchModel(first_pass, first_pass, first_pass, _ceilings(FIRST_PASS, crawls, drawn))
 
 
@@ -124,7 +124,7 @@ def _with_other_colours(parts: list[Examples]) -> Examples:
     return Examples.join([examples, Examples(measured, np.full(size, np.nan), copies.model, copies.importance)])
 
 
-def _blurred(examples: Examples) -> Examples:
+def blurred(examples: Examples) -> Examples:
     """With noise on each number, so that the trees learn slopes, and not the values that mark one data set."""
     measured = dict(examples.measured)
     for signal in SECOND_PASS:
