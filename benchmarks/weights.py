@@ -51,7 +51,7 @@ UNRIVALLED_WEIGHT = 3
 
 LARGE_CRAWLS, TINY_CRAWLS, TINY_CRAWLS_MIXED = 16, 60, 20
 
-SURE_NON_MATCH = 1.6
+SURE_NON_MATCH = 1.4
 """How much more a generated pair of two products counts than a real one, whose label may be wrong."""
 
 MANY_SITES = 10

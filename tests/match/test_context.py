@@ -97,6 +97,14 @@ def test_two_models_of_a_shop_that_fit_equally_are_a_tie_and_two_variants_are_no
     assert bool(signal([*background(), record("a", "x", name), *siblings], "tie of models")) == is_tied
 
 
+def test_an_offer_joins_neither_of_two_siblings_that_fit_it_equally():
+    name = "Velmora Aquarelle kettle"
+    siblings = [record("b", "x", f"{name} slim"), record("b", "y", f"{name} wide")]
+    linked = Linked([*background(), record("a", "x", name), *siblings])
+    assert not linked.same("a/x", "b/x", level="model")
+    assert not linked.same("a/x", "b/y", level="model")
+
+
 def test_a_partner_of_only_one_offer_speaks_against_the_pair():
     def with_third(colour):
         titles = {"a": "Velmora W370 camera", "b": "Velmora W370 camera red", "c": f"Velmora W370 camera {colour}"}
@@ -108,11 +116,12 @@ def test_a_partner_of_only_one_offer_speaks_against_the_pair():
 
 def test_many_rivals_count_for_more_than_one():
     def with_sizes_at(sites):
-        sized = [record(site, "x", f"Velmora Aquarelle kettle {n} l") for n, site in enumerate(sites, 1)]
+        """The rivals are all equally likely."""
+        sized = [record(site, "x", f"Velmora Aquarelle kettle {1 if site == 'b' else 2} l") for site in sites]
         return [*background(), record("a", "x", "Velmora Aquarelle kettle"), *sized]
 
     name = "smaller lead over all rivals together"
-    assert signal(with_sizes_at("bcdef"), name) < signal(with_sizes_at("bc"), name)
+    assert signal(with_sizes_at("bcdefghijk"), name) + 3 < signal(with_sizes_at("bc"), name)
 
 
 def test_sites_that_share_little_are_noted():

@@ -79,9 +79,13 @@ def _crowding(seen: InContext) -> Floats:
 
 
 def _tie(seen: InContext, lead: Floats, crowding: Floats) -> Floats:
-    """Only with a rival that is not taken and has a chance itself, and only between shops that list a product once."""
+    """Only with a rival that is not taken, and only between shops that list a product once.
+
+    The rivals of a doubtful pair must crowd it half as much as one with its own odds would.
+    """
+    least = np.maximum(seen.product_odds, np.minimum(TIE, np.logaddexp(0, seen.product_odds) / 2))
     repeats = np.maximum(seen.repeats(seen.pairs.first), seen.repeats(seen.pairs.second))
-    return first_true((lead < TIE) & (np.maximum(seen.product_odds, TIE) < crowding) & (repeats < SHOP_REPEATS))
+    return first_true((lead < TIE) & (least < crowding) & (repeats < SHOP_REPEATS))
 
 
 def _rivals(seen: InContext) -> list[Floats]:
