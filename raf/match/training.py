@@ -107,9 +107,10 @@ def train(crawls: Sequence[TrainingCrawl]) -> MatchModel:
 
 
 def train_roughly(crawls: Sequence[TrainingCrawl]) -> MatchModel:
-    """With a first pass that stands in for the rest."""
+    """With a first pass that stands in for the rest. Generated crawls by themselves need no blur."""
     drawn = [_examples(crawl, is_drawn := crawl.importance > 0, rows_of(crawl.measured, is_drawn)) for crawl in crawls]
-    first_pass = fit(FIRST_PASS, blurred(_with_other_colours(drawn)), FIRST_BOOSTING)
+    examples, has_real = _with_other_colours(drawn), not all(crawl.is_generated for crawl in crawls)
+    first_pass = fit(FIRST_PASS, blurred(examples) if has_real else examples, FIRST_BOOSTING)
     return MatchModel(first_pass, first_pass, first_pass, _ceilings(FIRST_PASS, crawls, drawn))
 
 
