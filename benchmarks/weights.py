@@ -34,8 +34,8 @@ from raf.resolve.identified_offers import identify_offers
 
 GENERATED = "generated"
 
-PAIRS_A_SET, PAIRS_A_GENERATED_CRAWL = 6000, 700
-"""Sets of one origin share theirs, and each sample of a set gets a quarter."""
+PAIRS_A_SET, PAIRS_A_GENERATED_CRAWL = 3000, 700
+"""Each sample of a set gets a quarter."""
 
 THIN_SHARES = 0.25, 0.12, 0.06, 0.03
 LEAST_TO_THIN = 1000
@@ -105,7 +105,7 @@ def real_crawls(data_set: DataSet, crawl: IdentifiedCrawl, rows: Rows, rough: Ma
     random = np.random.default_rng(0)
     wanted = {offer.name for offer in crawl.offers if random.random() < data_set.training_share}
     examples = examples_of(crawl, frozenset(wanted.union(row["page"] for row in rows if data_set.is_partial)))
-    size = PAIRS_A_SET // (2 if "mixed" in data_set.name or _has_twin(data_set) else 1)
+    size = PAIRS_A_SET
 
     def prepared(own: list[Example], pairs: int) -> TrainingCrawl:
         answers = _by_pair(own, rows) if "same" in rows[0] else _by_group(own, rows, "product", data_set.is_partial)
@@ -135,10 +135,6 @@ def train_without(origins: Origins, left_out: Sequence[str]) -> MatchModel:
 
 def write_model(model: MatchModel, path: Path) -> None:
     path.write_bytes(msgspec.json.encode(model) + b"\n")
-
-
-def _has_twin(data_set: DataSet) -> bool:
-    return any(other.name.replace("-mixed", "") == data_set.name for other in SETS if other is not data_set)
 
 
 def _generate(scratch: Path, seed: int, products: int, shops: int) -> tuple[list[Example], Rows]:
