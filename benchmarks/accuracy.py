@@ -37,22 +37,22 @@ from raf.pipeline.workers import available_cores, parallel_map
 from raf.resolve.result import PageLink
 
 FLOORS = {
-    "grocery-pl-records": (0.975, 0.916),
-    "grocery-pl-mixed-records": (0.983, 0.933),
-    "books-br-records": (0.883, 0.908),
-    "books-br-mixed-records": (0.936, 0.916),
+    "grocery-pl-records": (0.975, 0.922),
+    "grocery-pl-mixed-records": (0.983, 0.937),
+    "books-br-records": (0.917, 0.937),
+    "books-br-mixed-records": (0.948, 0.948),
     "chemicals-ru-records": (0.946, 0.802),
-    "appliance-records": (0.882, 0.772),
-    "shoe-records": (0.875, 0.711),
-    "promap-en-records": (0.801, 0.684),
+    "appliance-records": (0.891, 0.777),
+    "shoe-records": (0.902, 0.736),
+    "promap-en-records": (0.859, 0.689),
     "amazon-google-records": (0.765, 0.706),
-    "abt-buy-records": (0.988, 0.917),
-    "phone-records": (0.733, 0.782),
-    "memory-records": (0.837, 0.153),
+    "abt-buy-records": (0.988, 0.92),
+    "phone-records": (0.736, 0.782),
+    "memory-records": (0.867, 0.153),
     "modern-pages": (0.99, 0.89),
     "monitor-records": (0.985, 0.943),
     "camera-records": (0.987, 0.986),
-    "camera-pages": (0.987, 0.898),
+    "camera-pages": (0.991, 0.898),
     "monitor-at-records": (0.989, 0.093),
 }
 """Of precision and F1 with the shipped weights: at most 0.01 under what is measured."""
