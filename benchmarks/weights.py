@@ -18,7 +18,6 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 from msgspec.structs import replace
-from scipy.sparse import csr_array
 
 import raf.match
 from benchmarks.sets import SETS, Crawl, DataSet, IdentifiedCrawl, Rows, read_truth, unpacked
@@ -105,7 +104,6 @@ def real_crawls(data_set: DataSet, crawl: IdentifiedCrawl, rows: Rows, rough: Ma
     random = np.random.default_rng(0)
     wanted = {offer.name for offer in crawl.offers if random.random() < data_set.training_share}
     examples = examples_of(crawl, frozenset(wanted.union(row["page"] for row in rows if data_set.is_partial)))
-    size = PAIRS_A_SET
 
     def prepared(own: list[Example], pairs: int) -> TrainingCrawl:
         answers = _by_pair(own, rows) if "same" in rows[0] else _by_group(own, rows, "product", data_set.is_partial)
@@ -114,19 +112,19 @@ def real_crawls(data_set: DataSet, crawl: IdentifiedCrawl, rows: Rows, rough: Ma
         return _prepare(own, Truth(product, model, may_be_split), pairs, rough)
 
     if not any(example.offer.title for example in examples[::10]):
-        yield prepared(examples, size // 4)
+        yield prepared(examples, PAIRS_A_SET // 4)
         return
-    yield (whole := prepared(examples, size))
+    yield (whole := prepared(examples, PAIRS_A_SET))
     if "same" in rows[0] or len(examples) < LEAST_TO_THIN:
         return
     for pairs in UNRIVALLED_PAIRS:
-        yield _stressed(prepared(_without_rivals(examples, whole, pairs, random), size // 4))
+        yield _stressed(prepared(_without_rivals(examples, whole, pairs, random), PAIRS_A_SET // 4))
     for sites, lone_share in FEW_SHOPS:
-        yield prepared(_of_few_shops(examples, rows, sites, lone_share, random), size // 4)
+        yield prepared(_of_few_shops(examples, rows, sites, lone_share, random), PAIRS_A_SET // 4)
     if len({example.offer.ref.site for example in examples}) >= MANY_SITES:
-        yield prepared(_with_vague_titles(examples), size // 2)
+        yield prepared(_with_vague_titles(examples), PAIRS_A_SET // 2)
     for share in () if data_set.is_partial else THIN_SHARES:
-        yield prepared([example for example in examples if random.random() < share], size // 4)
+        yield prepared([example for example in examples if random.random() < share], PAIRS_A_SET // 4)
 
 
 def train_without(origins: Origins, left_out: Sequence[str]) -> MatchModel:
@@ -227,7 +225,7 @@ def _by_group(examples: list[Example], rows: Rows, column: str, is_partial: bool
 def not_side_by_side(examples: list[Example], rows: Rows) -> Callable[[Indexes, Indexes], Mask]:
     """Two groups that many shops both list are siblings, however alike they look. Others may be one that was split."""
     labels, sites = (numbered(row[column] for row in rows) for column in ("product", "site"))
-    sellers = csr_array(incidence(labels, sites, (labels.max() + 1, sites.max() + 1)) > 0, dtype=float)
+    sellers = incidence(labels, sites, (labels.max() + 1, sites.max() + 1))
     groups = dict(zip((row["page"] for row in rows), labels, strict=True))
     own = np.array([groups.get(example.name, 0) for example in examples])
     return lambda first, second: pair_products(sellers, own[first], own[second]) < SIDE_BY_SIDE

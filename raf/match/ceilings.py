@@ -69,7 +69,10 @@ def reached(ceilings: Sequence[Ceiling], measured: Measurements) -> Iterator[tup
 
 
 def lowest_reached(ceilings: Sequence[Ceiling], measured: Measurements) -> Indexes:
-    """For each pair, the index of the lowest ceiling on one product that holds for it, or -1. Ties come last."""
+    """For each pair, the index of the lowest ceiling on one product that holds for it, or -1.
+
+    A tie is given only where no other conflict holds, since grouping may pass over a tie.
+    """
     lowest = np.full(len(next(iter(measured.values()))), -1)
     ranked = sorted(ceilings, key=lambda own: (conflict_in_words(own) not in TIES, -min(own.product, own.model)))
     for ceiling, is_reached in reached(ranked, measured):
