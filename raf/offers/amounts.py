@@ -15,7 +15,9 @@ _CONTENT_NAMES = """amount content contents net_content net_contents net_weight 
 CONTENT_NAMES = frozenset(_CONTENT_NAMES.split())
 """Specifications that give the net quantity, if they hold a mass or a volume. A plain weight may be the parcel's."""
 
-_respell_db = re.compile(r"(?<![\w.,-])(\d+)(?:db|Db|DB)\b").sub
+_respell_db = re.compile(r"(?<![\w.,-])(\d+) ?(?:db|Db|DB)\b").sub
+_MAY_BE_HUNGARIAN = frozenset({"", "sk", "ro", "rs", "eu", "EUR", "RON", "RSD"})
+"""The domains and currencies of Hungary's neighbours in which shops use its language too."""
 
 
 def completed(offer: Offer, content: str = "", pack: str = "") -> Offer:
@@ -48,9 +50,12 @@ def _pack_count(pack: str, content: str, title: str) -> int | None:
 
 
 def _with_plain_db(text: str, offer: Offer) -> str:
-    """`52db` is taken for decibels, but in Hungary it is 52 pieces."""
-    is_hungarian = offer.currency == "HUF" or offer.ref.site.endswith(".hu")
-    return _respell_db(r"\1 darab", text) if is_hungarian else text
+    """`52 db` is 52 pieces in Hungary, and decibels elsewhere. With no sign of the country, its spelling decides."""
+    domain = offer.ref.site.rpartition(".")[2]
+    signs = {domain if len(domain) == 2 else "", offer.currency}
+    if signs & {"hu", "HUF"}:
+        return _respell_db(r"\1 darab", text)
+    return text if signs <= _MAY_BE_HUNGARIAN else _respell_db(r"\1 dB", text)
 
 
 def _colour(title: str, brand: str) -> str:

@@ -17,6 +17,12 @@ from raf.page.model import PageRef
         ("Velmora KD-X482DB autórádió", "bolt.hu", "HUF", None),
         ("Dishwasher 44db", "shop.example", "GBP", None),
         ("Pelenka 52 db", "shop.example", "EUR", 52),
+        ("Pelenka 52 db", "bolt.sk", "EUR", 52),
+        ("Pelenka 52 db", "shop.de", "HUF", 52),
+        ("Dishwasher 44 db", "shop.example", "GBP", None),
+        ("Geschirrspüler 44db", "shop.de", "EUR", None),
+        ("Geschirrspüler 44 DB", "shop.de", "", None),
+        ("Ear plugs 35 db, 20 pairs", "shop.example", "USD", 20),
     ],
 )
 def test_db_is_pieces_or_decibels_by_the_offer_s_country(title, site, currency, count):
