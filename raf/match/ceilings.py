@@ -14,6 +14,7 @@ from scipy.special import logit
 
 from raf.arrays import Floats, Indexes, Mask
 from raf.match.comparisons.copies import COPIES
+from raf.match.comparisons.identifiers import BARCODES
 from raf.match.fitting import Examples
 from raf.match.model import LEVELS, Ceiling, Level
 from raf.match.passes import TIES, conflict_in_words
@@ -71,13 +72,25 @@ def reached(ceilings: Sequence[Ceiling], measured: Measurements) -> Iterator[tup
 def lowest_reached(ceilings: Sequence[Ceiling], measured: Measurements) -> Indexes:
     """For each pair, the index of the lowest ceiling on one product that holds for it, or -1.
 
-    A tie is given only where no other conflict holds, since grouping may pass over a tie.
+    A tie is given only where no other conflict holds, since grouping may pass over a tie. A pair that shares a barcode
+    is judged without its rivals, and so has none.
     """
-    lowest = np.full(len(next(iter(measured.values()))), -1)
-    ranked = sorted(ceilings, key=lambda own: (conflict_in_words(own) not in TIES, -min(own.product, own.model)))
+    may_tie = ~BARCODES.is_any(measured, "the same")
+    lowest = np.full(len(may_tie), -1)
+    ranked = sorted(ceilings, key=lambda own: (not _is_of_ties(own), -min(own.product, own.model)))
     for ceiling, is_reached in reached(ranked, measured):
-        lowest[is_reached] = ceilings.index(ceiling)
+        lowest[is_reached & may_tie if _is_of_ties(ceiling) else is_reached] = ceilings.index(ceiling)
     return lowest
+
+
+def is_tie(ceilings: Sequence[Ceiling], measured: Measurements) -> Mask:
+    """Whether a pair's only conflict is that another offer of a shop fits as well."""
+    ties = [at for at, ceiling in enumerate(ceilings) if _is_of_ties(ceiling)]
+    return np.isin(lowest_reached(ceilings, measured), ties)
+
+
+def _is_of_ties(ceiling: Ceiling) -> bool:
+    return conflict_in_words(ceiling) in TIES
 
 
 def is_copy(measured: Measurements) -> Mask:

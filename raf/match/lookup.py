@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.special import expit
 
+from raf.match.ceilings import is_tie
 from raf.match.comparisons.comparison import measure
 from raf.match.comparisons.context import InContext
 from raf.match.corpus import Corpus
@@ -43,6 +44,8 @@ class Scored(NamedTuple):
     candidate: int
     product: float
     model: float
+    is_tie: bool
+    """Whether they are low only because another offer of a shop fits as well."""
 
 
 class Scores:
@@ -54,10 +57,13 @@ class Scores:
         self._matcher, self._questions, self._spans = matcher, questions, _spans(questions)
         self._found, self._measured, self._scopes = found, measured, scopes_of(corpus, found).tolist()
         self._odds = final_odds(corpus, found, measured, matcher.model)
+        self._ties = np.zeros(len(found.first), bool)
+        self._ties[found.is_open] = is_tie(matcher.model.ceilings, measured)
 
     def of(self, question: int) -> list[Scored]:
         numbers = (candidate.number for candidate in self._questions[question].candidates)
-        return list(map(Scored, numbers, *expit(self._odds[:, self._spans[question]]).tolist()))
+        span = self._spans[question]
+        return list(map(Scored, numbers, *expit(self._odds[:, span]).tolist(), self._ties[span].tolist()))
 
     def explain(self, question: int, candidate: int) -> ScoredPair | None:
         """None for a pair that was too unlikely for a second pass."""

@@ -95,10 +95,13 @@ class OfferGroups(Struct, frozen=True, dict=True):
         """The likeliest first. `gtins` and the `variant_group` are the new offer's, and constrain products."""
         labels, by_group = self.products if level == "product" else self.models, defaultdict(list)
         for pair in scored:
-            by_group[int(labels[pair.candidate])].append((getattr(pair, level), pair.candidate))
-        obstacles = self._obstacles(np.array(list(by_group), np.int64), gtins, group)
-        found = []
-        for (label, pairs), obstacle in zip(by_group.items(), obstacles, strict=True):
+            by_group[int(labels[pair.candidate])].append(pair)
+        groups, found = np.array(list(by_group), np.int64), []
+        obstacles, sharing = self._obstacles(groups, gtins, group), _have(self.barcodes, groups, gtins)
+        for (label, compared), obstacle, shares_gtin in zip(by_group.items(), obstacles, sharing, strict=True):
+            # As in a job, a shared GTIN settles the ties.
+            counted = [pair for pair in compared if not (shares_gtin and pair.is_tie)] or compared
+            pairs = [(getattr(pair, level), pair.candidate) for pair in counted]
             # All that a product can offer were compared. Of a model, a few pairs do not speak for many offers.
             expected = 1 if level == "product" else min(int(self._model_sizes[label]), PARTNERS_EXPECTED)
             found.append(Option(max(pairs)[1], sum(own for own, _ in pairs) / max(len(pairs), expected), obstacle))

@@ -20,7 +20,7 @@ from raf.pipeline.codec import encode
 from raf.pipeline.job import Job
 from raf.pipeline.lookup import JUDGED_ALONE
 from raf.store.collection import list_collections
-from tests.master.market import PRODUCTS, TITLES, own_rows, record, write_rows
+from tests.master.market import PRODUCTS, SOLD, TITLES, own_rows, record, write_rows
 
 STRANGER = {"title": "Wooden garden bench for three"}
 
@@ -61,6 +61,22 @@ def test_in_a_long_feed_two_offers_of_a_shop_that_fit_equally_are_rivals(linked)
     assert chance([rival, *others]) < 0.5 < chance(others)
     assert chance([rival, *others[2:]]) == chance([])
     assert chance([rival, *others], site=None) == chance([], site=None)
+
+
+def test_a_products_gtin_settles_a_tie_in_a_look_up_as_in_a_job(market):
+    for site in ("birch.example", "cedar.example"):
+        rows = [record(n, id=f"{site[0]}{n}", site=site, gtin="") for n in SOLD]
+        write_rows(market.crawl / f"{site}.csv", rows)
+    market.link(market.crawl)
+    rivals = [
+        record(3, id="n0", site="new.example", title=f"{TITLES[3]} 4 kg"),
+        record(3, id="n1", site="new.example", title=f"{TITLES[3]} 6 kg", gtin="4006381333931"),
+    ]
+    own, other, *_ = market.result().match([*rivals, *[STRANGER] * JUDGED_ALONE])
+    assert (own.product, other.product) == (market.product_of("b3"), None)
+    write_rows(market.crawl / "new.example.csv", rivals)
+    market.link(market.crawl, refit=True)
+    assert market.product_of("a3") == market.product_of("b3") == market.product_of("n0") != market.product_of("n1")
 
 
 @pytest.mark.parametrize("again", [{"title": TITLES[3].partition(",")[0], "id": "n0"}, {"gtin": PRODUCTS[3].gtin}])
