@@ -38,7 +38,8 @@ def score_together(matcher: Matcher, questions: Sequence[Question], first_number
     found = compare_directly(corpus, *pairs, matcher.model)
     lessons = _with_lessons(matcher.lessons, learn_lessons(corpus, *found.open_odds()), known.site_sizes)
     replaced = {question.replaces for question in questions if question.replaces is not None}
-    context = partners_with_new(replace(matcher, lessons=lessons), offers, corpus, found, replaced)
+    matcher = replace(matcher, lessons=lessons)
+    context = partners_with_new(matcher, offers, corpus, found, replaced)
     found = found.where(np.arange(len(pairs.first)) < len(asked))
     return Scores(matcher, questions, corpus, found, compare_in_context(corpus, found, context))
 

@@ -57,13 +57,18 @@ class Scores:
         self._matcher, self._questions, self._spans = matcher, questions, _spans(questions)
         self._found, self._measured, self._scopes = found, measured, scopes_of(corpus, found).tolist()
         self._odds = final_odds(corpus, found, measured, matcher.model)
-        self._ties = np.zeros(len(found.first), bool)
+        self._sites, self._ties = corpus.table.site_hashes, np.zeros(len(found.first), bool)
         self._ties[found.is_open] = is_tie(matcher.model.ceilings, measured)
 
     def of(self, question: int) -> list[Scored]:
         numbers = (candidate.number for candidate in self._questions[question].candidates)
         span = self._spans[question]
         return list(map(Scored, numbers, *expit(self._odds[:, span]).tolist(), self._ties[span].tolist()))
+
+    def site_repeats(self) -> list[float]:
+        """For each question, the share of its offers that the new offer's site lists twice."""
+        sites = self._sites[self._found.second[[span.start for span in self._spans]]]
+        return list(self._matcher.lessons.repeats(sites).tolist())
 
     def explain(self, question: int, candidate: int) -> ScoredPair | None:
         """None for a pair that was too unlikely for a second pass."""

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -123,7 +123,7 @@ class Lookup:
         if asked := list(questions.values()):
             matcher, size = partition.matcher, len(partition.groups.products)
             scores = score_together(matcher, asked, size) if together else score_alone(matcher, asked)
-            choices = dict(_choices(offers, questions, scores, explained))
+            choices = dict(_choices(offers, questions, scores, together, explained))
         seen = {offer.number: offer for question in asked for offer in question.candidates}
         named = {option.offer for choice in choices.values() for option in choice.options}
         near = self._named(partition, named, seen)
@@ -210,12 +210,18 @@ def _number_in(partition: LoadedPartition, link: PageLink | None) -> int | None:
 
 
 def _choices(
-    offers: Sequence[NewOffer], questions: Iterable[int], scores: Scores, explained: bool
+    offers: Sequence[NewOffer], questions: Collection[int], scores: Scores, together: bool, explained: bool
 ) -> Iterator[tuple[int, _Choice]]:
-    groups = offers[0].partition.groups
-    for number, at in enumerate(questions):
-        new, scored = offers[at], scores.of(number)
-        options = groups.options("product", scored, new.description.believed.gtins, variant_group(new.page))
+    groups, asked = offers[0].partition.groups, [offers[at] for at in questions]
+    pairs = [scores.of(number) for number in range(len(asked))]
+    products = [
+        groups.options("product", scored, new.description.believed.gtins, variant_group(new.page))
+        for new, scored in zip(asked, pairs, strict=True)
+    ]
+    if together:
+        sites = (new.page.site for new in asked)
+        products = groups.among_rivals(products, list(zip(sites, scores.site_repeats(), strict=True)))
+    for number, (at, new, scored, options) in enumerate(zip(questions, asked, pairs, products, strict=True)):
         if new.is_bare_barcode:
             holders = groups.by_barcode(options, new.description.believed.gtins)
             only = groups.chosen(holders)

@@ -87,6 +87,12 @@ def group(
     return Grouping(groups.labels(), joins, kept)
 
 
+def doubted(probability: float, doubt: float) -> float:
+    """With its odds multiplied by `doubt`."""
+    lowered = probability * doubt
+    return probability if lowered == probability else lowered / (lowered + 1 - probability)
+
+
 def _link(
     groups: "_Groups", first: Indexes, second: Indexes, probabilities: Floats, ties: Mask, least: float
 ) -> list[int]:
@@ -125,8 +131,7 @@ def _link_component(groups: "_Groups", edges: Iterable[tuple[int, int, float, bo
         mean = total / count
         if mean < least or larger == 1:  # The probability of a single pair has weighed its sites already.
             return mean
-        lowered = mean * groups.doubt(one, other)
-        return mean if lowered == mean else lowered / (lowered + 1 - mean)
+        return doubted(mean, groups.doubt(one, other))
 
     for one, other, probability, is_tie, place in edges:
         add(one, other, _Between(probability, 1, (probability, -place), probability * is_tie, is_tie))

@@ -13,7 +13,7 @@ from raf.arrays import Indexes, Mask
 from raf.match.lookup import Scored
 from raf.match.model import Level
 from raf.match.sets import Tally, hashes_of, within
-from raf.resolve.grouping import PARTNERS_EXPECTED
+from raf.resolve.grouping import LEAST_REPEATS, PARTNERS_EXPECTED, doubted
 from raf.resolve.matched import MatchedOffer
 from raf.resolve.result import PageLink
 
@@ -30,6 +30,7 @@ class Option(NamedTuple):
     """The mean over its offers."""
     obstacle: str
     """The constraint that keeps the new offer out of it, in words."""
+    shares_gtin: bool = False
 
 
 class OfferGroups(Struct, frozen=True, dict=True):
@@ -97,15 +98,33 @@ class OfferGroups(Struct, frozen=True, dict=True):
         for pair in scored:
             by_group[int(labels[pair.candidate])].append(pair)
         groups, found = np.array(list(by_group), np.int64), []
-        obstacles, sharing = self._obstacles(groups, gtins, group), _have(self.barcodes, groups, gtins)
+        obstacles, sharing = self._obstacles(groups, gtins, group), _have(self.barcodes, groups, gtins).tolist()
         for (label, compared), obstacle, shares_gtin in zip(by_group.items(), obstacles, sharing, strict=True):
             # As in a job, a shared GTIN settles the ties.
             counted = [pair for pair in compared if not (shares_gtin and pair.is_tie)] or compared
             pairs = [(getattr(pair, level), pair.candidate) for pair in counted]
             # All that a product can offer were compared. Of a model, a few pairs do not speak for many offers.
             expected = 1 if level == "product" else min(int(self._model_sizes[label]), PARTNERS_EXPECTED)
-            found.append(Option(max(pairs)[1], sum(own for own, _ in pairs) / max(len(pairs), expected), obstacle))
-        return sorted(found, key=lambda option: -option.probability)
+            mean = sum(own for own, _ in pairs) / max(len(pairs), expected)
+            found.append(Option(max(pairs)[1], mean, obstacle, shares_gtin))
+        return _likeliest_first(found)
+
+    def among_rivals(self, options: Sequence[list[Option]], sites: Sequence[tuple[str, float]]) -> list[list[Option]]:
+        """The products of each offer of a feed. `sites` has each one's, with the share of offers that it lists twice.
+
+        The surest offers choose first. As in a job, a product that a shop has taken is doubted for its other offers.
+        """
+        found, taken = list(options), set[tuple[str, int]]()
+        sureness = [own.probability if (own := self.chosen(products)) else 0.0 for products in options]
+        for at in sorted(range(len(options)), key=lambda at: -sureness[at]):
+            site, repeats = sites[at]
+            found[at] = _likeliest_first(
+                self._as_repeat(own, repeats) if (site, self.products[own.offer]) in taken else own
+                for own in options[at]
+            )
+            if product := self.chosen(found[at]):
+                taken.add((site, self.products[product.offer]))
+        return found
 
     def by_barcode(self, options: Sequence[Option], gtins: Sequence[str]) -> list[Option]:
         """For an offer that says nothing else. Its silence is no sign of a single item, so scores cannot choose."""
@@ -116,6 +135,13 @@ class OfferGroups(Struct, frozen=True, dict=True):
 
     def chosen(self, options: Iterable[Option]) -> Option | None:
         return next((own for own in options if own.probability >= self.min_confidence and not own.obstacle), None)
+
+    def _as_repeat(self, option: Option, repeats: float) -> Option:
+        if option.shares_gtin or option.obstacle:
+            return option
+        probability = doubted(option.probability, max(repeats, LEAST_REPEATS))
+        is_lost = probability < self.min_confidence <= option.probability
+        return option._replace(probability=probability, obstacle="a likelier offer of this shop has it" * is_lost)
 
     def _obstacles(self, products: Indexes, gtins: Sequence[str], group: str) -> Iterator[str]:
         if gtins:
@@ -135,6 +161,10 @@ class OfferGroups(Struct, frozen=True, dict=True):
     @cached_property
     def _model_sizes(self) -> Indexes:
         return np.bincount(self.models)
+
+
+def _likeliest_first(options: Iterable[Option]) -> list[Option]:
+    return sorted(options, key=lambda option: -option.probability)
 
 
 def _have(tally: Tally, products: Indexes, texts: Sequence[str]) -> Mask:

@@ -63,6 +63,15 @@ def test_in_a_long_feed_two_offers_of_a_shop_that_fit_equally_are_rivals(linked)
     assert chance([rival, *others], site=None) == chance([], site=None)
 
 
+def test_a_shops_second_offer_for_a_product_is_doubted_in_a_long_feed(linked):
+    feed = [
+        {"title": TITLES[3], "id": f"n{n}", "site": site} for n, site in enumerate(["x.example"] * 2 + ["y.example"])
+    ]
+    first, second, of_other_shop, *_ = linked.result().match([*feed, *[STRANGER] * JUDGED_ALONE])
+    assert first.product == second.product == of_other_shop.product == linked.product_of("a3")
+    assert second.probability < min(first.probability, of_other_shop.probability)
+
+
 def test_a_products_gtin_settles_a_tie_in_a_look_up_as_in_a_job(market):
     for site in ("birch.example", "cedar.example"):
         rows = [record(n, id=f"{site[0]}{n}", site=site, gtin="") for n in SOLD]
