@@ -9,6 +9,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from raf.match.words import codes_of, is_barcode, latin, pieces_of, words_of
+from raf.offers.amounts import with_plain_db
 from raf.offers.model import Offer
 from raf.values.packs import find_pack_count, is_bundle
 from raf.values.quantities import Quantity, find_quantities
@@ -100,7 +101,7 @@ class Span(Protocol):
 
 
 def describe(offer: Offer, believed: Believed) -> Description:
-    title = offer.title
+    title = with_plain_db(offer.title, offer)
     amounts, colours, pack = find_quantities(title), find_colours(title), find_pack_count(title)
     size = (titles_size := find_size(title)) or read_size(offer.size)
     quantities = tuple(dict.fromkeys(found.quantity for found in (*amounts, *find_quantities(offer.size))))

@@ -15,9 +15,10 @@ _CONTENT_NAMES = """amount content contents net_content net_contents net_weight 
 CONTENT_NAMES = frozenset(_CONTENT_NAMES.split())
 """Specifications that give the net quantity, if they hold a mass or a volume. A plain weight may be the parcel's."""
 
-_respell_db = re.compile(r"(?<![\w.,-])(\d+) ?(?:db|Db|DB)\b").sub
-_MAY_BE_HUNGARIAN = frozenset({"", "sk", "ro", "rs", "eu", "EUR", "RON", "RSD"})
-"""The domains and currencies of Hungary's neighbours in which shops use its language too."""
+_respell_count = re.compile(r"(?<![\w.,-])(\d+) ?(?:db|Db|DB)\b").sub
+_respell_noise = re.compile(r"(\d ?)(?:db|Db|DB)\b").sub
+_MAY_BE_HUNGARIAN = frozenset({"sk", "ro", "rs", "eu", "io", "co", "EUR", "RON", "RSD"})
+"""Domains and currencies that rule no Hungarian shop out: those of its neighbours, and those in use anywhere."""
 
 
 def completed(offer: Offer, content: str = "", pack: str = "") -> Offer:
@@ -32,7 +33,7 @@ def completed(offer: Offer, content: str = "", pack: str = "") -> Offer:
         offer,
         net_quantity=quantity.amount if quantity else None,
         net_unit=quantity.unit if quantity else "",
-        pack_count=_pack_count(pack, _with_plain_db(content, offer), _with_plain_db(title, offer)),
+        pack_count=_pack_count(pack, with_plain_db(content, offer), with_plain_db(title, offer)),
         colour=offer.colour or _colour(title, offer.brand),
         size=f"{size.system} {size.size}".strip() if size else offer.size,
         condition=offer.condition or condition_in_title(title),
@@ -49,13 +50,13 @@ def _pack_count(pack: str, content: str, title: str) -> int | None:
     return next((found.count for text in (pack, content, title) if text and (found := find_pack_count(text))), None)
 
 
-def _with_plain_db(text: str, offer: Offer) -> str:
+def with_plain_db(text: str, offer: Offer) -> str:
     """`52 db` is 52 pieces in Hungary, and decibels elsewhere. With no sign of the country, its spelling decides."""
     domain = offer.ref.site.rpartition(".")[2]
-    signs = {domain if len(domain) == 2 else "", offer.currency}
+    signs = {domain if len(domain) == 2 else "", offer.currency} - {""}
     if signs & {"hu", "HUF"}:
-        return _respell_db(r"\1 darab", text)
-    return text if signs <= _MAY_BE_HUNGARIAN else _respell_db(r"\1 dB", text)
+        return _respell_count(r"\1 darab", text)
+    return text if signs <= _MAY_BE_HUNGARIAN else _respell_noise(r"\1dB", text)
 
 
 def _colour(title: str, brand: str) -> str:
