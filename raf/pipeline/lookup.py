@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from raf.crawl.model import Capture, Skip
 from raf.crawl.read import read_crawl
+from raf.match.comparisons.copies import wording
 from raf.match.feed import score_together
 from raf.match.lookup import Question, Scores, score_alone
 from raf.match.single_pairs import ScoredPair, SeenOffer
@@ -20,7 +21,7 @@ from raf.pipeline.lookup_partitions import PARTITIONS_AT_HAND, LoadedPartition
 from raf.pipeline.lookup_reading import NEW_SITE, NewOffer, OfferReader
 from raf.resolve.answers import Match, NearProduct, Reason
 from raf.resolve.evidence import DECIMALS, LEAST_CANDIDATE
-from raf.resolve.lookup import Option, ids_of
+from raf.resolve.lookup import FeedOffer, Option, ids_of
 from raf.resolve.matched import variant_group
 from raf.resolve.partition import offer_number, partition_and_number
 from raf.resolve.reasons import LEAST_WEIGHT, Side, account_for
@@ -219,8 +220,7 @@ def _choices(
         for new, scored in zip(asked, pairs, strict=True)
     ]
     if together:
-        sites = (new.page.site for new in asked)
-        products = groups.among_rivals(products, list(zip(sites, scores.site_repeats(), strict=True)))
+        products = groups.among_rivals(list(map(_in_feed, asked, scores.site_repeats())), products)
     for number, (at, new, scored, options) in enumerate(zip(questions, asked, pairs, products, strict=True)):
         if new.is_bare_barcode:
             holders = groups.by_barcode(options, new.description.believed.gtins)
@@ -233,6 +233,10 @@ def _choices(
         nearest = product or next(iter(others), None)
         pair = scores.explain(number, nearest.offer) if nearest and explained else None
         yield at, _Choice(product, model, others, pair)
+
+
+def _in_feed(new: NewOffer, site_repeats: float) -> FeedOffer:
+    return FeedOffer(new.page.site, site_repeats, wording(new.description), frozenset(new.description.believed.gtins))
 
 
 def _match(new: NewOffer, choice: _Choice, near: Mapping[int, _Known]) -> Match:

@@ -1,11 +1,11 @@
 """What the result says about each offer's links: how sure they are, what they rest on, and what came close."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from raf.arrays import Floats, Indexes, numbered, ranks
+from raf.arrays import Floats, Indexes, Mask, numbered, ranks
 from raf.discover.identified import IdentifiedPage, value_of
 from raf.match.model import Level
 from raf.resolve.constraints import probabilities_of
@@ -44,9 +44,11 @@ class EvidenceBook:
         for pair in constraints.cannot:
             for one, other in (pair, pair[::-1]):
                 self._part("decision", one, other, "a reviewer set them apart")
+        is_across = sites[pairs.first] != sites[pairs.second]
+        is_settled = _settled_ties(matched, self._products, constraints)
         self._confidence = {
-            "product": _mean_within(matched, products.labels, pairs.product, sites),
-            "model": _mean_within(matched, models.labels, pairs.model, sites),
+            "product": _mean_within(matched, products.labels, pairs.product, is_across & ~is_settled),
+            "model": _mean_within(matched, models.labels, pairs.model, is_across),
         }
         self._candidates = _likeliest(matched, sites)
 
@@ -142,10 +144,19 @@ def _shared_code(one: IdentifiedPage, other: IdentifiedPage) -> str:
     return one.model_name.strip() if one.model_name == other.model_name else ""
 
 
-def _mean_within(matched: Matched, labels: Indexes, probabilities: Floats, sites: Indexes) -> Floats:
-    """For each offer, the mean over its scored partners in its group on other sites. NaN if it has none."""
+def _settled_ties(matched: Matched, products: Sequence[int], constraints: Constraints) -> Mask:
+    """For each pair, whether it is a tie, and one of its offers shares a GTIN with another of its product."""
+    held = [(offer, (products[offer], gtin)) for offer, gtins in constraints.barcodes.items() for gtin in gtins]
+    holders, shares = Counter(key for _, key in held), np.zeros(len(products), bool)
+    shares[[offer for offer, key in held if holders[key] > 1]] = True
+    is_tie = False if constraints.ties is None else constraints.ties
+    return np.asarray(is_tie & (shares[matched.pairs.first] | shares[matched.pairs.second]))
+
+
+def _mean_within(matched: Matched, labels: Indexes, probabilities: Floats, may_count: Mask) -> Floats:
+    """For each offer, the mean over those of its pairs within its group that may count. NaN if it has none."""
     first, second = matched.pairs.first, matched.pairs.second
-    is_counted = (labels[first] == labels[second]) & (sites[first] != sites[second])
+    is_counted = (labels[first] == labels[second]) & may_count
     offers = np.concatenate([first[is_counted], second[is_counted]])
     counts = np.bincount(offers, minlength=len(labels))
     totals = np.bincount(offers, np.tile(probabilities[is_counted], 2), len(labels))

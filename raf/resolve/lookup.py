@@ -33,6 +33,16 @@ class Option(NamedTuple):
     shares_gtin: bool = False
 
 
+class FeedOffer(NamedTuple):
+    """What decides whether two new offers may join one product."""
+
+    site: str
+    site_repeats: float
+    """The share of its offers that the site lists twice."""
+    wording: str
+    gtins: frozenset[str]
+
+
 class OfferGroups(Struct, frozen=True, dict=True):
     """Arrays have an entry for each offer of a partition. A group is known by one of its offers."""
 
@@ -100,7 +110,7 @@ class OfferGroups(Struct, frozen=True, dict=True):
         groups, found = np.array(list(by_group), np.int64), []
         obstacles, sharing = self._obstacles(groups, gtins, group), _have(self.barcodes, groups, gtins).tolist()
         for (label, compared), obstacle, shares_gtin in zip(by_group.items(), obstacles, sharing, strict=True):
-            # As in a job, a shared GTIN settles the ties.
+            # As in a job, a shared GTIN settles the ties, unless no other pair is left to go by.
             counted = [pair for pair in compared if not (shares_gtin and pair.is_tie)] or compared
             pairs = [(getattr(pair, level), pair.candidate) for pair in counted]
             # All that a product can offer were compared. Of a model, a few pairs do not speak for many offers.
@@ -109,21 +119,18 @@ class OfferGroups(Struct, frozen=True, dict=True):
             found.append(Option(max(pairs)[1], mean, obstacle, shares_gtin))
         return _likeliest_first(found)
 
-    def among_rivals(self, options: Sequence[list[Option]], sites: Sequence[tuple[str, float]]) -> list[list[Option]]:
-        """The products of each offer of a feed. `sites` has each one's, with the share of offers that it lists twice.
-
-        The surest offers choose first. As in a job, a product that a shop has taken is doubted for its other offers.
-        """
-        found, taken = list(options), set[tuple[str, int]]()
+    def among_rivals(self, offers: Sequence[FeedOffer], options: Sequence[list[Option]]) -> list[list[Option]]:
+        """The products of each offer of a feed, once the surer offers have chosen theirs."""
+        found, takers = list(options), defaultdict[int, list[FeedOffer]](list)
         sureness = [own.probability if (own := self.chosen(products)) else 0.0 for products in options]
-        for at in sorted(range(len(options)), key=lambda at: -sureness[at]):
-            site, repeats = sites[at]
+        for at in sorted(range(len(offers)), key=lambda at: -sureness[at]):
+            products = self.products[[own.offer for own in options[at]]].tolist()
             found[at] = _likeliest_first(
-                self._as_repeat(own, repeats) if (site, self.products[own.offer]) in taken else own
-                for own in options[at]
+                self._after(takers[product], offers[at], own)
+                for product, own in zip(products, options[at], strict=True)
             )
-            if product := self.chosen(found[at]):
-                taken.add((site, self.products[product.offer]))
+            if chosen := self.chosen(found[at]):
+                takers[int(self.products[chosen.offer])].append(offers[at])
         return found
 
     def by_barcode(self, options: Sequence[Option], gtins: Sequence[str]) -> list[Option]:
@@ -136,12 +143,20 @@ class OfferGroups(Struct, frozen=True, dict=True):
     def chosen(self, options: Iterable[Option]) -> Option | None:
         return next((own for own in options if own.probability >= self.min_confidence and not own.obstacle), None)
 
-    def _as_repeat(self, option: Option, repeats: float) -> Option:
+    def _after(self, takers: Sequence[FeedOffer], offer: FeedOffer, option: Option) -> Option:
+        """As in a job, a product has one GTIN, and a shop seldom lists it twice unless in the same words."""
         if option.shares_gtin or option.obstacle:
             return option
-        probability = doubted(option.probability, max(repeats, LEAST_REPEATS))
+        if offer.gtins and (others := [taker.gtins for taker in takers if taker.gtins]):
+            if all(map(offer.gtins.isdisjoint, others)):
+                return option._replace(obstacle="an offer with another GTIN has it")
+            return option
+        wordings = {taker.wording for taker in takers if taker.site == offer.site}
+        if not wordings or offer.wording in wordings:
+            return option
+        probability = doubted(option.probability, max(offer.site_repeats, LEAST_REPEATS))
         is_lost = probability < self.min_confidence <= option.probability
-        return option._replace(probability=probability, obstacle="a likelier offer of this shop has it" * is_lost)
+        return option._replace(probability=probability, obstacle="another offer of this shop has it" if is_lost else "")
 
     def _obstacles(self, products: Indexes, gtins: Sequence[str], group: str) -> Iterator[str]:
         if gtins:

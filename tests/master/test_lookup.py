@@ -20,7 +20,7 @@ from raf.pipeline.codec import encode
 from raf.pipeline.job import Job
 from raf.pipeline.lookup import JUDGED_ALONE
 from raf.store.collection import list_collections
-from tests.master.market import PRODUCTS, SOLD, TITLES, own_rows, record, write_rows
+from tests.master.market import PRICES, PRODUCTS, SOLD, TITLES, own_rows, record, write_rows
 
 STRANGER = {"title": "Wooden garden bench for three"}
 
@@ -63,10 +63,18 @@ def test_in_a_long_feed_two_offers_of_a_shop_that_fit_equally_are_rivals(linked)
     assert chance([rival, *others], site=None) == chance([], site=None)
 
 
+def test_of_two_offers_with_different_gtins_only_one_joins_a_product_that_has_none(market):
+    for site in PRICES:
+        write_rows(market.crawl / f"{site}.csv", [record(n, id=f"{site[0]}{n}", site=site, gtin="") for n in SOLD])
+    market.link(market.crawl)
+    feed = [record(3, id=gtin, site="new.example", gtin=gtin) for gtin in ("4006381333931", "5901234123457")]
+    matches = market.result().match([*feed, *[STRANGER] * JUDGED_ALONE])
+    assert {match.product for match in matches[:2]} == {market.product_of("a3"), None}
+
+
 def test_a_shops_second_offer_for_a_product_is_doubted_in_a_long_feed(linked):
-    feed = [
-        {"title": TITLES[3], "id": f"n{n}", "site": site} for n, site in enumerate(["x.example"] * 2 + ["y.example"])
-    ]
+    offers = [("x.example", TITLES[3]), ("x.example", f"{TITLES[3]} new"), ("y.example", f"{TITLES[3]} new")]
+    feed = [{"title": title, "id": f"n{n}", "site": site} for n, (site, title) in enumerate(offers)]
     first, second, of_other_shop, *_ = linked.result().match([*feed, *[STRANGER] * JUDGED_ALONE])
     assert first.product == second.product == of_other_shop.product == linked.product_of("a3")
     assert second.probability < min(first.probability, of_other_shop.probability)
@@ -86,6 +94,7 @@ def test_a_products_gtin_settles_a_tie_in_a_look_up_as_in_a_job(market):
     write_rows(market.crawl / "new.example.csv", rivals)
     market.link(market.crawl, refit=True)
     assert market.product_of("a3") == market.product_of("b3") == market.product_of("n0") != market.product_of("n1")
+    assert min(market.result().named(page)[0].confidence for page in ("b3", "n0")) > 0.9
 
 
 @pytest.mark.parametrize("again", [{"title": TITLES[3].partition(",")[0], "id": "n0"}, {"gtin": PRODUCTS[3].gtin}])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from raf.match.lookup import Scored
-from raf.resolve.lookup import OfferGroups, Option
+from raf.resolve.lookup import FeedOffer, OfferGroups, Option
 from raf.resolve.matched import MatchedOffer
 
 GTIN = "04006381333931"
@@ -19,23 +19,35 @@ def test_a_shared_gtin_settles_a_tie_and_no_other_doubt(gtins, is_tie, mean):
     assert option.probability == pytest.approx(mean)
 
 
+FIRST = FeedOffer("a", 0.0, "still water", frozenset())
+SECOND = FIRST._replace(wording="sparkling water")
+
+
 @pytest.mark.parametrize(
-    ("second", "site", "repeats", "probability"),
+    ("offer", "option", "probability"),
     [
-        (Option(1, 0.8, ""), "a", 0.0, 2 / 7),
-        (Option(1, 0.8, ""), "a", 0.5, 2 / 3),
-        (Option(1, 0.8, ""), "b", 0.0, 0.8),
-        (Option(1, 0.8, "", shares_gtin=True), "a", 0.0, 0.8),
-        (Option(3, 0.8, ""), "a", 0.0, 0.8),
+        (SECOND, Option(1, 0.8, ""), 2 / 7),
+        (SECOND._replace(site_repeats=0.5), Option(1, 0.8, ""), 2 / 3),
+        (SECOND._replace(site="b"), Option(1, 0.8, ""), 0.8),
+        (SECOND, Option(1, 0.8, "", shares_gtin=True), 0.8),
+        (SECOND, Option(3, 0.8, ""), 0.8),
+        (FIRST, Option(1, 0.8, ""), 0.8),
     ],
 )
-def test_a_product_that_a_likelier_offer_of_the_shop_takes_is_doubted(second, site, repeats, probability):
-    first = Option(0, 0.9, "")
-    (doubted,), kept = GROUPS.among_rivals([[second], [first]], [(site, repeats), ("a", repeats)])
-    assert (doubted.probability, kept) == (pytest.approx(probability), [first])
-    assert doubted.obstacle == ("a likelier offer of this shop has it" if probability < 0.5 else "")
+def test_a_product_that_a_likelier_offer_of_the_shop_takes_is_doubted(offer, option, probability):
+    (doubted,), kept = GROUPS.among_rivals([offer, FIRST], [[option], [Option(0, 0.9, "")]])
+    assert (doubted.probability, kept) == (pytest.approx(probability), [Option(0, 0.9, "")])
+    assert doubted.obstacle == ("another offer of this shop has it" if probability < 0.5 else "")
+
+
+@pytest.mark.parametrize(
+    ("site", "gtin", "obstacle"), [("a", "1", ""), ("b", "2", "an offer with another GTIN has it")]
+)
+def test_a_product_with_no_gtin_gets_that_of_the_surest_offer(site, gtin, obstacle):
+    offers = [FIRST._replace(gtins=frozenset("1")), SECOND._replace(site=site, gtins=frozenset(gtin))]
+    assert GROUPS.among_rivals(offers, [[Option(3, 0.9, "")], [Option(3, 0.8, "")]])[1] == [Option(3, 0.8, obstacle)]
 
 
 def test_an_offer_that_gives_way_takes_its_next_product():
     options = [[Option(0, 0.9, "")], [Option(1, 0.8, ""), Option(3, 0.6, "")]]
-    assert [GROUPS.chosen(own).offer for own in GROUPS.among_rivals(options, [("a", 0.0)] * 2)] == [0, 3]
+    assert [GROUPS.chosen(own).offer for own in GROUPS.among_rivals([FIRST, SECOND], options)] == [0, 3]
