@@ -17,7 +17,7 @@ from raf.match.comparisons.copies import COPIES
 from raf.match.comparisons.identifiers import BARCODES
 from raf.match.fitting import Examples
 from raf.match.model import LEVELS, Ceiling, Level
-from raf.match.passes import TIES, conflict_in_words
+from raf.match.passes import TIE_SIGNALS
 from raf.match.signals import MISSING, Measurements, Outcomes, Signal
 
 LEFT_TO_TREES = 2 / 3
@@ -77,20 +77,16 @@ def lowest_reached(ceilings: Sequence[Ceiling], measured: Measurements) -> Index
     """
     may_tie = ~BARCODES.is_any(measured, "the same")
     lowest = np.full(len(may_tie), -1)
-    ranked = sorted(ceilings, key=lambda own: (not _is_of_ties(own), -min(own.product, own.model)))
+    ranked = sorted(ceilings, key=lambda own: (own.signal not in TIE_SIGNALS, -min(own.product, own.model)))
     for ceiling, is_reached in reached(ranked, measured):
-        lowest[is_reached & may_tie if _is_of_ties(ceiling) else is_reached] = ceilings.index(ceiling)
+        lowest[is_reached & may_tie if ceiling.signal in TIE_SIGNALS else is_reached] = ceilings.index(ceiling)
     return lowest
 
 
 def is_tie(ceilings: Sequence[Ceiling], measured: Measurements) -> Mask:
     """Whether a pair's only conflict is that another offer of a shop fits as well."""
-    ties = [at for at, ceiling in enumerate(ceilings) if _is_of_ties(ceiling)]
+    ties = [at for at, ceiling in enumerate(ceilings) if ceiling.signal in TIE_SIGNALS]
     return np.isin(lowest_reached(ceilings, measured), ties)
-
-
-def _is_of_ties(ceiling: Ceiling) -> bool:
-    return conflict_in_words(ceiling) in TIES
 
 
 def is_copy(measured: Measurements) -> Mask:

@@ -54,14 +54,17 @@ SAME_BARCODE = (
     *signals_of([variants.PACK_COUNT, variants.BUNDLE, variants.COLOUR, variants.SIZE]),
 )
 
-TIES = frozenset(
-    f"{comparison.name}: {label}"
+_TIES = [
+    (comparison, signal)
     for comparison in IN_CONTEXT
     for signal in comparison.signals
-    if isinstance(signal, Outcomes)
-    for label in signal.conflicts
-)
-"""The conflicts, in words, that lie in a pair's rivals and not in its two offers."""
+    if isinstance(signal, Outcomes) and signal.conflicts
+]
+TIE_SIGNALS = frozenset(signal.name for _, signal in _TIES)
+"""Those whose conflicts lie in a pair's rivals, and not in its two offers."""
+
+TIES = frozenset(f"{comparison.name}: {label}" for comparison, signal in _TIES for label in signal.conflicts)
+"""The same conflicts in words, as a result stores them."""
 
 
 def conflict_in_words(ceiling: Ceiling) -> str:
