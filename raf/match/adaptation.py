@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from raf.arrays import Floats, Indexes, Mask
 from raf.match.candidates import Candidates
-from raf.match.comparisons.identifiers import BARCODES
+from raf.match.comparisons.identifiers import BARCODES, shares_barcode
 from raf.match.fitting import Boosting, Examples, fit
 from raf.match.model import MatchModel, Tree
 from raf.match.passes import SECOND_PASS, may_be_variants
-from raf.match.scoring import FirstPass, shares_barcode
+from raf.match.scoring import FirstPass
 from raf.match.signals import MISSING, Measurements, rows_of
 
 ADAPTING = Boosting(trees=30, rate=0.15, caution=5)

@@ -14,7 +14,7 @@ from scipy.special import logit
 
 from raf.arrays import Floats, Indexes, Mask
 from raf.match.comparisons.copies import COPIES
-from raf.match.comparisons.identifiers import BARCODES
+from raf.match.comparisons.identifiers import shares_barcode
 from raf.match.fitting import Examples
 from raf.match.model import LEVELS, Ceiling, Level
 from raf.match.passes import TIE_SIGNALS
@@ -75,7 +75,7 @@ def lowest_reached(ceilings: Sequence[Ceiling], measured: Measurements) -> Index
     A tie is given only where no other conflict holds, since grouping may pass over a tie. A pair that shares a barcode
     is judged without its rivals, and so has none.
     """
-    may_tie = ~BARCODES.is_any(measured, "the same")
+    may_tie = ~shares_barcode(measured)
     lowest = np.full(len(may_tie), -1)
     ranked = sorted(ceilings, key=lambda own: (own.signal not in TIE_SIGNALS, -min(own.product, own.model)))
     for ceiling, is_reached in reached(ranked, measured):

@@ -10,7 +10,7 @@ from raf.match.ceilings import capped
 from raf.match.comparisons.comparison import measure
 from raf.match.comparisons.context import InContext
 from raf.match.comparisons.copies import COPIES
-from raf.match.comparisons.identifiers import BARCODES
+from raf.match.comparisons.identifiers import shares_barcode
 from raf.match.corpus import Corpus
 from raf.match.lessons import Context, OddsOfPairs, learn_lessons, nearest_partners
 from raf.match.model import Forest, MatchModel
@@ -125,7 +125,3 @@ def deciding_forest(model: MatchModel, scope: int, measured: Measurements, row: 
 def scopes_of(corpus: Corpus, found: FirstPass) -> Indexes:
     """The community in which each pair is judged. 0 is none, so any other goes before it."""
     return np.maximum(corpus.table.scopes[found.first], corpus.table.scopes[found.second])
-
-
-def shares_barcode(measured: Measurements) -> Mask:
-    return BARCODES.is_any(measured, "the same")

@@ -11,12 +11,13 @@ from raf.match.candidates import Candidates
 from raf.match.ceilings import learn_ceilings
 from raf.match.comparisons import fields, identifiers, titles, variants
 from raf.match.comparisons.comparison import measure, signals_of
+from raf.match.comparisons.identifiers import shares_barcode
 from raf.match.corpus import Corpus
 from raf.match.fitting import Boosting, Examples, fit
 from raf.match.model import Ceiling, MatchModel
 from raf.match.pairs import Pairs
 from raf.match.passes import DIRECT, FIRST_PASS, IN_CONTEXT, SAME_BARCODE, SECOND_PASS, may_be_variants
-from raf.match.scoring import compare_in_context, context_of, further_candidates, shares_barcode, weigh_directly
+from raf.match.scoring import compare_in_context, context_of, further_candidates, weigh_directly
 from raf.match.signals import MISSING, STEPS, Measurements, Scale, Signal, joined, rows_of
 
 Answers = Callable[[Indexes, Indexes], Floats]

@@ -108,8 +108,9 @@ class OfferGroups(Struct, frozen=True, dict=True):
         for pair in scored:
             by_group[int(labels[pair.candidate])].append(pair)
         groups, found = np.array(list(by_group), np.int64), []
-        obstacles, sharing = self._obstacles(groups, gtins, group), _have(self.barcodes, groups, gtins).tolist()
-        for (label, compared), obstacle, shares_gtin in zip(by_group.items(), obstacles, sharing, strict=True):
+        sharing = _have(self.barcodes, groups, gtins)
+        obstacles = self._obstacles(groups, gtins, sharing, group)
+        for (label, compared), obstacle, shares_gtin in zip(by_group.items(), obstacles, sharing.tolist(), strict=True):
             # As in a job, a shared GTIN settles the ties, unless no other pair is left to go by.
             counted = [pair for pair in compared if not (shares_gtin and pair.is_tie)] or compared
             pairs = [(getattr(pair, level), pair.candidate) for pair in counted]
@@ -158,9 +159,9 @@ class OfferGroups(Struct, frozen=True, dict=True):
         is_lost = probability < self.min_confidence <= option.probability
         return option._replace(probability=probability, obstacle="another offer of this shop has it" if is_lost else "")
 
-    def _obstacles(self, products: Indexes, gtins: Sequence[str], group: str) -> Iterator[str]:
+    def _obstacles(self, products: Indexes, gtins: Sequence[str], sharing: Mask, group: str) -> Iterator[str]:
         if gtins:
-            is_other = _have(self.barcodes, products, [""]) & ~_have(self.barcodes, products, gtins)
+            is_other = _have(self.barcodes, products, [""]) & ~sharing
             return ("it has another GTIN" if own else "" for own in is_other)
         has_sibling = _have(self.variant_groups, products, [group])
         return ("it has another variant of this shop's" if own else "" for own in has_sibling)

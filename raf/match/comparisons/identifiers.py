@@ -12,7 +12,7 @@ from raf.match.corpus import LETTERS
 from raf.match.description import Description
 from raf.match.pairs import Pairs, first_true, lower_and_higher, only_if
 from raf.match.sets import Members, Sets
-from raf.match.signals import Outcomes, Scale
+from raf.match.signals import Measurements, Outcomes, Scale
 from raf.match.statistics import UNRELATED, site_pairs
 
 MOST_CODES = 3
@@ -234,3 +234,7 @@ def _is_on_other_goods(pairs: Pairs) -> Mask:
 
 BARCODES = Outcomes("barcode", ("the same", "different", "the same, on other goods"))
 BARCODE = Comparison("barcode", (BARCODES,), _barcode)
+
+
+def shares_barcode(measured: Measurements) -> Mask:
+    return BARCODES.is_any(measured, "the same")
