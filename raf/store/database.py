@@ -1,6 +1,7 @@
 """A connection pool, its transactions, and its failures as messages."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
@@ -16,6 +17,8 @@ from raf.store.urls import address, parse_url
 
 SQLITE_BUSY_SECONDS = 3600
 """SQLite has one writer at a time, and saving the result of millions of pages keeps it for minutes."""
+
+SQLITE_RETRY_SECONDS = 0.01
 
 SQLITE_CACHE_KIB = 65536
 """Indexes of hashes are written at random places, which the default cache of 2 MB serves badly."""
@@ -124,5 +127,19 @@ def _sqlite_engine(url: URL) -> Engine:
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", f"cache_size=-{SQLITE_CACHE_KIB}"):
+    _switch_to_wal(connection)
+    for pragma in ("synchronous=NORMAL", "foreign_keys=ON", f"cache_size=-{SQLITE_CACHE_KIB}"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _switch_to_wal(connection: sqlite3.Connection) -> None:
+    """The switch reads a new file before it writes, so SQLite waits for no other writer, whatever its timeout."""
+    deadline = time.monotonic() + SQLITE_BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+        time.sleep(SQLITE_RETRY_SECONDS)

@@ -1,6 +1,8 @@
+import sqlite3
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 
 import pytest
 from alembic import command
@@ -71,6 +73,29 @@ def test_many_may_create_one_store_at_once(database_url):
     with ThreadPoolExecutor(4) as pool:
         assert len(set(pool.map(create, range(4)))) == 1
     assert len(list_collections(Database.open(database_url))) == 1
+
+
+@pytest.fixture
+def creator(tmp_path):
+    """A connection that holds the lock of a new file, as one does while it switches the file to WAL."""
+    with closing(sqlite3.connect(tmp_path / "raf.sqlite")) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield connection
+
+
+def test_opening_waits_for_another_that_is_creating_the_file(creator, tmp_path):
+    with ThreadPoolExecutor(1) as pool:
+        opening = pool.submit(Database.open, f"sqlite:///{tmp_path}/raf.sqlite", create=True)
+        wait([opening], timeout=0.3)
+        creator.rollback()
+    with opening.result().read() as connection:
+        assert connection.scalar(text("PRAGMA journal_mode")) == "wal"
+
+
+def test_the_wait_for_a_new_file_has_an_end(creator, tmp_path, monkeypatch):
+    monkeypatch.setattr("raf.store.database.SQLITE_BUSY_SECONDS", 0.1)
+    with pytest.raises(StoreError, match="database is locked"):
+        Database.open(f"sqlite:///{tmp_path}/raf.sqlite", create=True)
 
 
 @pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+psycopg2", "postgresql+psycopg"])
