@@ -1,29 +1,23 @@
 """A connection pool, its transactions, and its failures as messages."""
 
-import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
+from sqlalchemy import URL, Connection, Engine, Table, create_engine
 from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from raf.errors import RafError
 from raf.store.schema import is_current, migrate
+from raf.store.sqlite import begin, sqlite_engine
 from raf.store.urls import address, parse_url
 
-SQLITE_BUSY_SECONDS = 3600
-"""SQLite has one writer at a time, and saving the result of millions of pages keeps it for minutes."""
-
-SQLITE_RETRY_SECONDS = 0.01
-
-SQLITE_CACHE_KIB = 65536
-"""Indexes of hashes are written at random places, which the default cache of 2 MB serves badly."""
-
 CONNECT_SECONDS = 10
+
+POOL_SECONDS = 30
+"""How long a thread waits for a connection while the others have them all."""
 
 KEEP_ALIVE_SECONDS = 60
 """Firewalls and load balancers drop a connection that has been silent for a few minutes."""
@@ -38,7 +32,7 @@ class Database:
         self.url = url
         self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
         self._inode: int | None = None
-        self.engine = _sqlite_engine(url) if self.file else _postgres_engine(url)
+        self.engine = sqlite_engine(url) if self.file else _postgres_engine(url)
 
     @staticmethod
     def open(url: str | URL, *, create: bool = False) -> "Database":
@@ -89,13 +83,14 @@ class Database:
             cause = error.orig if isinstance(error, DBAPIError) else error
             reason = str(cause).strip().partition("\n")[0]
             raise StoreError(f"Cannot use the store at {self}: {reason}") from cause
+        except PoolTimeout as error:
+            raise StoreError(f"Cannot use the store at {self}: all of this process's connections are busy") from error
 
     @contextmanager
     def _transaction(self, *, writes: bool) -> Iterator[Connection]:
         with self.explaining_failures(), self.engine.begin() as connection:
             if self.file:
-                # A transaction that reads first cannot wait for the write lock later, so it takes the lock now.
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+                begin(connection, writes=writes)
             yield connection
 
 
@@ -116,30 +111,12 @@ def postgres_options(url: URL) -> dict[str, object]:
 
 
 def _postgres_engine(url: URL) -> Engine:
-    return create_engine(url, pool_pre_ping=True, pool_size=2, hide_parameters=True, connect_args=postgres_options(url))
-
-
-def _sqlite_engine(url: URL) -> Engine:
-    options = {"timeout": SQLITE_BUSY_SECONDS, "isolation_level": None}
-    engine = create_engine(url, hide_parameters=True, connect_args=options)
-    event.listen(engine, "connect", _configure_sqlite)
-    return engine
-
-
-def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
-    _switch_to_wal(connection)
-    for pragma in ("synchronous=NORMAL", "foreign_keys=ON", f"cache_size=-{SQLITE_CACHE_KIB}"):
-        connection.execute(f"PRAGMA {pragma}")
-
-
-def _switch_to_wal(connection: sqlite3.Connection) -> None:
-    """The switch reads a new file before it writes, so SQLite waits for no other writer, whatever its timeout."""
-    deadline = time.monotonic() + SQLITE_BUSY_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode=WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-        time.sleep(SQLITE_RETRY_SECONDS)
+    return create_engine(
+        url,
+        isolation_level="READ COMMITTED",  # Whoever has waited for a lock must see what its last holder wrote.
+        pool_pre_ping=True,
+        pool_size=2,
+        pool_timeout=POOL_SECONDS,
+        hide_parameters=True,
+        connect_args=postgres_options(url),
+    )

@@ -1,8 +1,7 @@
-import sqlite3
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 from alembic import command
@@ -75,27 +74,26 @@ def test_many_may_create_one_store_at_once(database_url):
     assert len(list_collections(Database.open(database_url))) == 1
 
 
-@pytest.fixture
-def creator(tmp_path):
-    """A connection that holds the lock of a new file, as one does while it switches the file to WAL."""
-    with closing(sqlite3.connect(tmp_path / "raf.sqlite")) as connection:
-        connection.execute("BEGIN IMMEDIATE")
-        yield connection
+def test_a_stricter_isolation_on_the_server_does_not_hide_what_others_wrote(postgres_url):
+    database = Database.open(postgres_url, create=True)
+    with database.write() as connection:
+        connection.execute(
+            text(f"ALTER DATABASE {database.url.database} SET default_transaction_isolation = 'serializable'")
+        )
+    database.close()
+    with database.write() as connection:
+        assert connection.scalar(text("SELECT count(*) FROM raf_collections")) == 0
+        Collection.open(database, "main", create=True)
+        assert connection.scalar(text("SELECT count(*) FROM raf_collections")) == 1
 
 
-def test_opening_waits_for_another_that_is_creating_the_file(creator, tmp_path):
-    with ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(Database.open, f"sqlite:///{tmp_path}/raf.sqlite", create=True)
-        wait([opening], timeout=0.3)
-        creator.rollback()
-    with opening.result().read() as connection:
-        assert connection.scalar(text("PRAGMA journal_mode")) == "wal"
-
-
-def test_the_wait_for_a_new_file_has_an_end(creator, tmp_path, monkeypatch):
-    monkeypatch.setattr("raf.store.database.SQLITE_BUSY_SECONDS", 0.1)
-    with pytest.raises(StoreError, match="database is locked"):
-        Database.open(f"sqlite:///{tmp_path}/raf.sqlite", create=True)
+def test_a_pool_that_is_used_up_is_a_fault_of_the_store(postgres_url, monkeypatch):
+    monkeypatch.setattr("raf.store.database.POOL_SECONDS", 0.01)
+    database = Database(parse_url(postgres_url))
+    with ExitStack() as held, pytest.raises(StoreError, match="connections are busy"):
+        for _ in range(50):
+            held.enter_context(database.read())
+    database.close()
 
 
 @pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+psycopg2", "postgresql+psycopg"])
