@@ -40,10 +40,10 @@ class JobRecord:
     @staticmethod
     def create(collection: Collection, request: Request, key: str, *, attended: bool) -> "JobRecord":
         """An attended job runs in one process, which holds the collection's presence lock from start to end."""
-        now = datetime.now(UTC)
         row = insert(jobs).values(collection_id=collection.id, key=key, request=pack(request), attended=attended)
-        row = row.values(state="queued", stage="", error="", created=now, heartbeat=now)
         with collection.database.write() as connection:
+            now = datetime.now(UTC)  # After any wait for the store: see `_is_waiting`.
+            row = row.values(state="queued", stage="", error="", created=now, heartbeat=now)
             return JobRecord(collection, connection.execute(row.returning(jobs.c.id)).scalar_one(), request)
 
     @staticmethod
@@ -88,9 +88,10 @@ class JobRecord:
         """Start or resume the job, unless another holds the collection or is next. The caller has the presence lock."""
         with self.collection.database.write() as connection:
             holder_id = connection.scalar(self._holder().with_for_update(key_share=True))
-            if _is_over(_job(connection, self.id), holder_id):
+            if _is_over(own := _job(connection, self.id), holder_id):
                 raise self._over(holder_id)
-            if holder_id != self.id and any(map(_is_waiting, self._queued_before(connection))):
+            ahead = () if holder_id == self.id else self._queued_before(connection)
+            if any(_is_waiting(job, own, holder_id) for job in ahead):
                 return False
             if holder_id not in (None, self.id):
                 if _is_alive(_job(connection, holder_id)):
@@ -99,9 +100,7 @@ class JobRecord:
             connection.execute(
                 update(collections).where(collections.c.id == self.collection.id).values(holder_id=self.id)
             )
-            self.update(
-                connection, state="running", stage=_job(connection, self.id).stage or "plan", error="", ended=None
-            )
+            self.update(connection, state="running", stage=own.stage or "plan", error="", ended=None)
             return True
 
     def resume(self) -> None:
@@ -177,9 +176,13 @@ def _is_alive(job: Row[Any]) -> bool:
     return bool(job.state == "running" and not job.attended and datetime.now(UTC) - job.heartbeat < LEASE)
 
 
-def _is_waiting(job: Row[Any]) -> bool:
-    """It has asked for its turn lately. None may overtake it: of two undated captures, the later job's counts."""
-    silence = datetime.now(UTC) - job.heartbeat
+def _is_waiting(job: Row[Any], newcomer: Row[Any], holder_id: int | None) -> bool:
+    """It has asked for its turn lately. None may overtake it: of two undated captures, the later job's counts.
+
+    A long write to SQLite silences a command. Until it has been passed, its silence counts from the newcomer's start.
+    """
+    may_be_blocked = job.attended and holder_id is not None and job.id > holder_id
+    silence = datetime.now(UTC) - (max(job.heartbeat, newcomer.created) if may_be_blocked else job.heartbeat)
     return bool(job.heartbeat > job.created and silence < (PLACE_IN_LINE if job.attended else LEASE))
 
 

@@ -1,14 +1,15 @@
 """The queue of jobs, and what a job keeps."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from sqlalchemy import update
 
 from raf.discover.report import HeadTail, IterationReport
 from raf.pipeline.job import Job
 from raf.pipeline.publish import publish
 from raf.pipeline.run import write_result
-from raf.store import jobs
+from raf.store import jobs, tables
 from raf.store.jobs import JobOver, JobRecord
 from raf.store.model import Request
 from raf.store.presence import presence
@@ -44,6 +45,35 @@ def test_a_command_that_was_killed_while_it_waited_loses_its_place(bench, monkey
     assert not second.try_start()
     monkeypatch.setattr(jobs, "PLACE_IN_LINE", timedelta(0))
     assert second.try_start()
+
+
+def silent_command(bench):
+    """One that began to wait an hour ago, and has not been heard of for ten minutes."""
+    record, now = JobRecord.create(bench.collection, Request(str(bench.out)), "", attended=True), datetime.now(UTC)
+    times = {"created": now - timedelta(hours=1), "heartbeat": now - timedelta(minutes=10)}
+    with bench.collection.database.write() as connection:
+        connection.execute(update(tables.jobs).where(tables.jobs.c.id == record.id).values(times))
+    return record
+
+
+def test_a_command_that_a_long_write_has_silenced_keeps_its_place(bench):
+    first = bench.resolve(bench.feed("feed.jsonl", {"a/1": "x"}))
+    second = silent_command(bench)
+    write_result(first)
+    assert not bench.submit().try_start()
+    assert second.take_turn()
+
+
+def test_a_command_that_stays_silent_holds_up_one_job_only(bench, monkeypatch):
+    first = bench.resolve(bench.feed("feed.jsonl", {"a/1": "x"}))
+    silent_command(bench)
+    write_result(first)
+    third = bench.submit()
+    with monkeypatch.context() as later:
+        later.setattr(jobs, "PLACE_IN_LINE", timedelta(0))
+        assert third.try_start()
+    third.fail("stopped")
+    assert bench.submit().try_start()
 
 
 def test_a_job_of_another_collection_does_not_wait(bench):
