@@ -6,7 +6,7 @@ Every job passes through here, and most have no catalogue. So the method's modul
 from pathlib import Path
 
 from raf.meter import Meter, unmetered
-from raf.pipeline.drafts import drafting
+from raf.pipeline.drafts import drafting, holding_folder
 from raf.pipeline.job import Job
 from raf.pipeline.steps import run_step
 from raf.store.catalog import has_catalog
@@ -48,7 +48,7 @@ def publish_catalog(job: Job, folder: Path, meter: Meter, *, json_ld: bool) -> l
 
     build_catalog(job, meter)
     meter("writing the files", 0, 0)
-    with drafting(folder, job.id) as drafts:
+    with holding_folder(folder), drafting(folder, job.id) as drafts:
         names = write_files(job.result(), drafts, json_ld=json_ld or (folder / JSON_LD_FILE).exists())
         for name in names:
             (drafts / name).replace(folder / name)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from raf.pipeline.catalog import write_catalog
 from raf.pipeline.columns import describe_layouts, noted_layouts, unused_rules
-from raf.pipeline.drafts import check_no_users_file, drafting
+from raf.pipeline.drafts import check_no_users_file, drafting, holding_folder
 from raf.pipeline.folder import check_not_taken_since
 from raf.pipeline.folder_note import NOTE_FILE, note_for
 from raf.pipeline.job import Job
@@ -31,7 +31,12 @@ def publish(job: Job) -> JobSummary:
     """After `WRITE_ROWS`."""
     if summary := job.status().summary:
         return summary
-    check_not_taken_since(job.status().created, job.out, job.collection)
+    with holding_folder(job.out):
+        check_not_taken_since(job.status().created, job.out, job.collection)
+        return _replace_result(job)
+
+
+def _replace_result(job: Job) -> JobSummary:
     with drafting(job.out, job.id) as drafts:
         offer_changes, changes = write_page_files(job, drafts), write_job_files(job, drafts)
         check_no_users_file(job.out, job.collection, tables := file_names(job))

@@ -5,13 +5,15 @@ import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
+from threading import Event
 
 import pytest
 from sqlalchemy import make_url
 
 import raf
 from raf.errors import RafError
-from raf.pipeline import page_tables, result_files
+from raf.pipeline import page_tables, publish, result_files
 from raf.pipeline.folder import find_collection
 from raf.pipeline.job import Job
 from raf.pipeline.plan import make_request
@@ -85,6 +87,27 @@ def test_a_job_does_not_write_over_a_folder_that_took_the_place_of_its_own(link,
     with pytest.raises(RafError, match="has taken the folder"):
         link("a", "out", db=db, progress=swap_folders)
     assert sites(tmp_path / "out") == "b"
+
+
+def test_of_two_collections_that_reach_one_folder_together_the_second_is_refused(link, tmp_path, monkeypatch):
+    link("a", "out")
+    others, exports = [], Event()
+    write_job_files = publish.write_job_files
+
+    def start_another(job, drafts):
+        if job.collection.name == "first":
+            options = {"collection": "second", "progress": lambda stage, _: stage == "export" and exports.set()}
+            others.append(pool.submit(link, "c", "out", **options))
+            assert exports.wait(60)
+            wait(others, timeout=1)
+        return write_job_files(job, drafts)
+
+    monkeypatch.setattr(publish, "write_job_files", start_another)
+    with ThreadPoolExecutor(1) as pool:
+        link("b", "out", collection="first")
+    with pytest.raises(RafError, match="has taken the folder"):
+        others[0].result()
+    assert (sites(tmp_path / "out"), find_collection(tmp_path / "out").name) == ("b", "first")
 
 
 def test_a_folder_whose_first_job_failed_may_take_another_store(link, db, tmp_path):
