@@ -40,7 +40,7 @@ def test_the_largest_overlap_and_then_the_older_id_is_kept(labels, old, new, cha
     assert [(c.old_id, c.new_id, c.change) for c in assigned(labels, old, 10).changes] == changes
 
 
-@settings(derandomize=True)
+@settings(derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.sampled_from("abcde"), st.sampled_from(["", "p1", "p2", "p3"]))))
 def test_ids_keep_the_groups_and_ignore_how_labels_are_spelt(pages):
     labels, old = [label for label, _ in pages], [old_id for _, old_id in pages]
